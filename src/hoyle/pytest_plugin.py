@@ -13,7 +13,7 @@ import pytest
 
 import hoyle
 from hoyle.syntax import changes, rules
-from hoyle.variants.shelf import File, Shelf
+from hoyle.variants.loader import File, Shelf
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

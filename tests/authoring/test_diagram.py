@@ -1,5 +1,5 @@
 import hoyle
-from hoyle.authoring.diagram import Legend, draw, plain
+from hoyle.drawing import Legend, draw, plain
 
 
 def drawn(parts, columns=60):

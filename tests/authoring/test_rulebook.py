@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 import hoyle
 from hoyle.authoring import rulebook
-from hoyle.authoring.book import reference
+from hoyle.rulebook import reference
 from hoyle.source import Source
 
 GAME = """game "Market"

@@ -11,7 +11,7 @@ import pytest
 
 import hoyle
 from hoyle.game import refusals
-from hoyle.game.sight import ALL_SEEING, Sight
+from hoyle.game.views import ALL_SEEING, Sight
 from hoyle.variants import bundled_variants
 
 RULESETS = [

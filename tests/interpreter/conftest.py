@@ -1,6 +1,7 @@
 import pytest
 
-from hoyle.core.program import ASKED, Board, Program, Thing
+from hoyle.core.program import ASKED, Program
+from hoyle.core.things import Board, Thing
 from hoyle.interpreter import Machine
 from hoyle.limits import Limits
 

@@ -5,7 +5,7 @@ import pytest
 import hoyle
 from hoyle.core.expressions import Const
 from hoyle.core.generator import Generator
-from hoyle.core.statements import Block, Halt, Pour, Shift
+from hoyle.core.statements import Block, Halt, MoveAll, MoveCard
 from hoyle.game import setup_of
 from hoyle.interpreter import Engine, random_move
 
@@ -17,11 +17,11 @@ def game_of(body, **limits):
 @pytest.mark.parametrize(
     ("statement", "zones"),
     [
-        (Shift(Const(3), Const(6), Const(10)), [2, 2, 0, 0, 2, 1, 0, 1]),
-        (Shift(Const(1), Const(6), Const(6)), [3, 2, 0, 1, 1, 1, 0, 0]),
-        (Pour(Const(6), Const(10)), [0, 0, 0, 0, 4, 3, 0, 1]),
-        (Pour(Const(6), Const(6)), [3, 2, 0, 1, 1, 1, 0, 0]),
-        (Pour(Const(6), None), [0, 0, 0, 0, 1, 1, 0, 0]),
+        (MoveCard(Const(3), Const(6), Const(10)), [2, 2, 0, 0, 2, 1, 0, 1]),
+        (MoveCard(Const(1), Const(6), Const(6)), [3, 2, 0, 1, 1, 1, 0, 0]),
+        (MoveAll(Const(6), Const(10)), [0, 0, 0, 0, 4, 3, 0, 1]),
+        (MoveAll(Const(6), Const(6)), [3, 2, 0, 1, 1, 1, 0, 0]),
+        (MoveAll(Const(6), None), [0, 0, 0, 0, 1, 1, 0, 0]),
     ],
 )
 def test_moving_cards_keeps_each_zones_size_with_its_counts(machine_for, statement, zones):

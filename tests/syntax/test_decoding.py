@@ -8,7 +8,7 @@ import pytest
 from hoyle.errors import RulesError
 from hoyle.source import Source
 from hoyle.syntax import decode, parse
-from hoyle.variants.trees import wording
+from hoyle.syntax.walk import wording
 
 TEXT = """\
 game "Härkä"

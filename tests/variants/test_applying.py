@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from hoyle.syntax.steps import Original
-from hoyle.variants.trees import walk, wording
+from hoyle.syntax.walk import walk, wording
 
 LAST = "    then round = 1\n"
 PAY = "    step pay:\n        if true:\n            step toll: round = 2\n"

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from hoyle.variants.trees import wording
+from hoyle.syntax.walk import wording
 
 CONFLICTS = [
     ("set size = 4", "set size = 5"),

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 from hoyle import interpreter, wasm
 from hoyle.core import expressions as core
 from hoyle.core.expressions import Binary, Const, Op, Reduce
-from hoyle.core.program import ASKED, Board, Program, Thing
+from hoyle.core.program import ASKED, Program
 from hoyle.core.statements import Block, Halt
+from hoyle.core.things import Board, Thing
 from hoyle.errors import PlayFault
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source, Span

@@ -5,8 +5,9 @@ from operator import index
 from typing import SupportsIndex
 
 from hoyle.core.numbering import Numbering
-from hoyle.core.program import Cell, Program
-from hoyle.core.sight import Sort
+from hoyle.core.program import Program
+from hoyle.core.things import Cell
+from hoyle.core.visibility import Sort
 from hoyle.errors import UsageError
 from hoyle.game import Game, Move
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hoyle.core.program import Program
-from hoyle.core.sight import NOBODY, Sort
+from hoyle.core.visibility import NOBODY, Sort
 from hoyle.game.names import written
 
 Feature = tuple[str | None, ...]

@@ -8,7 +8,7 @@ from hoyle.core.numbering import Numbering
 from hoyle.errors import HoyleError, UsageError
 from hoyle.game import Game, Move, Rules
 from hoyle.game.rules import Players
-from hoyle.game.sight import no_such_seat
+from hoyle.game.views import no_such_seat
 
 try:
     import numpy as np

@@ -3,11 +3,11 @@
 They answer an author's two questions: do these rules work, and what do they say?
 """
 
-from hoyle.authoring.book import rulebook
 from hoyle.authoring.contents import Entry, contents
 from hoyle.authoring.examples import ExampleResult, examples_of, run_example, run_examples
 from hoyle.authoring.proofreading import Proof, proofread
 from hoyle.authoring.trials import Finding, Trials, never_fired, random_games
+from hoyle.rulebook import rulebook
 
 __all__ = [
     "Entry",

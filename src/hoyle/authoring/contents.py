@@ -9,9 +9,9 @@ from hoyle.source import Span
 from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Name, Number
 from hoyle.syntax.steps import Step, name_of
+from hoyle.syntax.walk import walk
 from hoyle.variants.draft import key_of
 from hoyle.variants.editing import Scripted
-from hoyle.variants.trees import walk
 
 _STEPS = {
     steps.Require: "condition",

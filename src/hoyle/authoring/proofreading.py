@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from hoyle.authoring.examples import changed_settings, mistakes_in_examples
-from hoyle.authoring.headcount import headcount
 from hoyle.check import check, review
 from hoyle.check.seating import seats_of
 from hoyle.errors import Problem, RulesError
 from hoyle.game import Rules
 from hoyle.game.rules import File, Settings
 from hoyle.limits import Limits
+from hoyle.rulebook.headcount import headcount
 from hoyle.variants import assemble
 
 

@@ -9,7 +9,7 @@ from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import Program
 from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.errors import IllegalMove, PlayFault, Problem
 from hoyle.game import Move, Setup
 from hoyle.game.names import listed, written

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from hoyle.core.program import Cell
+from hoyle.core.things import Cell
 from hoyle.game import REFEREE, Game, Move, Rules, Setup
 from hoyle.game.names import written
 

@@ -8,7 +8,7 @@ from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, CHANCE, OVER
 from hoyle.errors import PlayFault, Problem
 from hoyle.game import Game, Move, Setup, game_at
-from hoyle.game.sight import ALL_SEEING
+from hoyle.game.views import ALL_SEEING
 from hoyle.interpreter import Candidate, Record
 from hoyle.source import Span
 

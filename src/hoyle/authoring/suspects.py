@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from hoyle.authoring.paths import Failure, Walk
-from hoyle.authoring.reach import Reach
 from hoyle.errors import Problem
 from hoyle.game import Rules
+from hoyle.rulebook.reach import Reach
 from hoyle.source import Span
 from hoyle.syntax import rules as tree
 from hoyle.variants.draft import key_of

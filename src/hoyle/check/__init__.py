@@ -10,6 +10,6 @@ declared types, and why the flow's place fits in a few slots: there is no stack 
 
 from hoyle.check.program import check, outline, players_of, review, script, scripts
 from hoyle.check.seating import Outline
-from hoyle.check.values.meanings import Setting
+from hoyle.check.values import Setting
 
 __all__ = ["Outline", "Setting", "check", "outline", "players_of", "review", "script", "scripts"]

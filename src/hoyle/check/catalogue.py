@@ -3,9 +3,19 @@
 from collections.abc import Iterable
 
 from hoyle.check.report import TooMuch
-from hoyle.check.values.meanings import Collection, Family, Scalar, Value, Zone
-from hoyle.check.values.types import NONE, Flag, Numbers, Things, Type
-from hoyle.core.program import Cell, Thing
+from hoyle.check.values import (
+    NONE,
+    Collection,
+    Family,
+    Flag,
+    Numbers,
+    Scalar,
+    Things,
+    Type,
+    Value,
+    Zone,
+)
+from hoyle.core.things import Cell, Thing
 from hoyle.source import Span
 
 

@@ -3,21 +3,20 @@
 from collections.abc import Sequence
 from itertools import groupby
 
+from hoyle.analysis.folding import cond, equal, nonzero, slot
+from hoyle.check.declarations.storage import first_address
+from hoyle.check.expressions import lower
+from hoyle.check.expressions.conversions import as_one_of
+from hoyle.check.expressions.lower import fixed_scalar
+from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import pieces, steps
 from hoyle.check.flow.context import Context
-from hoyle.check.parts.storage import first_address
 from hoyle.check.report import Mistake, listed
-from hoyle.check.values import expressions
-from hoyle.check.values.conversions import as_one_of
-from hoyle.check.values.fixed import fixed_scalar
-from hoyle.check.values.folding import cond, equal, nonzero, slot
-from hoyle.check.values.meanings import Scalar, Zone, members_of
-from hoyle.check.values.types import sort_of
-from hoyle.check.values.unknown import unknown_rule
+from hoyle.check.values import Scalar, Zone, members_of, sort_of
 from hoyle.core import scripts
 from hoyle.core.expressions import Const, Expression, Fault, Site
 from hoyle.core.program import ASKED, CHANCE
-from hoyle.core.statements import Halt, Jump, Pour, Shift
+from hoyle.core.statements import Halt, Jump, MoveAll, MoveCard
 from hoyle.source import Span
 from hoyle.syntax import examples, rules
 from hoyle.syntax import expressions as tree
@@ -35,7 +34,7 @@ def lower_lines(context: Context, example: rules.Example) -> list[scripts.Line]:
             ]
             lines.append(_arrange(context, facts, opening=not lines, span=group[0].span))
         for line in group:
-            with context.world.report.noting():
+            with context.env.report.noting():
                 lines += _checks(context, line)
     return lines
 
@@ -58,33 +57,33 @@ def _holds(context: Context, node: tree.Expression) -> list[scripts.Holds]:
     """Each side of an `and` is tested by itself, so that a failure can point at one."""
     if isinstance(node, tree.Binary) and node.operator == "and":
         return _holds(context, node.left) + _holds(context, node.right)
-    test, found = expressions.condition(context.scope, node), None
+    test, found = lower.condition(context.scope, node), None
     if isinstance(node, tree.Binary) and node.operator in ("is", "<", "<=", ">", ">=", "in"):
-        left = expressions.value(context.scope, node.left)
+        left = lower.value(context.scope, node.left)
         if isinstance(left, Scalar) and left.constant is None:
             found = sort_of(left.type), left.code
     return [scripts.Holds(test, node.span, found)]
 
 
 def _seat(context: Context, node: tree.Expression) -> int:
-    world = context.world
-    seat = as_one_of(world, fixed_scalar(context.scope, node, "a seat"), "seat", node.span).constant
-    if seat not in world.seats:
-        hint = f"the seats are {listed(world.seating, 'and')}; a `players` line can add more"
+    env = context.env
+    seat = as_one_of(env, fixed_scalar(context.scope, node, "a seat"), "seat", node.span).constant
+    if seat not in env.seats:
+        hint = f"the seats are {listed(env.seating, 'and')}; a `players` line can add more"
         raise Mistake(node.span, "this seat is not playing in this example", hint)
     return seat or 0
 
 
 def _text(context: Context, node: tree.Expression) -> str:
     value = fixed_scalar(context.scope, node, "a move in an example")
-    return context.world.catalogue.written(value.constant or 0, value.type)
+    return context.env.catalogue.written(value.constant or 0, value.type)
 
 
 def _move_text(context: Context, move: examples.MoveText) -> str:
     offered = (o.action for decision in context.graph.decisions for o in decision.options)
     known = dict.fromkeys((*offered, *context.writer.actions))
     if move.action.text not in known:
-        raise unknown_rule(context.world, "action or choice", move.action, known)
+        raise unknown_rule(context.env, "action or choice", move.action, known)
     return " ".join((move.action.text, *(_text(context, each) for each in move.arguments)))
 
 
@@ -94,7 +93,7 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
     holdings: dict[int, list[tuple[int, Span]]] = {}
     seat = None
     for fact in facts:
-        with context.world.report.noting():
+        with context.env.report.noting():
             match fact:
                 case examples.Placed():
                     _place(context, fact)
@@ -102,7 +101,7 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
                     _hold(context, fact, holdings)
                 case examples.ToMove():
                     seat = _seat(context, fact.seat)
-    with context.world.report.noting():
+    with context.env.report.noting():
         _fill_zones(context, holdings, span)
         if opening or seat:
             _restart_turn(context, seat, span)
@@ -111,29 +110,29 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
 
 
 def _place(context: Context, fact: examples.Placed) -> None:
-    world, scope = context.world, context.scope
-    piece = as_one_of(world, expressions.value(scope, fact.piece), "piece", fact.piece.span)
-    place = expressions.scalar(scope, fact.place)
+    env, scope = context.env, context.scope
+    piece = as_one_of(env, lower.value(scope, fact.piece), "piece", fact.piece.span)
+    place = lower.scalar(scope, fact.place)
     pieces.put(context, *pieces.settle(context, piece, place, fact.place.span), fact.span)
 
 
 def _hold(
     context: Context, fact: examples.Holding, holdings: dict[int, list[tuple[int, Span]]]
 ) -> None:
-    world, scope = context.world, context.scope
-    zone = expressions.value(scope, fact.target)
+    env, scope = context.env, context.scope
+    zone = lower.value(scope, fact.target)
     if isinstance(zone, Zone) and isinstance(zone.address, Const):
         cards = holdings.setdefault(zone.address.value, [])
         for node in fact.values:
             if (card := fixed_scalar(scope, node, "a card")).constant or not members_of(card):
-                cards.append((as_one_of(world, card, "card", node.span).constant or 0, node.span))
+                cards.append((as_one_of(env, card, "card", node.span).constant or 0, node.span))
         return
     target, cell = steps.variable(context, fact.target)
     if len(fact.values) != 1:
         raise Mistake(fact.span, "a variable holds one value", "part the facts with commas")
     if any(option.piece and option.name == "at" for option in cell.options):
         raise Mistake(fact.span, "this is where a piece stands", "write `PIECE at PLACE`")
-    value = expressions.scalar(scope, fact.values[0])
+    value = lower.scalar(scope, fact.values[0])
     context.graph.store(
         cell.address, steps.assigned(context, target, cell, value, fact.values[0]).code
     )
@@ -142,22 +141,22 @@ def _hold(
 def _fill_zones(context: Context, holdings: dict[int, list[tuple[int, Span]]], span: Span) -> None:
     if not holdings:
         return
-    world, graph = context.world, context.graph
-    first = first_address(world, world.rules_of(rules.Zone)[0])
-    others = [a for a in dict.fromkeys((first, world.refills.get(first), *world.zones)) if a]
+    env, graph = context.env, context.graph
+    first = first_address(env, env.rules_of(rules.Zone)[0])
+    others = [a for a in dict.fromkeys((first, env.refills.get(first), *env.zones)) if a]
     others = [address for address in others if address not in holdings]
     if not others:
         raise Mistake(span, "this gives every zone, so the other cards have nowhere to go")
     # When the first zone is given itself, the rest go where they show the least.
-    spare = others[0] if first not in holdings or first in world.refills else others[-1]
+    spare = others[0] if first not in holdings or first in env.refills else others[-1]
     for address in holdings:
-        graph.emit(Pour(Const(address), Const(spare)))
+        graph.emit(MoveAll(Const(address), Const(spare)))
     for address, cards in holdings.items():
         for card, where in cards:
             source: Expression = Fault(Site(where, "there is no copy of this card left to give"))
             for other in reversed(dict.fromkeys((spare, *others))):
                 source = cond(nonzero(slot(other + card)), Const(other), source)
-            graph.emit(Shift(Const(card), context.kept(source, where), Const(address)))
+            graph.emit(MoveCard(Const(card), context.kept(source, where), Const(address)))
 
 
 def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
@@ -167,7 +166,7 @@ def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
         if seat:
             raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
         return
-    for address in (rehearsal.pause, *range(CHANCE, ASKED + len(context.world.seats))):
+    for address in (rehearsal.pause, *range(CHANCE, ASKED + len(context.env.seats))):
         graph.store(address, 0)
     for index, (current, start) in enumerate(rehearsal.turns):
         later = graph.block()

@@ -6,19 +6,19 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from hoyle.check import examples, slips
+from hoyle.check import examples, lints
+from hoyle.check.declarations.board import finished_board
+from hoyle.check.declarations.names import build_parts, declare_names, has_won
+from hoyle.check.declarations.settings import Settings
+from hoyle.check.environment import Environment, Scope, declared_twice
+from hoyle.check.expressions import lower
+from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.flow import endings, steps
 from hoyle.check.flow.context import Context, Rehearsal, Writer
 from hoyle.check.flow.linking import Linked, link
-from hoyle.check.parts.board import finished_board
-from hoyle.check.parts.declarations import build_parts, declare_names, has_won
-from hoyle.check.parts.settings import Settings
 from hoyle.check.report import Mistake, TooMuch
 from hoyle.check.seating import Outline, seats_of
-from hoyle.check.values import expressions
-from hoyle.check.values.fixed import fixed_scalar
-from hoyle.check.values.meanings import thing
-from hoyle.check.world import Scope, World, declared_twice
+from hoyle.check.values import thing
 from hoyle.core.program import Invariant, Program
 from hoyle.core.scripts import Arrange, Line, Script
 from hoyle.errors import Problem, RulesError, UsageError
@@ -40,17 +40,17 @@ Named = TypeVar(
 def outline(ruleset: Ruleset, settings: Settings, limits: Limits) -> Outline:
     """The seats, the numbers of players, and the settings with the caller's values in force."""
     seats = seats_of(ruleset)
-    world = World(ruleset, seats.seating(), limits)
+    env = Environment(ruleset, seats.seating(), limits)
     try:
-        with _reporting(world):
-            declare_names(world, settings)
-            for setting in world.rules_of(rules.Setting):
-                with world.report.noting():
-                    world.declared(setting.name)
+        with _reporting(env):
+            declare_names(env, settings)
+            for setting in env.rules_of(rules.Setting):
+                with env.report.noting():
+                    env.declared(setting.name)
     except RulesError:
         check(ruleset, seats.seating(), settings, limits)  # It finds the other problems as well.
         raise
-    return evolve(seats, settings=tuple(world.settings.values()))
+    return evolve(seats, settings=tuple(env.settings.values()))
 
 
 def check(
@@ -61,19 +61,19 @@ def check(
     traced: bool = False,
 ) -> Program:
     """The program for one seating. A traced one also has an event for each rule that fires."""
-    return _checked(World(ruleset, seating, limits), settings, traced)
+    return _checked(Environment(ruleset, seating, limits), settings, traced)
 
 
 def review(ruleset: Ruleset, settings: Settings, limits: Limits) -> tuple[Problem, ...]:
     """Check every number of players, and give the warnings that hold for the most."""
     seats = seats_of(ruleset)
     for count in seats.players:
-        world = World(ruleset, seats.seating(count), limits)
-        _checked(world, settings, traced=False)
-    slips.warn_of_unused_names(world)
-    slips.warn_of_lonely_places(world)
-    slips.warn_of_steps_out_of_reach(world)
-    return world.report.warnings
+        env = Environment(ruleset, seats.seating(count), limits)
+        _checked(env, settings, traced=False)
+    lints.warn_of_unused_names(env)
+    lints.warn_of_lonely_places(env)
+    lints.warn_of_steps_out_of_reach(env)
+    return env.report.warnings
 
 
 def script(ruleset: Ruleset, example: rules.Example, settings: Settings, limits: Limits) -> Script:
@@ -88,10 +88,10 @@ def scripts(
     first = group[0]
     try:
         seating = seats_of(ruleset).seating(players_of(first))
-        settings = {**settings, **_settings_of(World(ruleset, seating, limits), first)}
-        world = World(ruleset, seating, limits)
-        with _reporting(world):
-            context = _lower(world, settings, traced=True, rehearsed=True)
+        settings = {**settings, **_settings_of(Environment(ruleset, seating, limits), first)}
+        env = Environment(ruleset, seating, limits)
+        with _reporting(env):
+            context = _lower(env, settings, traced=True, rehearsed=True)
             lowered = [examples.lower_lines(context, example) for example in group]
             roots = [line.block for lines in lowered for line in lines if isinstance(line, Arrange)]
             linked = link(context.graph, [0, *roots])
@@ -115,113 +115,111 @@ def players_of(example: rules.Example) -> int | tuple[str, ...] | None:
     return tuple(seat.text for seat in players) if isinstance(players, tuple) else players
 
 
-def _settings_of(world: World, example: rules.Example) -> dict[str, object]:
+def _settings_of(env: Environment, example: rules.Example) -> dict[str, object]:
     values: dict[str, object] = {}
     if example.settings:
-        with _reporting(world):
-            declare_names(world, {})
+        with _reporting(env):
+            declare_names(env, {})
             for name, node in example.settings:
-                with world.report.noting():
-                    value = fixed_scalar(Scope(world), node, "a setting")
-                    values[name.text] = world.catalogue.written(value.constant or 0, value.type)
+                with env.report.noting():
+                    value = fixed_scalar(Scope(env), node, "a setting")
+                    values[name.text] = env.catalogue.written(value.constant or 0, value.type)
     return values
 
 
 @contextmanager
-def _reporting(world: World) -> Iterator[None]:
+def _reporting(env: Environment) -> Iterator[None]:
     try:
-        with world.report.noting():
+        with env.report.noting():
             yield
     except TooMuch as excess:
-        world.report.add(excess.problem)
+        env.report.add(excess.problem)
     except RecursionError:
-        world.report.add(Problem(world.ruleset.span, "these rules are nested too deeply"))
-    world.report.raise_problems()
+        env.report.add(Problem(env.ruleset.span, "these rules are nested too deeply"))
+    env.report.raise_problems()
 
 
-def _checked(world: World, settings: Settings, traced: bool) -> Program:
-    with _reporting(world):
-        context = _lower(world, settings, traced, rehearsed=False)
+def _checked(env: Environment, settings: Settings, traced: bool) -> Program:
+    with _reporting(env):
+        context = _lower(env, settings, traced, rehearsed=False)
         return _assembled(context, link(context.graph, [0]))
 
 
-def _by_name(world: World, kind: type[Named]) -> dict[str, Named]:
+def _by_name(env: Environment, kind: type[Named]) -> dict[str, Named]:
     found: dict[str, Named] = {}
-    for rule in world.rules_of(kind):
+    for rule in env.rules_of(kind):
         if (first := found.setdefault(rule.name.text, rule)) is not rule:
-            world.report.add(declared_twice(rule.name, first.name))
+            env.report.add(declared_twice(rule.name, first.name))
     return found
 
 
-def _lower(world: World, settings: Settings, traced: bool, rehearsed: bool) -> Context:
-    declare_names(world, settings)
-    build_parts(world)
-    actions, span = _by_name(world, rules.Action), world.ruleset.span
-    _by_name(world, rules.Trigger)
-    _by_name(world, rules.Ending)
-    _by_name(world, rules.Example)
-    writer = Writer(
-        world, steps.run, actions, _by_name(world, rules.Procedure), len(world.state), traced
-    )
+def _lower(env: Environment, settings: Settings, traced: bool, rehearsed: bool) -> Context:
+    declare_names(env, settings)
+    build_parts(env)
+    actions, span = _by_name(env, rules.Action), env.ruleset.span
+    _by_name(env, rules.Trigger)
+    _by_name(env, rules.Ending)
+    _by_name(env, rules.Example)
+    writer = Writer(env, steps.run, actions, _by_name(env, rules.Procedure), len(env.state), traced)
     if rehearsed:
-        writer.rehearsal = Rehearsal(world.allocate(1, span), world.allocate(1, span))
-    context = Context(writer, Scope(world), "flow")
-    with world.report.noting():
-        flow = _the_flow(world)
+        writer.rehearsal = Rehearsal(env.allocate(1, span), env.allocate(1, span))
+    context = Context(writer, Scope(env), "flow")
+    with env.report.noting():
+        flow = _the_flow(env)
         context.run(flow.body)
         writer.graph.barrier()
         endings.test_endings(context, mid_turn=False)
         endings.finish(context, flow.span, "", False, endings.highest_scores(context, flow.span))
-    slips.check_idle_rules(context)
-    slips.warn_of_blind_moves(context)
+    lints.check_idle_rules(context)
+    lints.warn_of_blind_moves(context)
     return context
 
 
-def _the_flow(world: World) -> rules.Flow:
-    flows = world.rules_of(rules.Flow)
+def _the_flow(env: Environment) -> rules.Flow:
+    flows = env.rules_of(rules.Flow)
     if not flows:
         hint = "add `flow:` and under it, for instance, `take turns: choose ACTION`"
-        raise Mistake(world.ruleset.span, f"{world.ruleset.title} has no order of play", hint)
+        raise Mistake(env.ruleset.span, f"{env.ruleset.title} has no order of play", hint)
     for extra in flows[1:]:
         first = Problem(flows[0].span, "the first is here")
-        world.report.add(Problem(extra.span, "a game has only one `flow`", "join them", (first,)))
+        env.report.add(Problem(extra.span, "a game has only one `flow`", "join them", (first,)))
     return flows[0]
 
 
 def _assembled(context: Context, linked: Linked) -> Program:
-    world = context.world
+    env = context.env
     invariants = []
-    for name, rule in _by_name(world, rules.Invariant).items():
-        with world.report.noting():
-            test = expressions.condition(Scope(world), rule.condition)
+    for name, rule in _by_name(env, rules.Invariant).items():
+        with env.report.noting():
+            test = lower.condition(Scope(env), rule.condition)
             invariants.append(Invariant(name, test, rule.name.span))
     scores = estimates = None
-    with world.report.noting():
-        scores = endings.per_seat_numbers(world, "score")
-    with world.report.noting():
-        estimates = endings.per_seat_numbers(world, "estimate")
-    teams = world.teams()
-    slips.check_spelling(world)
+    with env.report.noting():
+        scores = endings.per_seat_numbers(env, "score")
+    with env.report.noting():
+        estimates = endings.per_seat_numbers(env, "estimate")
+    teams = env.teams()
+    lints.check_spelling(env)
     return Program(
-        title=world.ruleset.title,
-        things=world.catalogue.things(),
-        seats=world.seats,
-        cards=len(world.copies),
-        card_tables=world.card_tables,
+        title=env.ruleset.title,
+        things=env.catalogue.things(),
+        seats=env.seats,
+        cards=len(env.copies),
+        card_tables=env.card_tables,
         teams=teams,
-        board=finished_board(world),
-        zones=tuple(world.zones.values()),
-        variables=tuple(world.variables.values()),
-        initial=tuple(world.state),
+        board=finished_board(env),
+        zones=tuple(env.zones.values()),
+        variables=tuple(env.variables.values()),
+        initial=tuple(env.state),
         frames=context.writer.frames,
-        temps=world.temps,
+        temps=env.temps,
         blocks=linked.blocks,
         decisions=linked.decisions,
         chances=linked.chances,
         events=tuple(context.graph.events),
-        scores=tuple(scores or (has_won(world, thing(seat)) for seat in world.seats)),
+        scores=tuple(scores or (has_won(env, thing(seat)) for seat in env.seats)),
         estimates=tuple(estimates) if estimates else None,
         invariants=tuple(invariants),
-        limits=world.limits,
-        score_range=endings.score_range(world) if scores else (0, 1),
+        limits=env.limits,
+        score_range=endings.score_range(env) if scores else (0, 1),
     )

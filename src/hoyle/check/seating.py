@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from hoyle.check.report import listed
-from hoyle.check.values.meanings import Setting
+from hoyle.check.values import Setting
 from hoyle.errors import Problem, RulesError, UsageError, did_you_mean, echoed, shortened
 from hoyle.limits import MOST_SEATS
 from hoyle.syntax.rules import Players, Ruleset, Table

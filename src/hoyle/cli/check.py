@@ -17,7 +17,7 @@ def check(
 ) -> None:
     """Find a rule file's mistakes, and warn of likely slips."""
     from hoyle.authoring import proofread
-    from hoyle.authoring.headcount import headcount
+    from hoyle.rulebook.headcount import headcount
 
     found = proofread(game, variants or (), options.settings_from(settings))
     if as_json:

@@ -72,7 +72,7 @@ def games() -> list[dict[str, Any]]:
 
 
 def blurb(game: dict[str, Any]) -> str:
-    from hoyle.authoring.headcount import headcount
+    from hoyle.rulebook.headcount import headcount
 
     return f"{game['title']}, for {headcount(game['players'])}. {game['text']}".strip()
 
@@ -97,7 +97,7 @@ def _described(rules: hoyle.Rules) -> dict[str, Any]:
 
     from hoyle.authoring import contents
     from hoyle.bundle import RULESETS
-    from hoyle.variants.shelf import Shelf
+    from hoyle.variants.loader import Shelf
 
     shelf = Shelf(RULESETS)
     files = filter(None, (shelf.variant(rules.name, name) for name in shelf.variants(rules.name)))

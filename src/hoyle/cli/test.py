@@ -87,7 +87,7 @@ def _show_examples(results: Sequence["ExampleResult"]) -> None:
 
 
 def _show_trials(trials: "Trials", seed: int, idle: Sequence[dict[str, Any]]) -> None:
-    from hoyle.authoring.headcount import headcount
+    from hoyle.rulebook.headcount import headcount
 
     if trials.finding:
         say("\n", ("A random game goes wrong.", "bold red"), f"\n{trials.finding}")

@@ -26,7 +26,7 @@ looking ahead. A decision past `Limits.game_length` is a fault at its `site`.
 from attrs import frozen
 
 from hoyle.core.expressions import Domain, Each, Expression, Site
-from hoyle.core.sight import Refusal, Sort
+from hoyle.core.visibility import Refusal, Sort
 
 
 @frozen

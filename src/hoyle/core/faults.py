@@ -2,7 +2,7 @@
 
 from hoyle.core.expressions import Site
 from hoyle.core.program import Program
-from hoyle.core.sight import Refusal
+from hoyle.core.visibility import Refusal
 from hoyle.errors import Problem
 from hoyle.limits import Limits
 

@@ -12,7 +12,7 @@ from attrs import frozen
 
 from hoyle.core.decisions import Chance, Option, Pick
 from hoyle.core.program import Program
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 
 Values = range | tuple[int, ...]
 _Key = tuple[str, tuple[Sort, ...]]

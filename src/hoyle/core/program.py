@@ -6,8 +6,9 @@ from attrs import frozen
 
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Expression
-from hoyle.core.sight import EventType, Variable, Zone
 from hoyle.core.statements import Block
+from hoyle.core.things import Board, Thing
+from hoyle.core.visibility import EventType, Variable, Zone
 from hoyle.limits import LARGEST, SMALLEST, Limits
 from hoyle.source import Span
 
@@ -21,36 +22,6 @@ CHANCE = 3
 """The slot that says which chance is due, plus 1. Chance falls before any seat may move."""
 ASKED = 4
 """The first of a slot for each seat, which says what decision the seat owes, plus 1."""
-
-Cell = int | bool | str | None
-
-
-@frozen
-class Thing:
-    """A card, seat, place, piece, route or other named thing, with its table's columns."""
-
-    name: str
-    columns: Mapping[str, Cell]
-    off_card: frozenset[str] = frozenset()
-    """For a card, the columns that it has only as a place or a seat of the same name."""
-
-
-@frozen
-class Shape:
-    """Places declared together: `form` is `ring`, `line`, `grid`, `place` or `places`."""
-
-    form: str
-    name: str
-    places: tuple[int, ...]
-
-
-@frozen
-class Board:
-    """The board as a graph. A link is a pair of places; a two-way link is there both ways."""
-
-    surface: str
-    shapes: tuple[Shape, ...]
-    links: tuple[tuple[int, int], ...]
 
 
 @frozen

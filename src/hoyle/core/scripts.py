@@ -4,7 +4,7 @@ from attrs import frozen
 
 from hoyle.core.expressions import Expression
 from hoyle.core.program import Program
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.source import Span
 
 

@@ -7,7 +7,7 @@ It has no order, so there is none to keep secret.
 from attrs import frozen
 
 from hoyle.core.expressions import Each, Expression, Site
-from hoyle.core.sight import Refusal
+from hoyle.core.visibility import Refusal
 
 
 @frozen
@@ -19,7 +19,7 @@ class Store:
 
 
 @frozen
-class Shift:
+class MoveCard:
     """Takes one copy of a card from a zone that holds it to another zone, or to the same one."""
 
     card: Expression
@@ -28,7 +28,7 @@ class Shift:
 
 
 @frozen
-class Pour:
+class MoveAll:
     """Takes every card of a zone to another zone. With no target, the source is only emptied."""
 
     source: Expression
@@ -73,7 +73,7 @@ class Emit:
     listing: Each | None = None
 
 
-Statement = Store | Shift | Pour | If | While | Tick | Emit
+Statement = Store | MoveCard | MoveAll | If | While | Tick | Emit
 
 
 @frozen
@@ -105,7 +105,7 @@ class Ask:
 
 
 @frozen
-class Gamble:
+class AwaitChance:
     """Sets `state[CHANCE]` to `chance + 1`, and halts until chance has fallen."""
 
     chance: int
@@ -123,7 +123,7 @@ class Halt:
     """Halts: the game is over, or waits for seats that have been asked already."""
 
 
-Exit = Jump | Branch | Ask | Gamble | Refuse | Halt
+Exit = Jump | Branch | Ask | AwaitChance | Refuse | Halt
 
 
 @frozen

@@ -6,12 +6,12 @@ from typing import Any
 from hoyle import Move, Problem, Rules
 from hoyle.core.decisions import Chance, Option, Pick
 from hoyle.core.program import ASKED
-from hoyle.core.sight import EventType, Field, Refusal, Sentence, Sort
+from hoyle.core.visibility import EventType, Field, Refusal, Sentence, Sort
 from hoyle.game import Setup
 from hoyle.game.moves import Form, chance_moves
 from hoyle.game.names import Names
 from hoyle.source import Span
-from hoyle.variants.shelf import file_name
+from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
 
 Json = dict[str, Any]

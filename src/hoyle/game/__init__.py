@@ -11,7 +11,10 @@ from hoyle.game.playouts import Playouts
 from hoyle.game.restoring import restore
 from hoyle.game.rules import Rules, load, loads
 from hoyle.game.setup import Setup
-from hoyle.game.sight import REFEREE, Viewer
+from hoyle.game.views import REFEREE, Viewer
+from hoyle.pickles import moved
+
+moved("hoyle.game.sight", "hoyle.game.views")
 
 __all__ = [
     "REFEREE",

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from hoyle.core.sight import SPECTATOR
-from hoyle.game.layout import positions
+from hoyle.core.visibility import SPECTATOR
 from hoyle.game.setup import Setup
+from hoyle.layout import positions
 
 
 def components(setup: Setup) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from hoyle.core.program import Cell
+from hoyle.core.things import Cell
 
 Detail = Cell | tuple[Cell, ...]
 

@@ -8,16 +8,16 @@ from attrs import evolve
 
 from hoyle.core.program import CHANCE, OVER
 from hoyle.errors import IllegalMove, PlayFault, UsageError, shortened
-from hoyle.game import past, refusals, saves
+from hoyle.game import history, refusals, saves
 from hoyle.game.events import Event
+from hoyle.game.history import Step
 from hoyle.game.moves import Move
 from hoyle.game.names import listed
-from hoyle.game.past import Step
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.positions import BY_CHANCE, Fallen, Log, Position
 from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
-from hoyle.game.sight import ALL_SEEING, Viewer, no_such_seat
+from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
 from hoyle.interpreter import Chooser
 
 if TYPE_CHECKING:
@@ -147,7 +147,7 @@ class Game:
     def history(self, seat: Viewer) -> list[dict[str, Any]]:
         """Every event so far as that viewer saw it, ready for JSON."""
         sight = self._setup.sight
-        log = (record for step in past.steps_to(self._step) for record in step.log)
+        log = (record for step in history.steps_to(self._step) for record in step.log)
         return [event.to_json() for event in sight.events(log, sight.eyes(seat))]
 
     def last_events(self, seat: Viewer) -> tuple[Event, ...]:
@@ -169,7 +169,7 @@ class Game:
         step = self._step
         if step.before is None or step.move is None:
             raise UsageError("there is no move to undo")
-        self._position = past.position_before(self._setup, step)
+        self._position = history.position_before(self._setup, step)
         self._step, self._generator = step.before, step.generator
         return step.move
 
@@ -194,12 +194,12 @@ class Game:
 
     def replay(self) -> Iterator["Game"]:
         """A copy of the game as it stood after the set-up, and then after each move."""
-        steps = past.steps_to(self._step)
-        position = past.position_before(self._setup, steps[1]) if steps[1:] else self._position
+        steps = history.steps_to(self._step)
+        position = history.position_before(self._setup, steps[1]) if steps[1:] else self._position
         generators = [*(step.generator for step in steps[1:]), self._generator]
         for step, generator in zip(steps, generators, strict=True):
             if step.move is not None:
-                position = past.repeated(self._setup, position, [step])
+                position = history.repeated(self._setup, position, [step])
             yield Game(self._rules, self._setup, position, step, generator, self._manual)
 
     def playouts(self, games: int, seed: int | None = None, engine: str | None = None) -> Playouts:
@@ -208,7 +208,7 @@ class Game:
 
     def dumps(self) -> str:
         """The game as JSON text for `hoyle.restore`. It holds every secret, and the seed."""
-        rules, steps = self.rules, past.steps_to(self._step)
+        rules, steps = self.rules, history.steps_to(self._step)
         return saves.dumps(
             {
                 "rules": [{"name": name, "text": text} for name, text in rules.assembly.texts()],
@@ -219,7 +219,7 @@ class Game:
                     "start": f"{steps[0].generator:016x}",
                     "now": f"{self._generator:016x}",
                 },
-                "steps": [past.saved(self._setup.names, step) for step in steps],
+                "steps": [history.saved(self._setup.names, step) for step in steps],
             }
         )
 

@@ -8,11 +8,12 @@ from typing import Any
 
 from attrs import field, frozen
 
+from hoyle.cache import Memo
 from hoyle.core.decisions import Chance, Decision, Option
-from hoyle.core.program import Cell
-from hoyle.core.sight import Sort
+from hoyle.core.things import Cell
+from hoyle.core.visibility import Sort
 from hoyle.game.names import Names, written
-from hoyle.interpreter import Candidate, Memo, picks
+from hoyle.interpreter import Candidate, picks
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""

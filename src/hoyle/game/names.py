@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from hoyle.core.program import Cell, Program
-from hoyle.core.sight import Sentence, Sort
-from hoyle.interpreter import Memo
+from hoyle.cache import Memo
+from hoyle.core.program import Program
+from hoyle.core.things import Cell
+from hoyle.core.visibility import Sentence, Sort
 
 _INDEXED = re.compile(r"\w+(\.[^.\s][^.]*)+")
 _BETWEEN_NUMBERS = re.compile(r"(?<=[0-9]) (?=[0-9])")

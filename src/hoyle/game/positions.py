@@ -8,13 +8,14 @@ reaches are kept as a tree, and later games walk that tree for as far as it goes
 from collections.abc import Sequence
 from functools import cached_property
 
+from hoyle.cache import Memo
 from hoyle.core.decisions import Chance
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.game import moves
 from hoyle.game.moves import Move
 from hoyle.game.names import Names
-from hoyle.interpreter import Candidate, Chooser, Machine, Memo, Memory, Record
+from hoyle.interpreter import Candidate, Chooser, Machine, Memory, Record
 
 BY_CHANCE = -1
 """Chance's place among the indexes of seats."""

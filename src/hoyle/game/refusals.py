@@ -7,11 +7,11 @@ names are known never depends on where cards lie, so guessing at a hidden card l
 from collections.abc import Sequence
 
 from hoyle.core.decisions import Option
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.errors import IllegalMove, did_you_mean, shortened
+from hoyle.game.move_parsing import Reading, Slot, Words, split
 from hoyle.game.moves import Move
 from hoyle.game.names import fill, listed
-from hoyle.game.notation import Reading, Slot, Words, split
 from hoyle.game.setup import Setup
 from hoyle.interpreter import Memory, Objection, objection, picks
 

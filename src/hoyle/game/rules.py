@@ -9,8 +9,10 @@ from typing import Any
 
 from attrs import asdict
 
+from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
-from hoyle.core.program import Cell, Program
+from hoyle.core.program import Program
+from hoyle.core.things import Cell
 from hoyle.errors import UsageError, echoed
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
@@ -18,7 +20,6 @@ from hoyle.game.game import Game, begin
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
-from hoyle.interpreter import Memo
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source
 from hoyle.variants import Assembly, assemble, reassemble

@@ -4,11 +4,11 @@ from functools import cached_property
 
 from hoyle import wasm
 from hoyle.core.program import Program
+from hoyle.game.move_parsing import Notation
 from hoyle.game.moves import Move
 from hoyle.game.names import Names
-from hoyle.game.notation import Notation
 from hoyle.game.positions import Log, Positions
-from hoyle.game.sight import Sight
+from hoyle.game.views import Sight
 from hoyle.interpreter import Machine, Memory
 
 

@@ -7,18 +7,16 @@ little and no move walks a tree. Closures keep nothing of any game: all that cha
 
 from hoyle.interpreter.choices import Candidate, picks
 from hoyle.interpreter.machine import Chooser, Machine
-from hoyle.interpreter.memo import Memo
 from hoyle.interpreter.memory import Memory
-from hoyle.interpreter.objections import Objection, objection
 from hoyle.interpreter.playouts import Engine, random_move
 from hoyle.interpreter.statements import Record
+from hoyle.interpreter.why_not import Objection, objection
 
 __all__ = [
     "Candidate",
     "Chooser",
     "Engine",
     "Machine",
-    "Memo",
     "Memory",
     "Objection",
     "Record",

@@ -4,7 +4,7 @@ from typing import NoReturn, assert_never
 
 from hoyle.core.faults import too_late
 from hoyle.core.program import ASKED, CHANCE
-from hoyle.core.statements import Ask, Branch, Exit, Gamble, Halt, Jump, Refuse
+from hoyle.core.statements import Ask, AwaitChance, Branch, Exit, Halt, Jump, Refuse
 from hoyle.errors import PlayFault
 from hoyle.interpreter.expressions import Compiler
 from hoyle.interpreter.memory import Memory, Test
@@ -67,7 +67,7 @@ class Blocks:
                     m[ASKED + seat(m)] = decision + 1
 
                 return ask, following, following
-            case Gamble(chance):
+            case AwaitChance(chance):
 
                 def gamble(m: Memory) -> None:
                     m[CHANCE] = chance + 1

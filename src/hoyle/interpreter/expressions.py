@@ -24,9 +24,9 @@ from hoyle.core.expressions import (
 from hoyle.core.program import Program
 from hoyle.interpreter import operators, sequences
 from hoyle.interpreter.domains import Members, members
+from hoyle.interpreter.memoize import Tables
 from hoyle.interpreter.memory import Closure, Layout, Memory, Result, Test, Value, fault, offset
 from hoyle.interpreter.rewriting import is_idle, substituted, sunk
-from hoyle.interpreter.tables import Tables
 
 _SYMMETRIC = frozenset(Op) - {Op.SUB, Op.DIV, Op.MOD, Op.LT, Op.LE}
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import TypeVar
 
+from hoyle.cache import Memo
 from hoyle.core import faults
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Each, Expression, Site
@@ -14,7 +15,6 @@ from hoyle.interpreter import choices, domains, sequences
 from hoyle.interpreter.blocks import Blocks
 from hoyle.interpreter.choices import Candidate
 from hoyle.interpreter.expressions import Compiler
-from hoyle.interpreter.memo import Memo
 from hoyle.interpreter.memory import Memory, fault
 from hoyle.interpreter.statements import Log
 from hoyle.interpreter.work import searching

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from hoyle.core import faults
+from hoyle.core.engine import Tally
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, OVER, WINNERS, Program
-from hoyle.core.tally import Tally
 from hoyle.interpreter.choices import Candidate
 from hoyle.interpreter.machine import Machine
 from hoyle.interpreter.memory import Memory, fault

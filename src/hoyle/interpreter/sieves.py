@@ -10,6 +10,7 @@ from itertools import compress
 from operator import itemgetter
 from typing import TYPE_CHECKING
 
+from hoyle.cache import Memo
 from hoyle.core.expressions import (
     FALSE,
     Binary,
@@ -26,7 +27,6 @@ from hoyle.core.expressions import (
     Temp,
 )
 from hoyle.interpreter.domains import Members, members
-from hoyle.interpreter.memo import Memo
 from hoyle.interpreter.memory import Memory, offset
 from hoyle.interpreter.rewriting import is_idle
 

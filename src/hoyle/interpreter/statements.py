@@ -5,7 +5,7 @@ from itertools import compress
 from typing import assert_never
 
 from hoyle.core.expressions import Const, Lookup
-from hoyle.core.statements import Emit, If, Pour, Shift, Statement, Store, Tick, While
+from hoyle.core.statements import Emit, If, MoveAll, MoveCard, Statement, Store, Tick, While
 from hoyle.interpreter import sequences
 from hoyle.interpreter.expressions import Compiler
 from hoyle.interpreter.memory import Memory, offset
@@ -30,9 +30,9 @@ def _step(compiler: Compiler, statement: Statement, loud: bool) -> Step:
     match statement:
         case Store():
             return _store(compiler, statement)
-        case Shift():
+        case MoveCard():
             return _shift(compiler, statement)
-        case Pour():
+        case MoveAll():
             return _pour(compiler, statement)
         case If():
             return _if(compiler, statement, loud)
@@ -103,7 +103,7 @@ def _store(compiler: Compiler, node: Store) -> Step:
     return assign
 
 
-def _shift(compiler: Compiler, node: Shift) -> Step:
+def _shift(compiler: Compiler, node: MoveCard) -> Step:
     which, source, target = map(compiler.value, (node.card, node.source, node.target))
 
     def shift(m: Memory, log: Log) -> None:
@@ -116,7 +116,7 @@ def _shift(compiler: Compiler, node: Shift) -> Step:
     return shift
 
 
-def _pour(compiler: Compiler, node: Pour) -> Step:
+def _pour(compiler: Compiler, node: MoveAll) -> Step:
     source, width = compiler.value(node.source), compiler.program.cards + 1
     nothing, counts = [0] * width, range(width)
     if node.target is None:

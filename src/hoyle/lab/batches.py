@@ -11,7 +11,7 @@ from attrs import frozen
 from hoyle import wasm
 from hoyle.check import check
 from hoyle.core.generator import Generator
-from hoyle.core.sight import EventType
+from hoyle.core.visibility import EventType
 from hoyle.game import Rules
 from hoyle.interpreter import Machine
 from hoyle.lab import stepping

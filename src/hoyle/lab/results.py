@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import asdict, field, frozen
 
-from hoyle.core.program import Cell
+from hoyle.core.things import Cell
 from hoyle.lab.figures import Figures
 
 VERSION = 1

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from hoyle import bots
 from hoyle.core.generator import Generator
 from hoyle.core.program import OVER, WINNERS
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.game import Rules
 from hoyle.game.seeds import generator_for
 from hoyle.interpreter import Candidate, Machine, Memory, Record, picks, random_move

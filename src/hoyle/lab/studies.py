@@ -15,7 +15,7 @@ from hoyle.game import Rules
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
 from hoyle.game.seeds import seed_or_random
-from hoyle.game.sight import no_such_seat
+from hoyle.game.views import no_such_seat
 from hoyle.lab import crews, wording
 from hoyle.lab.batches import MOST_RULESETS, Series
 from hoyle.lab.figures import DOUBT, Sample, differences, grouped

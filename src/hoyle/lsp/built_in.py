@@ -1,6 +1,6 @@
 """The names that every game has, with a sentence for each."""
 
-from hoyle.check.values.functions import FUNCTIONS
+from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.lsp.symbols import Symbol
 
 _VALUES = (

@@ -22,7 +22,7 @@ from hoyle.lsp.reading import name_in, rule_lines
 from hoyle.source import Source, Span
 from hoyle.syntax import decode
 from hoyle.syntax.lines import scan, span_of
-from hoyle.variants.shelf import slug
+from hoyle.variants.loader import slug
 
 _LARGEST_FILE = 4 * Limits().file_size
 

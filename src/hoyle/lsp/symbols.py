@@ -9,8 +9,8 @@ from hoyle.lsp.reading import readable
 from hoyle.source import Source, Span
 from hoyle.syntax import changes, rules, steps
 from hoyle.syntax.expressions import Expression, Index, Name
+from hoyle.syntax.walk import walk
 from hoyle.variants.draft import key_of
-from hoyle.variants.trees import walk
 
 SCRIPTED = ("action", "procedure", "trigger", "flow")
 """The kinds of rule that have steps."""

@@ -10,6 +10,7 @@ from hoyle.syntax import changes, rules
 from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule
+from hoyle.syntax.walk import wording
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import (
     KINDS,
@@ -24,7 +25,6 @@ from hoyle.variants.draft import (
 from hoyle.variants.editing import edit_rule, home_of_step
 from hoyle.variants.lanes import lane_label, remove_links
 from hoyle.variants.tables import add_rows, holders, remove_row, row_names, set_cell, table_key
-from hoyle.variants.trees import wording
 from hoyle.variants.wrapping import first_original, refuse_original, wrap_rule, wrapper_form
 
 _KIND_WORDS = {kind: kind for kind in KINDS.values()} | {

@@ -13,8 +13,8 @@ from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
 from hoyle.variants.draft import Amendment, Draft
+from hoyle.variants.loader import Given, Shelf, file_name
 from hoyle.variants.offers import settle_offers
-from hoyle.variants.shelf import Given, Shelf, file_name
 from hoyle.variants.stacking import Overlay, Stack, stack
 
 

@@ -13,9 +13,9 @@ from hoyle.syntax import rules
 from hoyle.syntax.changes import Offer
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule, Ruleset
+from hoyle.syntax.walk import children
 from hoyle.variants.conflicts import Part, Touch, agree, clash, conflict
 from hoyle.variants.stacking import Overlay
-from hoyle.variants.trees import children
 
 Key = tuple[str, str]
 """A rule's kind and its name."""

@@ -11,9 +11,9 @@ from hoyle.syntax.changes import AddConditions, Edit, Insert, Inside, RemoveStep
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action, Flow, Procedure, Trigger
 from hoyle.syntax.steps import Block, Step, name_of
+from hoyle.syntax.walk import rewritten, walk, wording
 from hoyle.variants.conflicts import AFTER, BEFORE, CONDITIONS, END, START, Effect, Touch
 from hoyle.variants.draft import MOST_PROBLEMS, Draft, Exhausted, Key, choices, in_words, mistake
-from hoyle.variants.trees import rewritten, walk, wording
 from hoyle.variants.wrapping import (
     first_original,
     pay_for_copies,

@@ -10,9 +10,9 @@ from hoyle.source import Span
 from hoyle.syntax.changes import RemoveLinks
 from hoyle.syntax.expressions import Expression, Name
 from hoyle.syntax.rules import Lane
+from hoyle.syntax.walk import wording
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import Draft, Key, mistake
-from hoyle.variants.trees import wording
 
 
 def lane_label(stops: tuple[Expression, ...]) -> str:

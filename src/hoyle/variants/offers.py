@@ -12,9 +12,9 @@ from hoyle.errors import Problem, RulesError
 from hoyle.syntax.changes import Offer
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.steps import Block, ChooseAction
+from hoyle.syntax.walk import rewritten, walk
 from hoyle.variants.draft import Amendment, Draft, Exhausted, Key, mistake
 from hoyle.variants.editing import Scripted
-from hoyle.variants.trees import rewritten, walk
 
 
 def settle_offers(draft: Draft) -> list[Problem]:

@@ -9,7 +9,7 @@ from hoyle.source import Source
 from hoyle.syntax.changes import Variant
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
-from hoyle.variants.shelf import File, Given, Shelf, slug
+from hoyle.variants.loader import File, Given, Shelf, slug
 
 
 @frozen

@@ -10,10 +10,10 @@ from hoyle.errors import Problem, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax.expressions import Binary, Conditional, Expression, Name, Number
 from hoyle.syntax.rules import Pack, Row, Table
+from hoyle.syntax.walk import wording
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import Draft, Key, choices, mistake
 from hoyle.variants.lanes import cut_links_to
-from hoyle.variants.trees import wording
 from hoyle.variants.wrapping import refuse_original
 
 _ROWS_TO_A_STEP = 20

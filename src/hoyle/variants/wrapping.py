@@ -10,9 +10,9 @@ from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Binary, Call, Conditional, Expression, Listing, Name, Number
 from hoyle.syntax.rules import Definition, Procedure, Rule
 from hoyle.syntax.steps import Block, Step
+from hoyle.syntax.walk import rewritten, walk, wording
 from hoyle.variants.conflicts import Cases
 from hoyle.variants.draft import Draft, mistake
-from hoyle.variants.trees import rewritten, walk, wording
 
 T = TypeVar("T")
 

@@ -6,10 +6,10 @@ from itertools import accumulate, chain
 
 from hoyle.core.faults import at_decisions
 from hoyle.core.program import Program
-from hoyle.core.sight import Refusal
+from hoyle.core.visibility import Refusal
 from hoyle.errors import Problem
 from hoyle.wasm.layout import Build, Layout
-from hoyle.wasm.optimise import Survey
+from hoyle.wasm.optimise import Purity
 from hoyle.wasm.text import const
 
 _WIDTHS = (
@@ -26,7 +26,7 @@ class Assembly:
         self.program = program
         self.build = build
         self.layout = Layout(program)
-        self.survey = Survey()
+        self.purity = Purity()
         self.data: dict[bytes, int] = {}
         self.faults: list[Problem] = at_decisions(program)
         self.refusals: list[Refusal] = []

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
+from hoyle.core.engine import Tally
 from hoyle.core.program import Program
-from hoyle.core.tally import Tally
 from hoyle.errors import UsageError
 from hoyle.wasm.host import Instance, Native
 from hoyle.wasm.layout import Build

@@ -25,7 +25,7 @@ from hoyle.core.expressions import (
 from hoyle.core.faults import problem
 from hoyle.wasm import domains, zones
 from hoyle.wasm.assembly import Assembly
-from hoyle.wasm.invariants import Invariants
+from hoyle.wasm.loop_hoisting import Invariants
 from hoyle.wasm.text import Function, const, get, plus, put
 
 _INSTRUCTIONS = {
@@ -47,7 +47,7 @@ class Expressions:
     def __init__(self, assembly: Assembly, function: Function) -> None:
         self.assembly = assembly
         self.function = function
-        self.invariants = Invariants(assembly.survey, function)
+        self.invariants = Invariants(assembly.purity, function)
 
     def value(self, node: Expression) -> str:
         """Code that leaves the expression's value on the stack."""

@@ -5,8 +5,8 @@ from typing import assert_never
 
 from hoyle.core import faults
 from hoyle.core.program import ASKED, CHANCE, Program
-from hoyle.core.statements import Ask, Branch, Exit, Gamble, Halt, Jump, Refuse
-from hoyle.wasm import domains, objections
+from hoyle.core.statements import Ask, AwaitChance, Branch, Exit, Halt, Jump, Refuse
+from hoyle.wasm import domains, why_not
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.expressions import Expressions
 from hoyle.wasm.layout import Build, picks
@@ -107,7 +107,7 @@ class _Flow:
                 following = [otherwise, then]
             case Ask(then=int(then)) if not self._trial:
                 following = [then]
-            case Gamble(chance) if not self._trial and not self._by_hand:
+            case AwaitChance(chance) if not self._trial and not self._by_hand:
                 following = [len(blocks) + chance]
             case _:
                 following = []
@@ -150,7 +150,7 @@ class _Flow:
                 slot = plus(self._code.address(seat), 4 * ASKED)
                 onward = "(return)" if then is None else self._go(then)
                 return f"(i32.store {slot} {const(decision + 1)}) {onward}"
-            case Gamble(chance):
+            case AwaitChance(chance):
                 halt = f"(i32.store {const(4 * CHANCE)} {const(chance + 1)}) (return)"
                 if self._by_hand:
                     return halt
@@ -171,12 +171,12 @@ class _Flow:
                 another = f"(i32.ne {self._code.value(seat)} (global.get $seat))"
                 return (
                     f"(if {another} (then (return {const(1)})))"
-                    f" {objections.at_question(self._code, decision)}"
+                    f" {why_not.at_question(self._code, decision)}"
                     f" (return (call $answerable{decision}))"
                 )
             case Refuse(refusal):
-                return f"{objections.at_dead_end(self._code, refusal)} (return {const(0)})"
-            case Gamble() | Halt():
+                return f"{why_not.at_dead_end(self._code, refusal)} (return {const(0)})"
+            case AwaitChance() | Halt():
                 return f"(return {const(1)})"
             case _:
                 assert_never(node)

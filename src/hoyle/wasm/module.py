@@ -8,10 +8,10 @@ from hoyle.core import faults, generator
 from hoyle.core import program as slots
 from hoyle.core.numbering import Numbering
 from hoyle.core.program import Program
-from hoyle.core.sight import Refusal, Sort
+from hoyle.core.visibility import Refusal, Sort
 from hoyle.errors import Problem, UsageError
 from hoyle.limits import LARGEST
-from hoyle.wasm import decisions, flow, objections, readings
+from hoyle.wasm import decisions, flow, readings, why_not
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.layout import JOB_FIELDS, PAGE, RESULT_FIELDS, Build, Layout, picks
 from hoyle.wasm.optimise import optimise
@@ -85,7 +85,7 @@ def _functions(assembly: Assembly, original: Program) -> list[str]:
     parts = [flow.run(assembly), flow.probe(assembly), *decisions.functions(assembly)]
     parts.append(readings.per_seat(assembly, "$scores", program.scores))
     if assembly.build is Build.FULL:
-        parts += [*readings.chance(assembly), *objections.functions(assembly, original)]
+        parts += [*readings.chance(assembly), *why_not.functions(assembly, original)]
     elif assembly.build is Build.STEPPING:
         parts.append(readings.number(assembly, Numbering.of_moves(program)))
     else:

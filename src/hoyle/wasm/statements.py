@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import assert_never
 
-from hoyle.core.statements import Emit, If, Pour, Shift, Statement, Store, Tick, While
+from hoyle.core.statements import Emit, If, MoveAll, MoveCard, Statement, Store, Tick, While
 from hoyle.wasm import domains
 from hoyle.wasm.expressions import Expressions
 from hoyle.wasm.layout import Build
@@ -31,9 +31,9 @@ class Statements:
         match node:
             case Store(address, value):
                 return self.store(code.address(address), code.value(value))
-            case Shift():
+            case MoveCard():
                 return self._shift(node)
-            case Pour(source, target):
+            case MoveAll(source, target):
                 goal = const(-1) if target is None else code.address(target)
                 return (
                     f"(call ${'try_pour' if self._trial else 'pour'} {code.address(source)} {goal})"
@@ -50,7 +50,7 @@ class Statements:
             case _:
                 assert_never(node)
 
-    def _shift(self, node: Shift) -> str:
+    def _shift(self, node: MoveCard) -> str:
         code, scratch = self._code, self._code.function.scratch
         with scratch() as card, scratch() as source, scratch() as target:
             text = [

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from hoyle.core.generator import GAMMA
 from hoyle.core.program import Program
-from hoyle.core.sight import EVERYBODY, Sort
+from hoyle.core.visibility import EVERYBODY, Sort
 from hoyle.game import Move
 from hoyle.interpreter import Memory
 

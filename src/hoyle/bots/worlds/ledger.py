@@ -12,7 +12,7 @@ from random import Random
 from typing import NamedTuple
 
 from hoyle.bots.worlds.filling import fill, members
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.game import Event, Setup
 from hoyle.interpreter import Memory
 

@@ -9,7 +9,7 @@ from hoyle.bots.worlds.planning import Plan
 from hoyle.bots.worlds.witness import Witness
 from hoyle.core.decisions import Pick
 from hoyle.core.program import ASKED, CHANCE
-from hoyle.core.sight import Sort
+from hoyle.core.visibility import Sort
 from hoyle.errors import PlayFault
 from hoyle.game import Event
 from hoyle.interpreter import Candidate, Memory, Record, picks

@@ -9,14 +9,25 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from hoyle.check.walk import nodes
 from hoyle.core.decisions import Pick
 from hoyle.core.expressions import Binary, CanMake, Const, Expression, Held, Load, Lookup, Op
 from hoyle.core.program import Program
-from hoyle.core.sight import EVERYBODY
-from hoyle.core.statements import Ask, Branch, Emit, Gamble, If, Jump, Pour, Statement, Store, While
+from hoyle.core.statements import (
+    Ask,
+    AwaitChance,
+    Branch,
+    Emit,
+    If,
+    Jump,
+    MoveAll,
+    Statement,
+    Store,
+    While,
+)
+from hoyle.core.visibility import EVERYBODY
 from hoyle.errors import PlayFault
 from hoyle.game import Setup
+from hoyle.syntax.walk import nodes
 
 _MOST_TRIALS = 5_000
 
@@ -131,7 +142,7 @@ def _needs(program: Program) -> list[set[int]]:
                 following = [then, otherwise]
             case Ask(_, decision, then):
                 following = [first_decision + decision, then]
-            case Gamble(index):
+            case AwaitChance(index):
                 chance = program.chances[index]
                 read |= _reads(chance.domain) - written
                 written.add(chance.slot)
@@ -165,7 +176,7 @@ def _read_first(statements: Sequence[Statement], written: set[int]) -> set[int]:
                 written |= one & other
             case While(test, body):
                 read |= _reads(test) - written | _read_first(body, set(written))
-            case Store(Const(address)) | Pour(Const(address), None):
+            case Store(Const(address)) | MoveAll(Const(address), None):
                 read |= _reads(statement) - written
                 written.add(address)
             case _:

@@ -2,7 +2,7 @@
 
 from hoyle.bots.situation import Situation
 from hoyle.game import Event, setup_of
-from hoyle.game.past import Step, steps_to
+from hoyle.game.history import Step, steps_to
 
 
 class Witness:

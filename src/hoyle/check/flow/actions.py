@@ -5,27 +5,27 @@ from itertools import takewhile
 
 from attrs import evolve
 
+from hoyle.check.expressions import lower
+from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import endings, options, piles
 from hoyle.check.flow.context import Context
 from hoyle.check.flow.options import Argument
 from hoyle.check.flow.work import Clauses
 from hoyle.check.report import Consequence, Mistake
-from hoyle.check.values import expressions
-from hoyle.check.values.meanings import Scalar, Spoiled
-from hoyle.check.values.unknown import unknown_rule
-from hoyle.check.walk import mentions
+from hoyle.check.values import ErrorValue, Scalar
 from hoyle.core.decisions import Bind, Clause, Guard, Option
 from hoyle.core.expressions import TRUE
-from hoyle.core.sight import Refusal
 from hoyle.core.statements import Jump
+from hoyle.core.visibility import Refusal
 from hoyle.source import Span
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action
 from hoyle.syntax.steps import Block, ChooseAction, ChooseCards, Let, Require, Step
+from hoyle.syntax.walk import mentions
 
 
 def choose_action(context: Context, step: ChooseAction) -> None:
-    graph, report = context.graph, context.world.report
+    graph, report = context.graph, context.env.report
     inner, seat = options.asking(context, step.chooser)
     head, after = graph.current, graph.block()
     offered: dict[str, Option] = {}
@@ -52,7 +52,7 @@ def choose_action(context: Context, step: ChooseAction) -> None:
 def _action(context: Context, name: Name) -> Action:
     actions = context.writer.actions
     if name.text not in actions:
-        raise unknown_rule(context.world, "action", name, actions)
+        raise unknown_rule(context.env, "action", name, actions)
     return actions[name.text]
 
 
@@ -66,12 +66,12 @@ def offer(
     context.writer.used.add(action.name.span)
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))
     rest = action.body[len(leading) :]
-    with context.world.report.noting(context.scope.spans):
+    with context.env.report.noting(context.scope.spans):
         clauses, arguments, vouched = _clauses(context, action, leading, rest[:1])
         graph.current = block = graph.block()
         values = []
         for parameter, argument in zip(action.parameters, arguments, strict=True):
-            source = expressions.collection(context.scope, parameter.source)
+            source = lower.collection(context.scope, parameter.source)
             values.append((parameter.name.text, options.chosen(context, argument, source, span)))
             context = context.naming(*values[-1])
         options.announce_move(context, seat, values, secret or action.secret, action.name.span)
@@ -98,7 +98,7 @@ def _clauses(
 ) -> tuple[Clauses, list[Argument], Span | None]:
     """The picks, and each leading step after the last pick that it or an earlier step needs."""
     options.refuse_too_many(context, len(action.parameters), action.name.span)
-    clauses = Clauses(context.world)
+    clauses = Clauses(context.env)
     arguments: list[Argument] = []
     needs: dict[str, int] = {}
     for parameter in action.parameters:
@@ -106,7 +106,7 @@ def _clauses(
             raise Mistake(
                 parameter.name.span, f"there are two parameters called `{parameter.name.text}`"
             )
-        source = expressions.collection(context.scope, parameter.source)
+        source = lower.collection(context.scope, parameter.source)
         arguments.append(options.argument(context, clauses, parameter.name, source, parameter.span))
         context = context.naming(parameter.name.text, arguments[-1].candidate)
         needs[parameter.name.text] = len(arguments)
@@ -119,26 +119,24 @@ def _clauses(
     vouched = None
     match following:
         case [ChooseCards(chooser) as first] if chooser.seat is None and not chooser.optional:
-            with context.world.report.noting(context.scope.spans):
+            with context.env.report.noting(context.scope.spans):
                 clauses.add(len(arguments), piles.opening_guard(context, first))
                 vouched = first.span
     return clauses, arguments, vouched
 
 
 def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Context:
-    with context.world.report.noting(context.scope.spans):
+    with context.env.report.noting(context.scope.spans):
         if isinstance(step, Require):
-            guard = Guard(
-                expressions.condition(context.scope, step.condition), unmet(context, step)
-            )
+            guard = Guard(lower.condition(context.scope, step.condition), unmet(context, step))
             clauses += [guard] if guard.test != TRUE else []
         elif isinstance(step, Let):
-            value = expressions.value(context.scope, step.value)
+            value = lower.value(context.scope, step.value)
             if isinstance(value, Scalar):
-                bindings, value = context.world.named(value)
+                bindings, value = context.env.named(value)
                 clauses += [Bind(temp, code) for temp, code in bindings]
             return context.naming(step.name.text, value)
-    return context.naming(step.name.text, Spoiled()) if isinstance(step, Let) else context
+    return context.naming(step.name.text, ErrorValue()) if isinstance(step, Let) else context
 
 
 def unmet(context: Context, step: Require) -> Refusal:

@@ -2,14 +2,7 @@
 
 from attrs import evolve
 
-from hoyle.check.flow import triggers
-from hoyle.check.flow.context import ALL, Context, field_of, read
-from hoyle.check.flow.loops import go_through
-from hoyle.check.flow.secrets import conceal, reveal
-from hoyle.check.report import Mistake
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.conversions import as_all_of, as_one_of, as_zone, wrong_sort
-from hoyle.check.values.folding import (
+from hoyle.analysis.folding import (
     add,
     binary,
     both,
@@ -20,13 +13,28 @@ from hoyle.check.values.folding import (
     slot,
     table,
 )
-from hoyle.check.values.meanings import Collection, Scalar, Value, Zone
-from hoyle.check.values.scalars import narrowed
-from hoyle.check.values.types import or_nothing, sort_of, things, values_of
+from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions.conversions import as_all_of, as_one_of, as_zone, wrong_sort
+from hoyle.check.expressions.scalars import narrowed
+from hoyle.check.flow import triggers
+from hoyle.check.flow.context import ALL, Context, field_of, read
+from hoyle.check.flow.loops import go_through
+from hoyle.check.flow.secrets import conceal, reveal
+from hoyle.check.report import Mistake
+from hoyle.check.values import (
+    Collection,
+    Scalar,
+    Value,
+    Zone,
+    or_nothing,
+    sort_of,
+    things,
+    values_of,
+)
 from hoyle.core.decisions import Chance
 from hoyle.core.expressions import Const, Expression, Fault, Held, Load, Op, Site
-from hoyle.core.sight import Field, Sort
-from hoyle.core.statements import Gamble, Pour, Shift
+from hoyle.core.statements import AwaitChance, MoveAll, MoveCard
+from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
@@ -34,7 +42,7 @@ from hoyle.syntax import steps
 
 def _scan_a_zone(context: Context, times: int = 1) -> None:
     """Count the effort of going through a zone, which has a slot for every card of the game."""
-    context.world.effort += times * len(context.world.copies)
+    context.env.effort += times * len(context.env.copies)
 
 
 def _ends(source: Zone, target: Zone) -> list[tuple[Field, Expression]]:
@@ -52,9 +60,9 @@ def _witnesses(source: Zone, target: Zone) -> Expression:
 
 def transfer(context: Context, card: Scalar, source: Zone, target: Zone, span: Span) -> None:
     """Move one card, which the source is known to hold."""
-    context.graph.emit(Shift(card.code, source.address, target.address))
+    context.graph.emit(MoveCard(card.code, source.address, target.address))
     context.announce(
-        "card",
+        EventKind.CARD,
         span,
         (2, " goes from ", 0, " to ", 1, "."),
         [*_ends(source, target), field_of("card", card, secret=True)],
@@ -69,10 +77,10 @@ def transfer(context: Context, card: Scalar, source: Zone, target: Zone, span: S
 def _transfer_if_there(
     context: Context, card: Scalar, source: Zone, target: Zone, span: Span
 ) -> None:
-    cards = things(context.world.copies)
+    cards = things(context.env.copies)
     if target.public:
         reveal(context, card)
-    card = context.kept_scalar(narrowed(context.world, card, cards, span, "`move`"), span)
+    card = context.kept_scalar(narrowed(context.env, card, cards, span, "`move`"), span)
     missing = Fault(Site(span, "this moves a card from a zone that does not hold it"))
     absent = equal(Load(add(source.address, card.code)), 0)
     context.graph.branch(absent, lambda: context.variable(span, missing))
@@ -82,15 +90,15 @@ def _transfer_if_there(
 def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
     """Move all of a zone's cards."""
     if triggers.watch(context, target):
-        _transfer_each(context, collections.cards_in(context.world, source), target, span)
+        _transfer_each(context, collections.cards_in(context.env, source), target, span)
         return
 
     def move_all() -> None:
         # The zone is listed, added to the other, and emptied. A refill is rare.
         _scan_a_zone(context, 1 if context.quiet else 6)
-        cards = collections.sequence(context.world, collections.cards_in(context.world, source))
+        cards = collections.sequence(context.env, collections.cards_in(context.env, source))
         context.announce(
-            "cards",
+            EventKind.CARDS,
             span,
             ("From ", 0, " to ", 1, ": ", 3, "."),
             [*_ends(source, target), (Field("count", Sort.NUMBER), Load(source.address))],
@@ -98,7 +106,7 @@ def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
             audience=_witnesses(source, target),
             veiled=("From ", 0, " to ", 1, ": ", 2, " face down."),
         )
-        context.graph.emit(Pour(source.address, target.address))
+        context.graph.emit(MoveAll(source.address, target.address))
 
     context.graph.branch(nonzero(Load(source.address)), move_all)
 
@@ -114,15 +122,15 @@ def _transfer_each(context: Context, cards: Collection, target: Zone, span: Span
 def target_zone(context: Context, value: Value, span: Span) -> Zone:
     if isinstance(value, Scalar):
         hint = "cards are kept in zones, and only pieces stand on the board"
-        raise wrong_sort(context.world, value, "a zone", span, hint)
-    zone = as_zone(context.world, value, span)
+        raise wrong_sort(context.env, value, "a zone", span, hint)
+    zone = as_zone(context.env, value, span)
     if zone.picked_from:
         raise Mistake(span, "this is a choice of cards, not a zone that cards can be moved to")
     return context.kept_zone(zone, span)
 
 
 def move_cards(context: Context, step: steps.Move, what: Value, target: Zone) -> None:
-    world, span = context.world, step.span
+    env, span = context.env, step.span
     if step.via:
         raise Mistake(step.via.span, "only a piece can move `via` places", "remove the `via`")
     if isinstance(what, Zone) and what.picked_from is None:
@@ -131,21 +139,21 @@ def move_cards(context: Context, step: steps.Move, what: Value, target: Zone) ->
     if not step.every and isinstance(step.what, tree.Binary) and step.what.operator == "from":
         what = _one_copy(context, step.what)
     if isinstance(what, Scalar):
-        card = as_one_of(world, what, "card", step.what.span)
+        card = as_one_of(env, what, "card", step.what.span)
         origin = context.kept_zone(_origin(card, step.what.span), span)
         _transfer_if_there(context, card, origin, target, span)
     else:
-        cards = as_all_of(world, what, "card", step.what.span)
+        cards = as_all_of(env, what, "card", step.what.span)
         _origin(cards, step.what.span)
         _transfer_each(context, cards, target, span)
 
 
 def _one_copy(context: Context, node: tree.Binary) -> Scalar:
-    card = expressions.value(context.scope, node.left)
+    card = lower.value(context.scope, node.left)
     if not isinstance(card, Scalar):
         hint = "write `move every ...` to move them all, or `choose` one first"
         raise Mistake(node.left.span, "this could be several cards", hint)
-    zone = expressions.zone(context.scope, node.right)
+    zone = lower.zone(context.scope, node.right)
     return evolve(card, origin=zone.picked_from or zone)
 
 
@@ -156,14 +164,14 @@ def _origin(cards: Scalar | Collection, span: Span) -> Zone:
 
 
 def deal(context: Context, step: steps.Deal) -> Context:
-    world, graph, span = context.world, context.graph, step.span
-    amount = expressions.numeric(context.scope, step.amount)
-    source = target_zone(context, expressions.value(context.scope, step.source), step.source.span)
-    target = target_zone(context, expressions.value(context.scope, step.target), step.target.span)
-    if not world.copies:
+    env, graph, span = context.env, context.graph, step.span
+    amount = lower.numeric(context.scope, step.amount)
+    source = target_zone(context, lower.value(context.scope, step.source), step.source.span)
+    target = target_zone(context, lower.value(context.scope, step.target), step.target.span)
+    if not env.copies:
         raise Mistake(span, "there are no cards to deal", "declare some, as in `cards coin: ...`")
     graph.barrier()
-    cards, left = things(world.copies), context.variable(span, amount.code)
+    cards, left = things(env.copies), context.variable(span, amount.code)
     dealt = context.variable(span, 0 if step.name else None)
     if not (source.public or target.public):
         conceal(context, dealt)
@@ -177,12 +185,12 @@ def deal(context: Context, step: steps.Deal) -> Context:
         graph.store(left, add(slot(left), -1))
         if refill:
             graph.branch(empty, lambda: _shuffle_in(context, refill, source, span))
-        onward, held = graph.block(), Held(source.address, 1, len(world.copies), copies=True)
+        onward, held = graph.block(), Held(source.address, 1, len(env.copies), copies=True)
         site = Site(span, "this deal")
         graph.chances.append(
             Chance("deal", held, Sort.THING, values_of(cards), dealt, onward, site)
         )
-        graph.close(Gamble(len(graph.chances) - 1), onward)
+        graph.close(AwaitChance(len(graph.chances) - 1), onward)
         transfer(context, read(dealt, cards), source, target, span)
 
     context.loop(both(binary(Op.LT, 0, slot(left)), available), span, round_)
@@ -193,13 +201,11 @@ def deal(context: Context, step: steps.Deal) -> Context:
 
 def _refill(context: Context, source: Zone) -> Zone | None:
     """Where the zone is refilled from. One that has no refill is its own, which is empty too."""
-    world = context.world
-    refills = {
-        zone.address: world.refills.get(zone.address, zone.address) for zone in source.options
-    }
-    if refills.keys().isdisjoint(world.refills):
+    env = context.env
+    refills = {zone.address: env.refills.get(zone.address, zone.address) for zone in source.options}
+    if refills.keys().isdisjoint(env.refills):
         return None
-    return Zone(table(source.address, refills), tuple(world.zones[a] for a in refills.values()))
+    return Zone(table(source.address, refills), tuple(env.zones[a] for a in refills.values()))
 
 
 def _shuffle_in(context: Context, refill: Zone, source: Zone, span: Span) -> None:
@@ -208,21 +214,21 @@ def _shuffle_in(context: Context, refill: Zone, source: Zone, span: Span) -> Non
 
 
 def show(context: Context, step: steps.Show, audience: Expression) -> None:
-    world, what = context.world, expressions.value(context.scope, step.what)
-    cards = as_all_of(world, what, "card", step.what.span)
+    env, what = context.env, lower.value(context.scope, step.what)
+    cards = as_all_of(env, what, "card", step.what.span)
     zone = _origin(cards, step.what.span)
     _scan_a_zone(context)
-    world.shown.add(zone.options)
+    env.shown.add(zone.options)
     if isinstance(what, Scalar) and audience == ALL:
         reveal(context, what)
     context.announce(
-        "show",
+        EventKind.SHOW,
         step.span,
         ("Shown from ", 0, ": ", 1, "."),
         [(Field("zone", Sort.ZONE), zone.address)],
         listing=(
             Field("cards", sort_of(cards.type), secret=True),
-            collections.sequence(world, cards),
+            collections.sequence(env, cards),
         ),
         audience=audience,
         veiled=("Cards from ", 0, " are shown to others."),

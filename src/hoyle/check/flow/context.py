@@ -4,13 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 
 from attrs import Factory, define, evolve, frozen
 
+from hoyle.analysis.folding import Bindings, slot, within
+from hoyle.check.environment import Environment, Scope
+from hoyle.check.expressions import collections, lower
 from hoyle.check.flow import work
 from hoyle.check.flow.graph import Graph
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.folding import Bindings, slot, within
-from hoyle.check.values.meanings import Collection, Family, Scalar, Spoiled, Value, Zone
-from hoyle.check.values.types import Type, sort_of
-from hoyle.check.world import Scope, World
+from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
 from hoyle.core.expressions import (
     Const,
     Each,
@@ -19,8 +18,8 @@ from hoyle.core.expressions import (
     Load,
     Site,
 )
-from hoyle.core.sight import EVERYBODY, EventType, Field, Refusal, Sentence
 from hoyle.core.statements import Emit, Refuse, Tick
+from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal, Sentence
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
 from hoyle.syntax.rules import Action, Procedure
@@ -44,7 +43,7 @@ class Rehearsal:
 class Writer:
     """What all the steps of one program share."""
 
-    world: World
+    env: Environment
     run: "Callable[[Context, Block], Context]"
     actions: Mapping[str, Action]
     procedures: Mapping[str, Procedure]
@@ -85,8 +84,8 @@ class Context:
     """A choice of cards that the action's own clauses have found possible."""
 
     @property
-    def world(self) -> World:
-        return self.writer.world
+    def env(self) -> Environment:
+        return self.writer.env
 
     @property
     def graph(self) -> Graph:
@@ -95,19 +94,19 @@ class Context:
     def run(self, block: Block) -> "Context":
         return self.writer.run(self, block)
 
-    def naming(self, name: str, value: Value | Spoiled) -> "Context":
+    def naming(self, name: str, value: Value | ErrorValue) -> "Context":
         return evolve(self, scope=self.scope.with_name(name, value))
 
     def as_seat(self, seat: Scalar | None) -> "Context":
         return evolve(self, scope=evolve(self.scope, me=seat))
 
-    def inside(self, rule: str, span: Span, names: Mapping[str, Value | Spoiled]) -> "Context":
+    def inside(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Context":
         """The context in the body of an action, a procedure or a trigger."""
         return evolve(self, scope=self.scope.entering(rule, span, names), rule=rule, loop_exit=None)
 
     def variable(self, span: Span, start: Expression | int | None = None) -> int:
         """The address of a new slot for the flow's own use."""
-        address = self.world.allocate(1, span)
+        address = self.env.allocate(1, span)
         if start is not None:
             self.graph.store(address, start)
         return address
@@ -167,7 +166,7 @@ class Context:
         """A loop that `stop` can leave. Unless each round `asks` a seat, it pays for its steps."""
 
         def body(after: int) -> None:
-            since = self.world.effort
+            since = self.env.effort
             self.tick(span)
             round_(evolve(self, loop_exit=after, ends_turn=False))
             if not asks:
@@ -177,13 +176,13 @@ class Context:
 
     def pay(self, since: int, span: Span) -> None:
         """Spend a round's work, in proportion to the code written since that effort."""
-        if units := work.units(self.world.effort - since):
+        if units := work.units(self.env.effort - since):
             self.tick(span, units)
 
     def refusal(self, rule: str, message: Message | None, default: str, span: Span) -> Refusal:
         if message is None:
             return Refusal(rule, (default,), (), span)
-        sentence, values = expressions.message(self.scope, message)
+        sentence, values = lower.message(self.scope, message)
         return Refusal(rule, sentence, tuple((sort_of(v.type), v.code) for v in values), span)
 
     def demand(self, test: Expression, refusal: Refusal) -> None:
@@ -194,7 +193,7 @@ class Context:
 
     def announce(
         self,
-        kind: str,
+        kind: EventKind,
         span: Span,
         sentence: Sentence,
         fields: Sequence[tuple[Field, Expression]] = (),
@@ -220,7 +219,7 @@ class Context:
         """Note that the current rule, which is declared at `span`, has come into play."""
         self.writer.used.add(span)
         if self.writer.traced:
-            self.announce("fired", span, (), audience=Const(0))
+            self.announce(EventKind.FIRED, span, (), audience=Const(0))
 
 
 def field_of(name: str, value: Scalar, secret: bool = False) -> tuple[Field, Expression]:

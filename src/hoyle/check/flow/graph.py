@@ -6,8 +6,8 @@ from attrs import Factory, define
 
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Const, Expression
-from hoyle.core.sight import EventType
 from hoyle.core.statements import Branch, Exit, If, Jump, Statement, Store, While
+from hoyle.core.visibility import EventType
 from hoyle.source import Span
 
 

@@ -9,7 +9,7 @@ from hoyle.check.flow.work import search_units
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Site
 from hoyle.core.faults import TOO_MUCH_WORK
-from hoyle.core.statements import Ask, Block, Branch, Exit, Gamble, Halt, Jump, Refuse, Tick
+from hoyle.core.statements import Ask, AwaitChance, Block, Branch, Exit, Halt, Jump, Refuse, Tick
 
 
 @frozen
@@ -91,10 +91,10 @@ class _Renumbering:
                 options = tuple(evolve(o, block=number(o.block)) for o in decision.options)
                 self.decisions.append(evolve(decision, options=options))
                 return Ask(seat, len(self.decisions) - 1, None if then is None else number(then))
-            case Gamble(index):
+            case AwaitChance(index):
                 chance = self._graph.chances[index]
                 self.chances.append(evolve(chance, block=number(chance.block)))
-                return Gamble(len(self.chances) - 1)
+                return AwaitChance(len(self.chances) - 1)
             case Refuse() | Halt():
                 return exit_
 

@@ -4,10 +4,7 @@ from collections.abc import Callable
 
 from attrs import evolve
 
-from hoyle.check.flow import work
-from hoyle.check.flow.context import Context, read
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.folding import (
+from hoyle.analysis.folding import (
     add,
     binary,
     both,
@@ -18,8 +15,10 @@ from hoyle.check.values.folding import (
     slot,
     within,
 )
-from hoyle.check.values.meanings import Collection, Scalar
-from hoyle.check.values.types import things
+from hoyle.check.expressions import collections, lower
+from hoyle.check.flow import work
+from hoyle.check.flow.context import Context, read
+from hoyle.check.values import Collection, Scalar, things
 from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce, Site
 from hoyle.source import Span
 from hoyle.syntax.steps import ForEach, Repeat
@@ -30,10 +29,10 @@ Body = Callable[[Context, Scalar], object]
 def for_each(context: Context, step: ForEach) -> None:
     def body(inner: Context, member: Scalar) -> None:
         inner = inner.naming(step.name.text, member)
-        test = expressions.condition(inner.scope, step.condition) if step.condition else TRUE
+        test = lower.condition(inner.scope, step.condition) if step.condition else TRUE
         inner.graph.branch(test, lambda: inner.run(step.body))
 
-    go_through(context, expressions.collection(context.scope, step.source), step.span, body)
+    go_through(context, lower.collection(context.scope, step.source), step.span, body)
 
 
 def go_through(context: Context, source: Collection, span: Span, body: Body) -> None:
@@ -56,7 +55,7 @@ def _through_indexes(context: Context, source: Collection, span: Span, body: Bod
     else:
         address = context.variable(span, -1)
         cursor = slot(address)
-        length, present, item = collections.indexed(context.world, source)
+        length, present, item = collections.indexed(context.env, source)
         more = binary(Op.LT, cursor, add(length, -1))
 
     def round_(inner: Context) -> None:
@@ -75,14 +74,14 @@ def _through_cards(
     context: Context, source: Collection, held: Held, span: Span, body: Body
 ) -> None:
     """Each card in ascending order, once for each copy that the zone has when it is reached."""
-    graph, world = context.graph, context.world
+    graph, env = context.graph, context.env
     card, left = context.variable(span, 0), context.variable(span)
-    cards = evolve(source, domain=evolve(held, copies=False), item=None, type=things(world.copies))
-    later = collections.filtered(world, cards, lambda each: binary(Op.LT, slot(card), each.code))
+    cards = evolve(source, domain=evolve(held, copies=False), item=None, type=things(env.copies))
+    later = collections.filtered(env, cards, lambda each: binary(Op.LT, slot(card), each.code))
     copies = Load(add(held.zone, slot(card)))
 
     def advance() -> None:
-        graph.store(card, collections.reduced(world, Reduce.FIRST, later))
+        graph.store(card, collections.reduced(env, Reduce.FIRST, later))
         graph.store(left, copies if held.copies else 1)
 
     def round_(inner: Context) -> None:
@@ -106,14 +105,14 @@ def repeat(context: Context, step: Repeat) -> None:
     test: Expression = TRUE
     left = None
     if step.times:
-        left = context.variable(step.span, expressions.numeric(scope, step.times).code)
+        left = context.variable(step.span, lower.numeric(scope, step.times).code)
         test = binary(Op.LT, 0, slot(left))
     elif step.until:
-        since = context.world.effort
-        test = negation(expressions.condition(scope, step.until))
+        since = context.env.effort
+        test = negation(lower.condition(scope, step.until))
         site = Site(step.span, "this takes too long to work out")
-        spent = work.units(context.world.effort - since)
-        test = both(work.toll(context.world, spent, site), test)
+        spent = work.units(context.env.effort - since)
+        test = both(work.toll(context.env, spent, site), test)
 
     def round_(inner: Context) -> None:
         if left is not None:

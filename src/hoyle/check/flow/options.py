@@ -4,20 +4,19 @@ from collections.abc import Sequence
 
 from attrs import define, evolve
 
+from hoyle.analysis.folding import binary
+from hoyle.check.declarations.names import seat_bit
+from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions.conversions import as_one_of, as_seat
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.secrets import conceal, warn_of_peeking
 from hoyle.check.flow.work import Clauses
-from hoyle.check.parts.declarations import seat_bit
 from hoyle.check.report import Mistake
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.conversions import as_one_of, as_seat
-from hoyle.check.values.folding import binary
-from hoyle.check.values.meanings import Collection, Scalar
-from hoyle.check.values.types import sort_of, values_of
+from hoyle.check.values import Collection, Scalar, sort_of, values_of
 from hoyle.core.decisions import Clause, Decision, Option, Pick
 from hoyle.core.expressions import Const, Expression, Load, Op, Site, Temp
-from hoyle.core.sight import Refusal
 from hoyle.core.statements import Ask
+from hoyle.core.visibility import EventKind, Refusal
 from hoyle.source import Span
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.steps import Chooser
@@ -41,8 +40,8 @@ def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
             span, "it is nobody's turn here, so there is nobody to choose", hint
         )
     named = chooser.seat or Name("me", span)
-    written = as_one_of(context.world, expressions.value(scope, named), "seat", named.span)
-    seat = context.kept_scalar(as_seat(context.world, written, named.span), span)
+    written = as_one_of(context.env, lower.value(scope, named), "seat", named.span)
+    seat = context.kept_scalar(as_seat(context.env, written, named.span), span)
     if context.scheduler is not None and scope.me and seat.code != scope.me.code:
         hint = "move this choice out of the block"
         raise Mistake(span, "within `everyone at once`, each seat can only choose for itself", hint)
@@ -51,7 +50,7 @@ def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
 
 def refuse_too_many(context: Context, picks: int, span: Span) -> None:
     """Picks run as nested loops, so they count as nesting."""
-    if picks > (most := context.world.limits.nesting):
+    if picks > (most := context.env.limits.nesting):
         raise Mistake(span, f"this has more than {most} parameters, the limit")
 
 
@@ -59,16 +58,16 @@ def argument(
     context: Context, clauses: Clauses, name: Name, source: Collection, span: Span
 ) -> Argument:
     """A parameter, whose pick is added to the clauses."""
-    world = context.world
+    env = context.env
     warn_of_peeking(context, source.origin, span)
-    temp, sort = world.temp(), sort_of(source.type)
+    temp, sort = env.temp(), sort_of(source.type)
     sentence = (0, f" is not one of the choices for `{name.text}`.")
     if source.origin:
         sentence = (0, " is not among the cards that you can choose.")
     pick = Pick(
         name.text,
         temp,
-        collections.sequence(world, collections.different(world, source)),
+        collections.sequence(env, collections.different(env, source)),
         context.variable(span),
         sort,
         values_of(source.type),
@@ -88,14 +87,14 @@ def announce_move(
     context: Context, seat: Scalar, values: Sequence[tuple[str, Scalar]], secret: bool, span: Span
 ) -> None:
     """Those who may not see an argument learn only that the action was taken."""
-    audience: Expression = seat_bit(context.world, seat) if secret else ALL
+    audience: Expression = seat_bit(context.env, seat) if secret else ALL
     fields = [field_of("seat", seat)]
     sentence: list[str | int] = [0, f": {context.rule}"]
     veiled = list(sentence)
     for index, (name, value) in enumerate(values, 1):
         hidden_in = value.origin if value.origin and not value.origin.public else None
         if hidden_in:
-            seen_by = binary(Op.BIT_OR, hidden_in.audience, seat_bit(context.world, seat))
+            seen_by = binary(Op.BIT_OR, hidden_in.audience, seat_bit(context.env, seat))
             audience = seen_by if audience == ALL else binary(Op.BIT_AND, audience, seen_by)
         if (hidden := secret or hidden_in is not None) and isinstance(value.code, Load):
             assert isinstance(value.code.address, Const)
@@ -103,7 +102,9 @@ def announce_move(
         fields.append(field_of(name, value, hidden))
         sentence += [" ", index]
         veiled += [" ?"] if hidden else [" ", index]
-    context.announce("move", span, tuple(sentence), fields, audience=audience, veiled=tuple(veiled))
+    context.announce(
+        EventKind.MOVE, span, tuple(sentence), fields, audience=audience, veiled=tuple(veiled)
+    )
 
 
 def plain_option(
@@ -129,7 +130,7 @@ def ask(
     graph = context.graph
     site = Site(refusal.span, "this choice")
     graph.decisions.append(Decision(tuple(options), refusal, site, pile))
-    index = context.world.seat_index(seat.code)
+    index = context.env.seat_index(seat.code)
     graph.drafts[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
     if certain is None and (free := [option.block for option in options if not option.clauses]):
         certain = free[:1]

@@ -2,22 +2,21 @@
 
 from attrs import evolve, frozen
 
+from hoyle.analysis.folding import add, binary, both, cond, equal, negation, slot, table, within
+from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions.access import column
+from hoyle.check.expressions.conversions import as_all_of, as_number, wrong_sort
 from hoyle.check.flow import options
 from hoyle.check.flow.context import Context
 from hoyle.check.flow.work import Clauses
 from hoyle.check.report import Mistake
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.access import column
-from hoyle.check.values.conversions import as_all_of, as_number, wrong_sort
-from hoyle.check.values.folding import add, binary, both, cond, equal, negation, slot, table, within
-from hoyle.check.values.meanings import Collection, Scalar, Zone, members_of, thing
-from hoyle.check.values.types import Numbers
-from hoyle.core import sight
+from hoyle.check.values import Collection, Numbers, Scalar, Zone, members_of, thing
+from hoyle.core import visibility
 from hoyle.core.decisions import Guard, Option
 from hoyle.core.expressions import FALSE, TRUE, CanMake, Const, Expression, Held, Load, Op, Range
 from hoyle.core.program import AHEAD
-from hoyle.core.sight import Refusal
-from hoyle.core.statements import Jump, Pour
+from hoyle.core.statements import Jump, MoveAll
+from hoyle.core.visibility import Refusal
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.steps import ChooseCards
 
@@ -39,47 +38,47 @@ class Terms:
 
 
 def _terms(context: Context, step: ChooseCards) -> Terms:
-    world, scope = context.world, context.scope
-    cards = as_all_of(world, expressions.value(scope, step.zone), "card", step.zone.span)
+    env, scope = context.env, context.scope
+    cards = as_all_of(env, lower.value(scope, step.zone), "card", step.zone.span)
     if cards.origin is None or not isinstance(cards.domain, Held) or cards.item:
-        raise wrong_sort(world, cards, "a zone", step.zone.span)
+        raise wrong_sort(env, cards, "a zone", step.zone.span)
     zone, plain = cards.origin, cards.where is None and cards.origin.address == cards.domain.zone
     least: Expression = FALSE
     most = None
-    kinds = [(expressions.value(scope, step.kind), step.kind.span)] if step.kind else []
+    kinds = [(lower.value(scope, step.kind), step.kind.span)] if step.kind else []
     if step.amount:
-        match amount := expressions.value(scope, step.amount):
+        match amount := lower.value(scope, step.amount):
             case Scalar(code, Numbers()):
                 least = most = code
             case Collection(Range(low, high), Numbers(), where=None, item=None):
                 least, most = within(amount.bindings, low), within(amount.bindings, high)
             case _ if step.kind:
-                as_number(world, amount, step.amount.span)
+                as_number(env, amount, step.amount.span)
             case _:
                 kinds.append((amount, step.amount.span))
     for kind, span in kinds:
-        wanted = as_all_of(world, kind, "card", span)
-        cards, plain = collections.among(world, cards, wanted), plain and wanted.fixed is not None
+        wanted = as_all_of(env, kind, "card", span)
+        cards, plain = collections.among(env, cards, wanted), plain and wanted.fixed is not None
     if step.total is None:
         return Terms(cards, zone, least, most, None, {}, exact=True)
     weights = _weights(context, step, cards)
-    cards = collections.among(world, cards, collections.fixed_things(tuple(weights)))
-    total = expressions.numeric(scope, step.total).code
+    cards = collections.among(env, cards, collections.fixed_things(tuple(weights)))
+    total = lower.numeric(scope, step.total).code
     exact = plain and most is None and not step.different
     return Terms(cards, zone, least, most, total, weights, exact)
 
 
 def _weights(context: Context, step: ChooseCards, cards: Collection) -> dict[int, int]:
     """What each card is worth. Those that are worth nothing are left out of the choice."""
-    world, name = context.world, step.column
+    env, name = context.env, step.column
     assert name
     weights: dict[int, int] = {}
     for card in sorted(members_of(cards)):
-        worth = as_number(world, column(world, thing(card), name, name.span), name.span).constant
+        worth = as_number(env, column(env, thing(card), name, name.span), name.span).constant
         if worth is None or worth < 0:
             raise Mistake(name.span, "cards can add up only by a column of numbers, none below 0")
         weights |= {card: worth} if worth else {}
-    if not 0 < sum(worth * world.copies[card] for card, worth in weights.items()) <= _MOST_WORTH:
+    if not 0 < sum(worth * env.copies[card] for card, worth in weights.items()) <= _MOST_WORTH:
         raise Mistake(
             name.span, f"these cards' `{name.text}` must come to between 1 and {_MOST_WORTH:,}"
         )
@@ -87,16 +86,16 @@ def _weights(context: Context, step: ChooseCards, cards: Collection) -> dict[int
 
 
 def _can_make(context: Context, terms: Terms, pile: int | None, total: Expression) -> Expression:
-    most = sum(worth * context.world.copies[card] for card, worth in terms.weights.items())
+    most = sum(worth * context.env.copies[card] for card, worth in terms.weights.items())
     return CanMake(terms.zone.address, pile, tuple(terms.weights.items()), most, total)
 
 
 def _possible(context: Context, step: ChooseCards, terms: Terms) -> Expression:
-    world = context.world
-    cards = collections.different(world, terms.cards) if step.different else terms.cards
+    env = context.env
+    cards = collections.different(env, terms.cards) if step.different else terms.cards
     enough: Expression = TRUE
     if terms.least != FALSE:
-        enough = binary(Op.LE, terms.least, collections.count(world, cards, step.span).code)
+        enough = binary(Op.LE, terms.least, collections.count(env, cards, step.span).code)
     if terms.most is not None and terms.most is not terms.least:
         enough = both(binary(Op.LE, terms.least, terms.most), enough)
     return both(
@@ -115,14 +114,14 @@ def opening_guard(context: Context, step: ChooseCards) -> Guard:
 
 
 def choose_cards(context: Context, step: ChooseCards) -> Context:
-    world, graph, span = context.world, context.graph, step.span
+    env, graph, span = context.env, context.graph, step.span
     asked, seat = options.asking(context, step.chooser)
     terms = _kept(context, _terms(context, step), step)
     refusal, possible = _refusal(context, step), _possible(context, step, terms)
     if not step.chooser.optional and context.vouched != span:
         context.demand(possible, refusal)
-    pile = world.allocate(len(world.copies) + 1, span)
-    graph.emit(Pour(Const(pile), None))
+    pile = env.allocate(len(env.copies) + 1, span)
+    graph.emit(MoveAll(Const(pile), None))
     size, floor = slot(pile), context.variable(span, 0)
     left = None if terms.total is None else context.variable(span, terms.total)
     head, finished, after = graph.block(), graph.block(), graph.block()
@@ -159,7 +158,7 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
         context.demand(binary(Op.LE, terms.least, size) if step.amount else TRUE, refusal)
     graph.close(Jump(after))
     options.resume(context, step.chooser, after)
-    unseen = (sight.Zone(step.name.text, pile, sight.NOBODY),)
+    unseen = (visibility.Zone(step.name.text, pile, visibility.NOBODY),)
     return context.naming(step.name.text, Zone(Const(pile), unseen, picked_from=terms.zone))
 
 
@@ -189,8 +188,8 @@ class _Picking:
 
     def option(self, seat: Scalar, allowed: Expression) -> Option:
         context, step, graph = self.context, self.step, self.context.graph
-        cards = collections.filtered(context.world, self.terms.cards, self._is_free)
-        clauses = Clauses(context.world)
+        cards = collections.filtered(context.env, self.terms.cards, self._is_free)
+        clauses = Clauses(context.env)
         if allowed != TRUE:
             clauses.add(0, Guard(allowed, self.refusal))
         argument = options.argument(

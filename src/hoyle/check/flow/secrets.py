@@ -1,11 +1,11 @@
 """Warns where a rule would tell a seat what it is not meant to see."""
 
 from hoyle.check.flow.context import Context
-from hoyle.check.values.meanings import Scalar, Zone
-from hoyle.check.walk import nodes
+from hoyle.check.values import Scalar, Zone
 from hoyle.core.expressions import Const, Expression, Load
-from hoyle.core.sight import EVERYBODY, NOBODY
+from hoyle.core.visibility import EVERYBODY, NOBODY
 from hoyle.source import Span
+from hoyle.syntax.walk import nodes
 
 
 def conceal(context: Context, address: int) -> None:
@@ -17,7 +17,7 @@ def reveal(context: Context, card: Scalar) -> None:
     for address in _slots(card.code):
         context.writer.secrets.discard(address)
         for span in context.writer.told.pop(address, ()):
-            context.world.report.withdraw(span)
+            context.env.report.withdraw(span)
 
 
 def _slots(code: Expression) -> set[int]:
@@ -37,18 +37,18 @@ def is_secret(context: Context, value: Scalar) -> bool:
 def warn_of_telling(context: Context, value: Scalar, span: Span) -> None:
     if is_secret(context, value):
         hint = "move it face up or `show` it first, or write `say ... to` one seat"
-        context.world.report.warn(span, "this message tells everybody something hidden", hint)
+        context.env.report.warn(span, "this message tells everybody something hidden", hint)
         for address in _slots(value.code):
             context.writer.told.setdefault(address, []).append(span)
 
 
 def warn_of_peeking(context: Context, zone: Zone | None, span: Span) -> None:
     """A seat's list of moves names every card that it can choose."""
-    world, me = context.world, context.scope.me
-    if zone is None or zone.public or me is None or zone.options in world.shown:
+    env, me = context.env, context.scope.me
+    if zone is None or zone.public or me is None or zone.options in env.shown:
         return
     unseen = all(option.audience == NOBODY for option in zone.options)
     private = all(option.audience.bit_count() == 1 for option in zone.options)
     if unseen or (private and zone.owner not in (None, me.code, context.chooser)):
         hint = "`deal 1` takes a card unseen; if the look is meant, `show` the cards first"
-        world.report.warn(span, "this choice lists cards that the chooser cannot see", hint)
+        env.report.warn(span, "this choice lists cards that the chooser cannot see", hint)

@@ -4,22 +4,22 @@ from typing import assert_never
 
 from attrs import evolve
 
+from hoyle.analysis.folding import cond, is_cheap, total
+from hoyle.check.declarations.names import seat_bit
+from hoyle.check.environment import Lazy
+from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
+from hoyle.check.expressions.scalars import arithmetic, narrowed
+from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import actions, cards, choices, endings, loops, pieces, piles, turns
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.secrets import is_secret, warn_of_telling
 from hoyle.check.flow.work import EFFORT_OF_A_STEP
-from hoyle.check.parts.declarations import seat_bit
 from hoyle.check.report import Mistake
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.conversions import as_all_of, as_collection, as_number, wrong_sort
-from hoyle.check.values.folding import cond, is_cheap, total
-from hoyle.check.values.meanings import Cell, Scalar, Spoiled, Zone, members_of, thing
-from hoyle.check.values.scalars import arithmetic, narrowed
-from hoyle.check.values.unknown import unknown_rule
-from hoyle.check.world import Lazy
+from hoyle.check.values import Cell, ErrorValue, Scalar, Zone, members_of, thing
 from hoyle.core.expressions import FALSE, Const, Expression, Fault, Load, Op
-from hoyle.core.sight import Field, Sort
 from hoyle.core.statements import Jump
+from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
 from hoyle.syntax.rules import Definition
@@ -29,20 +29,20 @@ _PARTS_TO_A_STEP = 3
 
 def run(context: Context, block: steps.Block) -> Context:
     """Write a block's steps. The result knows the names that they gave."""
-    ends_turn, world, graph = context.ends_turn, context.world, context.graph
+    ends_turn, env, graph = context.ends_turn, context.env, context.graph
     for index, step in enumerate(block, 1):
         if ends_turn:
             context = evolve(context, ends_turn=index == len(block))
-        written, start, uncharged = None, graph.current, world.effort - graph.effort
-        world.effort += EFFORT_OF_A_STEP
-        with world.report.noting(context.scope.spans), world.deeper(step.span, _PARTS_TO_A_STEP):
+        written, start, uncharged = None, graph.current, env.effort - graph.effort
+        env.effort += EFFORT_OF_A_STEP
+        with env.report.noting(context.scope.spans), env.deeper(step.span, _PARTS_TO_A_STEP):
             written = _step(context, step) or context
-        graph.charge(start, world.effort - graph.effort - uncharged, step.span)
-        context = written or _spoiled(context, step)
+        graph.charge(start, env.effort - graph.effort - uncharged, step.span)
+        context = written or _with_error_values(context, step)
     return context
 
 
-def _spoiled(context: Context, step: steps.Step) -> Context:
+def _with_error_values(context: Context, step: steps.Step) -> Context:
     names: list[tree.Name | None] = []
     match step:
         case steps.Let() | steps.ChooseCards() | steps.Roll() | steps.Deal():
@@ -50,7 +50,7 @@ def _spoiled(context: Context, step: steps.Step) -> Context:
         case steps.ChooseValue():
             names = [parameter.name for parameter in step.parameters]
     for name in filter(None, names):
-        context = context.naming(name.text, Spoiled())
+        context = context.naming(name.text, ErrorValue())
     return context
 
 
@@ -96,7 +96,7 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             _goes_next(context, step)
         case steps.DropsOut(seat, span):
             endings.drop_out(
-                context, context.kept_scalar(expressions.seat(context.scope, seat), span), span
+                context, context.kept_scalar(lower.seat(context.scope, seat), span), span
             )
         case steps.Stop(span):
             if context.loop_exit is None:
@@ -111,7 +111,7 @@ def _step(context: Context, step: steps.Step) -> Context | None:
 
 
 def _let(context: Context, step: steps.Let) -> Context:
-    value = expressions.value(context.scope, step.value)
+    value = lower.value(context.scope, step.value)
     kept = context.kept_value(value, step.span)
     match kept:
         case Scalar(Load(Const(address))) if isinstance(value, Scalar) and is_secret(
@@ -122,7 +122,7 @@ def _let(context: Context, step: steps.Let) -> Context:
 
 
 def _require(context: Context, step: steps.Require) -> None:
-    test = expressions.condition(context.scope, step.condition)
+    test = lower.condition(context.scope, step.condition)
     if not context.in_action:
         hint = "write `if`, or add `where ...` to the choice"
         raise Mistake(
@@ -133,22 +133,22 @@ def _require(context: Context, step: steps.Require) -> None:
 
 def _if(context: Context, step: steps.If) -> None:
     test: Expression = Load(FALSE)  # Stands in for a faulty test, so that both blocks are checked.
-    with context.world.report.noting(context.scope.spans):
-        test = expressions.condition(context.scope, step.condition)
+    with context.env.report.noting(context.scope.spans):
+        test = lower.condition(context.scope, step.condition)
     context.graph.branch(test, lambda: context.run(step.then), lambda: context.run(step.otherwise))
 
 
 def variable(context: Context, node: tree.Expression) -> tuple[Scalar, Cell]:
     """The variable that an assignment names."""
-    target = expressions.value(context.scope, node)
+    target = lower.value(context.scope, node)
     if isinstance(target, Scalar) and target.cell and not _is_borrowed(context, node):
         return target, target.cell
     if isinstance(target, Zone):
         raise Mistake(node.span, "a zone cannot be assigned to", "write `move` or `deal`")
     if not isinstance(target, Scalar):
-        raise wrong_sort(context.world, target, "a single variable", node.span)
+        raise wrong_sort(context.env, target, "a single variable", node.span)
     hint = "only what is declared with `var` can change"
-    if isinstance(node, tree.Name) and node.text in context.world.settings:
+    if isinstance(node, tree.Name) and node.text in context.env.settings:
         hint = "a setting is fixed for the whole game; declare a `var` that starts at it"
     raise Mistake(node.span, "this is not a variable, so it cannot be changed", hint)
 
@@ -157,7 +157,7 @@ def _is_borrowed(context: Context, node: tree.Expression) -> bool:
     """Whether this is only another name for a variable's value."""
     if isinstance(node, tree.Name):
         return node.text in context.scope.names or not isinstance(
-            context.world.names.get(node.text), Lazy | None
+            context.env.names.get(node.text), Lazy | None
         )
     return not isinstance(node, tree.Index | tree.Field)
 
@@ -166,39 +166,39 @@ def assigned(
     context: Context, target: Scalar, cell: Cell, value: Scalar, node: tree.Expression
 ) -> Scalar:
     name = cell.options[0].name.partition(".")[0] if cell.options else "this variable"
-    value = narrowed(context.world, value, target.type, node.span, f"`{name}`")
-    if isinstance(value.code, Fault) and expressions.is_literal(context.scope, node):
+    value = narrowed(context.env, value, target.type, node.span, f"`{name}`")
+    if isinstance(value.code, Fault) and lower.is_literal(context.scope, node):
         raise Mistake(node.span, value.code.site.message)
     return value
 
 
 def _assign(context: Context, step: steps.Assign) -> None:
-    world, span = context.world, step.span
+    env, span = context.env, step.span
     target, cell = variable(context, step.target)
     if cell.locked:
         raise Mistake(step.target.span, "this cannot be assigned to", cell.locked)
-    value = expressions.scalar(context.scope, step.value)
+    value = lower.scalar(context.scope, step.value)
     if not is_cheap(cell.address):
         cell = evolve(cell, address=context.kept(cell.address, span))
     now = Scalar(Load(cell.address), target.type)
     if step.operator != "=":
-        amount = as_number(world, value, step.value.span)
+        amount = as_number(env, value, step.value.span)
         value = arithmetic(
-            world, Op(step.operator), as_number(world, now, step.target.span), amount, span
+            env, Op(step.operator), as_number(env, now, step.target.span), amount, span
         )
     context.graph.store(cell.address, assigned(context, target, cell, value, step.value).code)
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
-    context.announce("set", span, (0, " is now ", 1, "."), fields, audience=cell.audience)
+    context.announce(EventKind.SET, span, (0, " is now ", 1, "."), fields, audience=cell.audience)
 
 
 def _move(context: Context, step: steps.Move) -> None:
-    world = context.world
-    what, target = (expressions.value(context.scope, node) for node in (step.what, step.target))
-    if isinstance(what, Scalar) and members_of(what) & world.positions.keys():
+    env = context.env
+    what, target = (lower.value(context.scope, node) for node in (step.what, step.target))
+    if isinstance(what, Scalar) and members_of(what) & env.positions.keys():
         pieces.move_piece(context, step, what, target)
     elif (
         not isinstance(what, Zone)
-        and members_of(as_collection(world, what, step.what.span)) & world.positions.keys()
+        and members_of(as_collection(env, what, step.what.span)) & env.positions.keys()
     ):
         hint = "write `for each x in ...: move x to ...`"
         raise Mistake(step.what.span, "pieces move one at a time", hint)
@@ -209,41 +209,39 @@ def _move(context: Context, step: steps.Move) -> None:
 def _audience(context: Context, node: tree.Expression | None) -> Expression:
     if node is None:
         return ALL
-    world = context.world
-    seats = as_all_of(world, expressions.value(context.scope, node), "seat", node.span)
+    env = context.env
+    seats = as_all_of(env, lower.value(context.scope, node), "seat", node.span)
     bits = (
-        cond(collections.contains(world, seats, seat), seat_bit(world, seat), FALSE)
-        for seat in map(thing, world.seats)
+        cond(collections.contains(env, seats, seat), seat_bit(env, seat), FALSE)
+        for seat in map(thing, env.seats)
     )
     return total(bits, Op.BIT_OR)
 
 
 def _say(context: Context, step: steps.Say) -> None:
-    sentence, values = expressions.message(context.scope, step.message)
+    sentence, values = lower.message(context.scope, step.message)
     parts = [part for part in step.message.parts if not isinstance(part, str)]
     if step.audience is None:
         for value, part in zip(values, parts, strict=True):
             warn_of_telling(context, value, part.span)
     fields = [field_of(str(index), value) for index, value in enumerate(values)]
-    context.announce("say", step.span, sentence, fields, audience=_audience(context, step.audience))
+    context.announce(
+        EventKind.SAY, step.span, sentence, fields, audience=_audience(context, step.audience)
+    )
 
 
 def _do(context: Context, step: steps.Do) -> None:
     procedures, name = context.writer.procedures, step.name.text
     if name not in procedures:
-        if isinstance(context.world.names.get(name), Definition):
+        if isinstance(context.env.names.get(name), Definition):
             hint = "a definition is a value; steps go in a `procedure`"
             raise Mistake(step.name.span, f"`{name}` is a definition, so it cannot be done", hint)
-        raise unknown_rule(context.world, "procedure", step.name, procedures)
+        raise unknown_rule(context.env, "procedure", step.name, procedures)
     procedure = procedures[name]
     context.writer.used.add(procedure.name.span)
-    expressions.refuse_miscount(
-        procedure.name, procedure.parameters, len(step.arguments), step.span
-    )
+    lower.refuse_miscount(procedure.name, procedure.parameters, len(step.arguments), step.span)
     names = {
-        parameter.text: context.kept_value(
-            expressions.value(context.scope, argument), argument.span
-        )
+        parameter.text: context.kept_value(lower.value(context.scope, argument), argument.span)
         for parameter, argument in zip(procedure.parameters, step.arguments, strict=True)
     }
     inner = evolve(context.inside(f"procedure {name}", step.span, names), rule=name)
@@ -252,7 +250,7 @@ def _do(context: Context, step: steps.Do) -> None:
 
 
 def _goes_next(context: Context, step: steps.GoesNext) -> None:
-    seat = expressions.seat(context.scope, step.seat)
+    seat = lower.seat(context.scope, step.seat)
     if context.next_seat is not None:
         context.graph.store(context.next_seat, seat.code)
         return
@@ -262,4 +260,4 @@ def _goes_next(context: Context, step: steps.GoesNext) -> None:
     # A trigger that is meant for the turns is often set off by the set-up as well.
     if not any(rule.startswith("when ") for rule, _ in trail):
         message = f"this does nothing when `{context.rule}` is done outside `take turns`"
-        context.world.report.warn(step.span, message, hint)
+        context.env.report.warn(step.span, message, hint)

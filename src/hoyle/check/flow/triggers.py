@@ -4,15 +4,14 @@ from collections.abc import Iterator, Mapping
 
 from attrs import evolve
 
+from hoyle.analysis.folding import both, table
+from hoyle.check.declarations import families
+from hoyle.check.environment import Scope
+from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions.conversions import as_all_of, as_zone
 from hoyle.check.flow.context import Context, read
-from hoyle.check.parts import families
 from hoyle.check.report import Mistake, counted
-from hoyle.check.values import collections, expressions
-from hoyle.check.values.conversions import as_all_of, as_zone
-from hoyle.check.values.folding import both, table
-from hoyle.check.values.meanings import Family, Scalar, Value, Zone, members_of
-from hoyle.check.values.types import Things, holding, things
-from hoyle.check.world import Scope
+from hoyle.check.values import Family, Scalar, Things, Value, Zone, holding, members_of, things
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression
 from hoyle.source import Span
 from hoyle.syntax.rules import Enters, Lands, Pattern, Trigger, TurnEdge
@@ -20,7 +19,7 @@ from hoyle.syntax.rules import Enters, Lands, Pattern, Trigger, TurnEdge
 
 def _armed(context: Context) -> Iterator[Trigger]:
     running = {name for name, _ in context.scope.trail}
-    for trigger in context.world.rules_of(Trigger):
+    for trigger in context.env.rules_of(Trigger):
         if not context.quiet and f"when {trigger.name.text}" not in running:
             yield trigger
 
@@ -42,41 +41,41 @@ def _fire(
 def _matches(
     context: Context, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
-    world = context.world
-    scope = Scope(world, me=context.scope.me)
-    wanted = as_all_of(world, expressions.value(scope, pattern.things), kind, pattern.span)
+    env = context.env
+    scope = Scope(env, me=context.scope.me)
+    wanted = as_all_of(env, lower.value(scope, pattern.things), kind, pattern.span)
     possible = members_of(wanted) & members_of(value)
     if not possible:
         return FALSE, {}
     names: dict[str, Value] = {}
     if pattern.name:
         names[pattern.name.text] = evolve(value, type=Things(possible))
-    return collections.contains(world, wanted, value), names
+    return collections.contains(env, wanted, value), names
 
 
 def _zones(context: Context, cause: Enters) -> dict[int, tuple[Scalar, ...]]:
     """The address of each zone that the trigger watches, with its indexes."""
-    world = context.world
-    watched = expressions.value(Scope(world), cause.zone)
+    env = context.env
+    watched = lower.value(Scope(env), cause.zone)
     axes = watched.axes if isinstance(watched, Family) else ()
     if len(cause.indexes) > len(axes):
         message = f"`{cause.zone.text}` has {counted(len(axes), 'index').replace('xs', 'xes')}"
         raise Mistake(cause.indexes[-1].span, message, "remove this `[...]`")
     for name in cause.indexes:
-        if name.text == "me" or name.text in world.catalogue.numbers:
+        if name.text == "me" or name.text in env.catalogue.numbers:
             hint = f"write a new name such as `player`, and then `if player is {name.text}:`"
             raise Mistake(name.span, "this gives a new name to the zone's owner", hint)
     if not isinstance(watched, Family):
-        return {zone.address: () for zone in as_zone(world, watched, cause.zone.span).options}
-    as_zone(world, watched.member(watched.base, watched.bases), cause.zone.span)
-    members = enumerate(families.members(world, watched.name, axes))
+        return {zone.address: () for zone in as_zone(env, watched, cause.zone.span).options}
+    as_zone(env, watched.member(watched.base, watched.bases), cause.zone.span)
+    members = enumerate(families.members(env, watched.name, axes))
     return {watched.bases[0] + spot * watched.spacing: member.keys for spot, member in members}
 
 
 def watch(context: Context, zone: Zone) -> bool:
     """Whether any trigger waits for cards to enter the zone."""
     for trigger in _armed(context):
-        with context.world.report.noting():
+        with context.env.report.noting():
             if isinstance(trigger.cause, Enters):
                 watched = _zones(context, trigger.cause)
                 if any(option.address in watched for option in zone.options):
@@ -88,7 +87,7 @@ def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None
     for trigger in _armed(context):
         if not isinstance(cause := trigger.cause, Enters):
             continue
-        with context.world.report.noting():
+        with context.env.report.noting():
             watched = _zones(context, cause)
             keys = {o.address: watched[o.address] for o in zone.options if o.address in watched}
             if not keys:
@@ -107,7 +106,7 @@ def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None
 def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> None:
     for trigger in _armed(context):
         if isinstance(cause := trigger.cause, Lands):
-            with context.world.report.noting():
+            with context.env.report.noting():
                 which, piece_name = _matches(context, cause.pieces, "piece", piece)
                 where, place_name = _matches(context, cause.places, "place", place)
                 _fire(context, trigger, both(which, where), piece_name | place_name, span)
@@ -126,7 +125,7 @@ def turn_edge(context: Context, starts: bool, span: Span) -> None:
 
 def check_idle(context: Context, trigger: Trigger) -> None:
     """Check a trigger that nothing sets off, as if something did."""
-    world, cause = context.world, trigger.cause
+    env, cause = context.env, trigger.cause
     names: dict[str, Value] = {}
     patterns: list[tuple[Pattern, str]] = []
     origin = None
@@ -134,11 +133,11 @@ def check_idle(context: Context, trigger: Trigger) -> None:
         case Enters():
             patterns = [(cause.cards, "card")]
             address, keys = next(iter(_zones(context, cause).items()))
-            origin = Zone(Const(address), (world.zones[address],))
+            origin = Zone(Const(address), (env.zones[address],))
             names |= {name.text: key for name, key in zip(cause.indexes, keys, strict=False)}
         case Lands():
             patterns = [(cause.pieces, "piece"), (cause.places, "place")]
     for pattern, kind in patterns:
-        anything = read(context.variable(cause.span), things(world.catalogue.of_kind(kind)), origin)
+        anything = read(context.variable(cause.span), things(env.catalogue.of_kind(kind)), origin)
         names |= _matches(context, pattern, kind, anything)[1]
     _fire(context, trigger, TRUE, names, trigger.name.span)

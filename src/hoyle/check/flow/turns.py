@@ -4,15 +4,16 @@ from functools import partial
 
 from attrs import evolve
 
+from hoyle.analysis.folding import add, binary, both, equal, negation, slot, table
+from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
 from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.work import always_asks
 from hoyle.check.report import Mistake
-from hoyle.check.values import expressions
-from hoyle.check.values.folding import add, binary, both, equal, negation, slot, table
-from hoyle.check.values.meanings import thing
+from hoyle.check.values import thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Load, Op
 from hoyle.core.statements import Halt, Jump
+from hoyle.core.visibility import EventKind
 from hoyle.syntax import expressions as tree
 from hoyle.syntax.steps import (
     AtOnce,
@@ -22,19 +23,19 @@ from hoyle.syntax.steps import (
 
 
 def take_turns(context: Context, step: TakeTurns) -> None:
-    world, graph, span = context.world, context.graph, step.span
+    env, graph, span = context.env, context.graph, step.span
     if context.scheduler is not None:
         raise Mistake(span, "seats cannot take turns within `everyone at once`")
     graph.barrier()
-    seats = world.seats
-    first = expressions.seat(context.scope, step.first).code if step.first else Const(seats[0])
+    seats = env.seats
+    first = lower.seat(context.scope, step.first).code if step.first else Const(seats[0])
     current = context.variable(span, first)
-    me = world.seat_value(slot(current))
+    me = env.seat_value(slot(current))
     following = table(me.code, dict(zip(seats, (*seats[1:], seats[0]), strict=True)))
     head, skip, after = graph.block(), graph.block(), graph.block()
-    since = world.effort
+    since = env.effort
     turn = evolve(context.as_seat(me), next_seat=context.variable(span), loop_exit=after)
-    takes_part = both(world.is_playing(me), negation(_test(turn, step.skipping)))
+    takes_part = both(env.is_playing(me), negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
 
@@ -58,18 +59,18 @@ def take_turns(context: Context, step: TakeTurns) -> None:
 
 
 def _test(context: Context, node: tree.Expression | None) -> Expression:
-    with context.world.report.noting(context.scope.spans):
-        return expressions.condition(context.scope, node) if node else FALSE
+    with context.env.report.noting(context.scope.spans):
+        return lower.condition(context.scope, node) if node else FALSE
     return FALSE
 
 
 def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
     graph, span, me = context.graph, step.span, context.scope.me
     assert me and context.next_seat and isinstance(me.code, Load)
-    if any(isinstance(node, GoesNext) for node in context.world.nodes):
+    if any(isinstance(node, GoesNext) for node in context.env.nodes):
         graph.store(context.next_seat, following)
         following = slot(context.next_seat)
-    context.announce("turn", span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
+    context.announce(EventKind.TURN, span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
     triggers.turn_edge(context, True, span)
     closing = triggers.at_turn_edge(context, False)
     evolve(context, ends_turn=True).run(step.body)
@@ -95,20 +96,20 @@ def _offer_pause(context: Context, seat: int) -> None:
 
 def at_once(context: Context, step: AtOnce) -> None:
     """Each seat gets its own copy of the block, and a scheduler starts them one after another."""
-    world, graph, span = context.world, context.graph, step.span
+    env, graph, span = context.env, context.graph, step.span
     if context.scheduler is not None:
         raise Mistake(span, "this is within `everyone at once` already")
     graph.barrier()
-    started, running = context.variable(span, 0), context.variable(span, len(world.seats))
+    started, running = context.variable(span, 0), context.variable(span, len(env.seats))
     scheduler, waiting, after = graph.block(), graph.block(), graph.block()
     graph.enter(scheduler)
     graph.drafts[scheduler].barrier = True
-    for index, seat in enumerate(map(thing, world.seats)):
+    for index, seat in enumerate(map(thing, env.seats)):
         later = graph.block()
         graph.unless(equal(slot(started), index), later)
         graph.store(started, index + 1)
         alone = evolve(context.as_seat(seat), scheduler=scheduler, loop_exit=None, ends_turn=False)
-        graph.branch(world.is_playing(seat), partial(alone.run, step.body))
+        graph.branch(env.is_playing(seat), partial(alone.run, step.body))
         graph.barrier()
         graph.store(running, add(slot(running), -1))
         graph.close(Jump(scheduler), later)

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 
 from attrs import Factory, define
 
-from hoyle.check.values.meanings import Collection
-from hoyle.check.world import World
+from hoyle.check.environment import Environment
+from hoyle.check.values import Collection
 from hoyle.core.decisions import Clause, Guard, Pick
 from hoyle.core.expressions import TRUE, Const, Each, Expression, Fold, Held, Range, Reduce, Site
 from hoyle.core.faults import TOO_MUCH_WORK
-from hoyle.core.sight import Refusal
+from hoyle.core.visibility import Refusal
 from hoyle.limits import LARGEST
 from hoyle.source import Span
 from hoyle.syntax.steps import Block, ChooseAction, ChooseValue, Named
@@ -51,12 +51,12 @@ def always_asks(body: Block) -> bool:
     )
 
 
-def toll(world: World, work: int, site: Site) -> Expression:
+def toll(env: Environment, work: int, site: Site) -> Expression:
     """A true test that spends some units of work."""
     if not work:
         return TRUE
     spent = Range(TRUE, Const(work), site)
-    return Fold(Reduce.FIRST, Each(world.temp(), spent, TRUE, TRUE))
+    return Fold(Reduce.FIRST, Each(env.temp(), spent, TRUE, TRUE))
 
 
 @define
@@ -72,10 +72,10 @@ class _Level:
 class Clauses:
     """The clauses of one option. All that is checked while they are gathered counts as theirs."""
 
-    def __init__(self, world: World) -> None:
-        self._world = world
+    def __init__(self, env: Environment) -> None:
+        self._env = env
         self._levels = [_Level()]
-        self._before = world.effort
+        self._before = env.effort
 
     def pick(self, pick: Pick, source: Collection) -> None:
         """Add a loop inside the others."""
@@ -94,8 +94,8 @@ class Clauses:
         level = self._levels[picks]
         level.clauses += clauses
         # The tolls pay for it, so a loop round the choice does not.
-        level.effort += self._world.effort - self._before
-        self._world.effort = self._before
+        level.effort += self._env.effort - self._before
+        self._env.effort = self._before
 
     def metered(self, span: Span, ahead: bool, options: int = 1) -> tuple[Clause, ...]:
         """With tolls, for one of a decision's `options`, which may be met in looking `ahead`."""
@@ -120,5 +120,5 @@ class Clauses:
         return (*self._toll(due, span), *first.clauses, *clauses)
 
     def _toll(self, work: int, span: Span) -> list[Guard]:
-        test = toll(self._world, work, Site(span, TOO_MUCH_WORK))
+        test = toll(self._env, work, Site(span, TOO_MUCH_WORK))
         return [Guard(test, Refusal("", (), (), span))] if work else []

@@ -5,9 +5,9 @@ from typing import Any
 
 from rich.text import Text
 
-from hoyle.authoring.diagram import Legend, draw
 from hoyle.cli.output import counted
 from hoyle.cli.terminal.wording import in_words, tallied
+from hoyle.drawing import Legend, draw
 from hoyle.game.names import written
 
 View = Mapping[str, Any]

@@ -11,8 +11,8 @@ from itertools import groupby
 from rich.text import Text
 
 from hoyle import Event
-from hoyle.authoring.diagram import Legend
 from hoyle.cli.terminal.wording import in_words, tallied
+from hoyle.drawing import Legend
 
 _MOST_CARDS_NAMED = 13
 

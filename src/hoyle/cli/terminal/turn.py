@@ -157,7 +157,7 @@ class Turn:
             screen.show([Text(f"{in_words(zone, game.seats)}: {spread(cards) or unseen}")])
 
     def _rules(self, name: str) -> None:
-        from hoyle.authoring.book import reference
+        from hoyle.rulebook import reference
 
         game = self._session.game
         screen.show(map(Text, reference(game.rules, game.seats, name)))

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hoyle import Game, Move
-from hoyle.authoring.diagram import Legend
-from hoyle.game.notation import folded, split
+from hoyle.drawing import Legend
+from hoyle.game.move_parsing import folded, split
 
 
 def meant(

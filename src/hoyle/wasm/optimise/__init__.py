@@ -5,7 +5,7 @@ unroll small loops, turn cheap branches into arithmetic, and test each condition
 be tested. They never add, drop or reorder a fault or a unit of work.
 """
 
+from hoyle.analysis.purity import Purity
 from hoyle.wasm.optimise.program import optimise
-from hoyle.wasm.optimise.traits import Survey
 
-__all__ = ["Survey", "optimise"]
+__all__ = ["Purity", "optimise"]

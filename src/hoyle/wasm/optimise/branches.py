@@ -6,6 +6,7 @@ a size that is safe to read. The mask changes no index that was in range.
 
 from collections.abc import Callable
 
+from hoyle.analysis.purity import Purity
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -21,7 +22,6 @@ from hoyle.core.expressions import (
     Temp,
 )
 from hoyle.wasm.optimise.arithmetic import binary, negation
-from hoyle.wasm.optimise.traits import Survey
 
 CHEAP = 12
 """The operations that cost about as much as a branch that is sometimes guessed wrong."""
@@ -32,8 +32,8 @@ _Table = tuple[int, ...]
 class Flattener:
     """Builds conditions for one program."""
 
-    def __init__(self, survey: Survey, slots: int, new_temp: Callable[[], int]) -> None:
-        self._survey = survey
+    def __init__(self, purity: Purity, slots: int, new_temp: Callable[[], int]) -> None:
+        self._purity = purity
         self._slots = slots
         self._new_temp = new_temp
         self._tables: dict[int, tuple[_Table, _Table, bool]] = {}
@@ -48,9 +48,9 @@ class Flattener:
             return self.flag(test)
         if (then, otherwise) == (FALSE, TRUE):
             return negation(test)
-        if isinstance(then, Const) and then == otherwise and self._survey.of(test).harmless:
+        if isinstance(then, Const) and then == otherwise and self._purity.of(test).harmless:
             return then
-        a, b = self._survey.of(then), self._survey.of(otherwise)
+        a, b = self._purity.of(then), self._purity.of(otherwise)
         if not (a.straight and b.straight and 0 < a.cost + b.cost <= most):
             return Cond(test, then, otherwise)
         then, otherwise = self._masked(then), self._masked(otherwise)

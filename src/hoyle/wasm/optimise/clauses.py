@@ -6,17 +6,17 @@ from typing import assert_never
 
 from attrs import evolve
 
+from hoyle.analysis.purity import Purity
 from hoyle.core.decisions import Bind, Clause, Guard, Pick
 from hoyle.core.expressions import Const, Expression, Let, Temp
 from hoyle.wasm.optimise.simplify import Simplifier, conjunction, conjuncts
-from hoyle.wasm.optimise.traits import Survey
 
 
 def improved(simplifier: Simplifier, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     """Clauses that give the same candidates. Their refusals can no longer be relied on."""
     known: dict[int, Expression] = {}
     result: list[Clause] = []
-    for clause in _merged(_hoisted(simplifier.survey, clauses)):
+    for clause in _merged(_hoisted(simplifier.purity, clauses)):
         match clause:
             case Guard(test):
                 result.append(evolve(clause, test=simplifier.value(test, known)))
@@ -31,36 +31,36 @@ def improved(simplifier: Simplifier, clauses: Sequence[Clause]) -> tuple[Clause,
                 result.append(evolve(clause, temp=name.index, each=each))
             case _:
                 assert_never(clause)
-    return _pruned(simplifier.survey, result)
+    return _pruned(simplifier.purity, result)
 
 
-def _pruned(survey: Survey, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
+def _pruned(purity: Purity, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     """Leaves out each name that no later clause reads."""
     read: set[int] = set()
     kept: list[Clause] = []
     for clause in reversed(clauses):
         match clause:
-            case Bind(temp, value) if temp not in read and survey.of(value).harmless:
+            case Bind(temp, value) if temp not in read and purity.of(value).harmless:
                 continue
             case Bind(_, value) | Guard(value):
-                read |= survey.of(value).temps
+                read |= purity.of(value).temps
             case Pick(each=each):
-                read |= survey.of_each(each).temps
+                read |= purity.of_each(each).temps
         kept.append(clause)
     return tuple(reversed(kept))
 
 
-def _hoisted(survey: Survey, clauses: Sequence[Clause]) -> list[Clause]:
+def _hoisted(purity: Purity, clauses: Sequence[Clause]) -> list[Clause]:
     """A clause passes only picks, since it may rely on any guard before it."""
     result: list[Clause] = []
 
     def settle(clause: Guard | Bind, value: Expression) -> None:
-        traits, place = survey.of(value), len(result)
+        traits, place = purity.of(value), len(result)
         while place and traits.harmless:
             pick = result[place - 1]
             if not isinstance(pick, Pick) or pick.temp in traits.temps:
                 break
-            if not survey.of_each(pick.each).harmless:
+            if not purity.of_each(pick.each).harmless:
                 break
             place -= 1
         result.insert(place, clause)

@@ -14,8 +14,8 @@ from hoyle.core.statements import (
     Branch,
     Emit,
     If,
-    Pour,
-    Shift,
+    MoveAll,
+    MoveCard,
     Statement,
     Store,
     Tick,
@@ -73,10 +73,10 @@ class _Rewriter:
         match node:
             case Store(address, stored):
                 return Store(value(address), value(stored))
-            case Shift(card, source, target):
-                return Shift(value(card), value(source), value(target))
-            case Pour(source, target):
-                return Pour(value(source), None if target is None else value(target))
+            case MoveCard(card, source, target):
+                return MoveCard(value(card), value(source), value(target))
+            case MoveAll(source, target):
+                return MoveAll(value(source), None if target is None else value(target))
             case If(test, then, otherwise):
                 return If(value(test), self._statements(then), self._statements(otherwise))
             case While(test, body):

@@ -7,6 +7,7 @@ from typing import assert_never
 
 from attrs import evolve
 
+from hoyle.analysis.purity import BRANCHES, Purity
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -34,7 +35,6 @@ from hoyle.core.expressions import (
 from hoyle.core.program import Program
 from hoyle.wasm.optimise.arithmetic import balanced, binary, negation, offset
 from hoyle.wasm.optimise.branches import CHEAP, Flattener
-from hoyle.wasm.optimise.traits import BRANCHES, Survey
 
 Known = Mapping[int, Expression]
 """What each temp of the old expression has become: a constant or a new temp."""
@@ -63,10 +63,10 @@ class Simplifier:
     """Simplifies the expressions of one program."""
 
     def __init__(self, program: Program) -> None:
-        self.survey = Survey()
+        self.purity = Purity()
         self.new_temp = count(program.temps).__next__
         self._slots = len(program.initial)
-        self._branches = Flattener(self.survey, self._slots, self.new_temp)
+        self._branches = Flattener(self.purity, self._slots, self.new_temp)
         self._budget = _ALL_UNROLLING
 
     def value(self, node: Expression, known: Known) -> Expression:
@@ -139,7 +139,7 @@ class Simplifier:
 
     def _is_fixed(self, test: Expression, card: int, domain: Held) -> bool:
         """Whether a test folds to a constant for each card, and there is time to find out which."""
-        traits = self.survey.of(test)
+        traits = self.purity.of(test)
         if traits.does & ~BRANCHES or traits.temps != {card}:
             return False
         return self._afford(traits.cost * (domain.high - domain.low + 1))
@@ -149,7 +149,7 @@ class Simplifier:
             return self.value(body, {**known, temp: value})
         name = self.new_temp()
         body = self.value(body, {**known, temp: Temp(name)})
-        if name not in self.survey.of(body).temps and self.survey.of(value).harmless:
+        if name not in self.purity.of(body).temps and self.purity.of(value).harmless:
             return body
         match offset(body):
             case Temp(index), amount if index == name:
@@ -160,7 +160,7 @@ class Simplifier:
         self, reduce: Reduce, each: Each, domain: Domain, known: Known
     ) -> Expression | None:
         members = self._members(domain)
-        size = 2 + self.survey.of(each.where).cost + self.survey.of(each.item).cost
+        size = 2 + self.purity.of(each.where).cost + self.purity.of(each.item).cost
         searching = reduce is Reduce.FIRST and each.item != TRUE
         if (
             members is None
@@ -179,7 +179,7 @@ class Simplifier:
             return rest
         term = Cond(each.where, each.item, FALSE)
         terms = [self._let(each.temp, member, term, known) for member in members]
-        straight = all(t.straight and t.cost <= 4 * CHEAP for t in map(self.survey.of, terms))
+        straight = all(t.straight and t.cost <= 4 * CHEAP for t in map(self.purity.of, terms))
         if not straight and len(terms) > 4:
             return None
         if reduce is not Reduce.FIRST:
@@ -202,7 +202,7 @@ class Simplifier:
         return None
 
     def _is_slight(self, node: Expression) -> bool:
-        traits = self.survey.of(node)
+        traits = self.purity.of(node)
         return traits.straight and traits.cost <= 6
 
     def _afford(self, operations: int) -> bool:

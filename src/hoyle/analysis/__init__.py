@@ -1,0 +1,1 @@
+"""Static analyses of the core, which the checker, both engines and the bots share."""

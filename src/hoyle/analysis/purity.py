@@ -1,0 +1,140 @@
+"""What can be told of an expression without running it."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, assert_never
+
+from hoyle.core.expressions import (
+    Binary,
+    Bounded,
+    CanMake,
+    Cond,
+    Const,
+    Domain,
+    Each,
+    Expression,
+    Fault,
+    Fold,
+    Held,
+    Let,
+    Listed,
+    Load,
+    Lookup,
+    Not,
+    Op,
+    Range,
+    Temp,
+)
+
+_USUAL_ROUNDS = 8
+"""A guess at the length of a loop that is not fixed."""
+
+STATE = 1
+"""It reads the state."""
+FAULTS = 2
+SPENDS = 4
+"""It may spend work."""
+BRANCHES = 8
+LOOPS = 16
+
+
+class Traits(NamedTuple):
+    """The temps that an expression reads, a guess at its operations, and bits for what it does."""
+
+    temps: frozenset[int] = frozenset()
+    cost: int = 0
+    does: int = 0
+
+    @property
+    def harmless(self) -> bool:
+        """Whether nothing is lost or gained if it is left out, or worked out once more."""
+        return not self.does & (FAULTS | SPENDS)
+
+    @property
+    def straight(self) -> bool:
+        """Whether it is harmless, and runs with no branch."""
+        return not self.does & (FAULTS | SPENDS | BRANCHES)
+
+
+class Purity:
+    """Finds traits, each once. A node is known by its id, as hashing it would walk its tables."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, tuple[Expression, Traits]] = {}
+
+    def of(self, node: Expression) -> Traits:
+        if (known := self._known.get(id(node))) is None:
+            known = self._known[id(node)] = node, self._find(node)
+        return known[1]
+
+    def of_each(self, each: Each) -> Traits:
+        body = self._over((each.where, each.item), 2)
+        domain = self._of_domain(each.domain)
+        return Traits(
+            domain.temps | (body.temps - {each.temp}),
+            domain.cost + body.cost * _rounds(each.domain),
+            domain.does | body.does | BRANCHES | LOOPS,
+        )
+
+    def _find(self, node: Expression) -> Traits:
+        match node:
+            case Const():
+                return Traits()
+            case Temp(index):
+                return Traits(frozenset((index,)))
+            case Binary(Op.DIV | Op.MOD, left, right):
+                surely_safe = isinstance(right, Const) and right.value > 0
+                return self._over((left, right), 8, 0 if surely_safe else BRANCHES)
+            case Binary(_, left, right):
+                return self._over((left, right), 1)
+            case Load(address):
+                return self._over((address,), 1, STATE)
+            case Lookup(_, operand) | Not(operand):
+                return self._over((operand,), 1)
+            case Cond(test, Const() | Temp() as then, Const() | Temp() as otherwise):
+                return self._over((test, then, otherwise), 1)
+            case Cond(test, then, otherwise):
+                return self._over((test, then, otherwise), 2, BRANCHES)
+            case Let(temp, value, body):
+                first, rest = self.of(value), self.of(body)
+                temps = first.temps | (rest.temps - {temp})
+                return Traits(temps, first.cost + rest.cost, first.does | rest.does)
+            case Bounded(value):
+                return self._over((value,), 2, FAULTS)
+            case Fault():
+                return Traits(does=FAULTS)
+            case Fold(_, each):
+                return self.of_each(each)
+            case CanMake(zone, _, weights, _, total):
+                return self._over((zone, total), 8 * len(weights), STATE | BRANCHES)
+            case _:
+                assert_never(node)
+
+    def _of_domain(self, domain: Domain) -> Traits:
+        match domain:
+            case Range(low, high, meter):
+                return self._over((low, high), 1, SPENDS if meter else 0)
+            case Listed(_, index):
+                return self._over((index,), 2)
+            case Held(zone):
+                return self._over((zone,), 10, STATE)
+            case _:
+                assert_never(domain)
+
+    def _over(self, operands: Sequence[Expression], cost: int, does: int = 0) -> Traits:
+        temps: frozenset[int] = frozenset()
+        for operand in operands:
+            traits = self.of(operand)
+            temps, cost, does = temps | traits.temps, cost + traits.cost, does | traits.does
+        return Traits(temps, cost, does)
+
+
+def _rounds(domain: Domain) -> int:
+    match domain:
+        case Range(Const(low), Const(high)):
+            return max(0, high - low + 1)
+        case Listed(lists, Const(index)) if 0 <= index < len(lists):
+            return len(lists[index])
+        case Listed(lists) if lists:
+            return max(1, len(lists[-1]))
+        case _:
+            return _USUAL_ROUNDS

@@ -1,0 +1,93 @@
+"""Declares the board: its shapes, and the links between places."""
+
+from itertools import pairwise
+
+from hoyle.check.declarations.families import axes_of, counting, family_of_things, members, size_of
+from hoyle.check.environment import Environment, Scope
+from hoyle.check.expressions.collections import fixed_things
+from hoyle.check.expressions.conversions import as_one_of
+from hoyle.check.expressions.lower import fixed_number, fixed_scalar
+from hoyle.check.report import Mistake
+from hoyle.check.values import Collection, Numbers, Value
+from hoyle.core import things
+from hoyle.syntax.rules import Lane, Shape, Surface
+
+Link = tuple[int, int]
+
+
+def declare_shape(env: Environment, shape: Shape) -> Value:
+    per = axes_of(env, shape.per)
+    sizes = [fixed_number(Scope(env), size, "the number of places", 1) for size in shape.sizes]
+    own = tuple(counting(0 if shape.form == "ring" else 1, n, env, shape.span) for n in sizes)
+    axes = per + own
+    numbered = bool(axes) and isinstance(axes[-1].type, Numbers)
+    columns = ("column", "row") if shape.form == "grid" else ("number",) * numbered
+    family, made = family_of_things(env, shape.name, "place", axes, columns)
+    places, run = tuple(made), size_of(own) if own else len(made)
+    for start in range(0, len(places), run):
+        env.shapes.append(things.Shape(shape.form, shape.name.text, places[start : start + run]))
+    return family
+
+
+def all_places(env: Environment) -> Collection:
+    for shape in env.rules_of(Shape):
+        env.declared(shape.name)
+    return fixed_things(env.catalogue.of_kind("place"))
+
+
+class Links:
+    """The board's links, worked out when they are first needed."""
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self._links: tuple[Link, ...] | None = None
+
+    def __call__(self) -> tuple[Link, ...]:
+        if self._links is None:
+            env, self._links = self._env, ()
+            all_places(env)
+            links = [link for shape in env.shapes for link in _own_links(env, shape)]
+            for lane in env.rules_of(Lane):
+                with env.report.noting():
+                    links += _lane_links(env, lane)
+            self._links = tuple(dict.fromkeys(links))
+        return self._links
+
+
+def _own_links(env: Environment, shape: things.Shape) -> list[Link]:
+    places = shape.places
+    match shape.form:
+        case "ring":
+            return list(pairwise((*places, places[0])))
+        case "line":
+            return list(pairwise(places))
+        case "grid":
+            rows = env.catalogue.columns[places[-1]]["row"].constant or 1
+            up = [(a, b) for spot, (a, b) in enumerate(pairwise(places), 1) if spot % rows]
+            pairs = up + list(zip(places, places[rows:], strict=False))
+            return pairs + [(b, a) for a, b in pairs]
+    return []
+
+
+def _lane_links(env: Environment, lane: Lane) -> list[Link]:
+    links: list[Link] = []
+    axes = axes_of(env, lane.per)
+    env.reserve_table(size_of(axes) * len(lane.stops), lane.span)
+    for member in members(env, "lane", axes):
+        scope = member.scope(env)
+        stops = [
+            as_one_of(env, fixed_scalar(scope, stop, "a lane"), "place", stop.span).constant or 0
+            for stop in lane.stops
+        ]
+        for (a, b), one_way, stop in zip(
+            pairwise(stops), lane.one_way, lane.stops[1:], strict=True
+        ):
+            if a == b:
+                raise Mistake(stop.span, "a lane cannot join a place to itself")
+            links += [(a, b)] if one_way else [(a, b), (b, a)]
+    return links
+
+
+def finished_board(env: Environment) -> things.Board:
+    surface = next((rule.name.text for rule in reversed(env.rules_of(Surface))), "")
+    return things.Board(surface, tuple(env.shapes), tuple(env.links()))

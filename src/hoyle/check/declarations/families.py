@@ -1,0 +1,103 @@
+"""What is declared `per` something: its indexes, and the dotted name of each member."""
+
+from collections.abc import Iterator, Sequence
+from itertools import product
+from math import prod
+
+from attrs import frozen
+
+from hoyle.check.environment import Environment, Scope
+from hoyle.check.expressions.lower import fixed_collection
+from hoyle.check.report import Mistake, TooMuch
+from hoyle.check.values import Axis, Family, Numbers, Scalar, Things, Value, holding, thing, things
+from hoyle.core.expressions import Const, Expression
+from hoyle.core.visibility import EVERYBODY, NOBODY
+from hoyle.source import Span
+from hoyle.syntax import expressions as tree
+
+
+@frozen
+class Member:
+    """One member of a family."""
+
+    name: str
+    keys: tuple[Scalar, ...]
+    owner: int | None
+    """The first index that is a seat, or that belongs to one."""
+
+    def scope(self, env: Environment) -> Scope:
+        return Scope(env, {"owner": thing(self.owner)} if self.owner else {})
+
+
+def axes_of(env: Environment, per: Sequence[tree.Expression]) -> tuple[Axis, ...]:
+    axes = tuple(Axis(*fixed_collection(Scope(env), node, "what follows `per`")) for node in per)
+    for axis, node in zip(axes, per, strict=True):
+        if isinstance(axis.type, Numbers) and len(axis.members) <= axis.type.high - axis.type.low:
+            raise Mistake(
+                node.span, "numbers after `per` cannot have gaps", "write a range, as in `1..4`"
+            )
+    return axes
+
+
+def counting(low: int, size: int, env: Environment, span: Span) -> Axis:
+    if size > env.limits.things:
+        raise TooMuch(span, f"this makes more than {env.limits.things:,} named things, the limit")
+    return Axis(tuple(range(low, low + size)), Numbers(low, low + size - 1))
+
+
+def size_of(axes: Sequence[Axis]) -> int:
+    return prod(len(axis.members) for axis in axes)
+
+
+def members(env: Environment, name: str, axes: Sequence[Axis]) -> Iterator[Member]:
+    for keys in product(*(axis.members for axis in axes)):
+        values = tuple(
+            Scalar(Const(key), holding(axis.type, [key]))
+            for key, axis in zip(keys, axes, strict=True)
+        )
+        words = (env.catalogue.written(v.constant or 0, v.type) for v in values)
+        owners = (_owner(env, v.constant or 0) for v in values if isinstance(v.type, Things))
+        yield Member(".".join((name, *words)), values, next(filter(None, owners), None))
+
+
+def _owner(env: Environment, key: int) -> int | None:
+    belongs_to = env.catalogue.columns[key].get("owner")
+    owner = belongs_to.constant if belongs_to else key
+    return owner if owner in env.seats else None
+
+
+def audience(env: Environment, seen_by: str, member: Member, span: Span) -> int:
+    if seen_by in ("everybody", "nobody"):
+        return EVERYBODY if seen_by == "everybody" else NOBODY
+    if member.owner is None:
+        message = f"`{member.name.partition('.')[0]}` belongs to no seat, so it has no {seen_by}"
+        raise Mistake(span, message, "add `per seat`, or write `seen by nobody`")
+    index = env.seats.index(member.owner)
+    return env.teams()[index] if seen_by == "team" else 1 << index
+
+
+def family_of_things(
+    env: Environment, name: tree.Name, noun: str, axes: tuple[Axis, ...], columns: Sequence[str]
+) -> tuple[Value, dict[int, Member]]:
+    """New things with consecutive numbers. `columns` names the last indexes."""
+    catalogue = env.catalogue
+    made: dict[int, Member] = {}
+    for member in members(env, name.text, axes):
+        if member.name in catalogue.numbers:
+            raise Mistake(name.span, f"`{member.name}` is already the name of something else")
+        index = catalogue.add(member.name, noun, name.span)
+        made[index] = member
+        catalogue.columns[index] |= dict(
+            zip(reversed(columns), reversed(member.keys), strict=False)
+        )
+        if member.owner:
+            catalogue.columns[index]["owner"] = thing(member.owner)
+    catalogue.orders.append(tuple(made))
+    first = next(iter(made))
+
+    def member_at(code: Expression, possible: tuple[int, ...]) -> Scalar:
+        return Scalar(code, things(possible))
+
+    if not axes:
+        return thing(first), made
+    return Family(name.text, axes, Const(first), (first,), 1, member_at, of_things=True), made

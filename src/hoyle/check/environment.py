@@ -1,0 +1,232 @@
+"""What the checker knows of a ruleset, and of the place in it that is being checked."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TypeVar
+
+from attrs import evolve, field, frozen
+
+from hoyle.analysis.folding import Bindings, Evaluator, add, is_cheap, table
+from hoyle.check.catalogue import Catalogue
+from hoyle.check.report import Consequence, Mistake, Report, TooMuch
+from hoyle.check.values import (
+    Cell,
+    ErrorValue,
+    Numbers,
+    Scalar,
+    Setting,
+    Things,
+    Type,
+    Value,
+    things,
+)
+from hoyle.core import visibility
+from hoyle.core.expressions import TRUE, Expression, Load, Temp
+from hoyle.core.program import ASKED
+from hoyle.core.things import Shape
+from hoyle.errors import Problem
+from hoyle.limits import Limits
+from hoyle.source import Span
+from hoyle.syntax import rules
+from hoyle.syntax.expressions import Name
+from hoyle.syntax.walk import nodes
+
+T = TypeVar("T")
+
+
+class Lazy:
+    """A declared value. It is worked out when first needed, so rules can stand in any order."""
+
+    def __init__(self, name: Name, make: Callable[[], Value], report: Report) -> None:
+        self.name = name
+        self._make = make
+        self._report = report
+        self._value: Value | ErrorValue | None = None
+        self._started = False
+
+    def get(self) -> Value:
+        if self._value is None:
+            if self._started:
+                raise Mistake(self.name.span, f"`{self.name.text}` depends on itself")
+            self._started = True
+            with self._report.noting():
+                self._value = self._make()
+            self._value = self._value or ErrorValue()
+        if isinstance(self._value, ErrorValue):
+            raise Consequence
+        return self._value
+
+
+class Environment:
+    """One check of one ruleset, for one seating."""
+
+    def __init__(self, ruleset: rules.Ruleset, seating: Sequence[str], limits: Limits) -> None:
+        self.ruleset = ruleset
+        self.seating = seating
+        self.limits = limits
+        self.report = Report(ruleset)
+        self.catalogue = Catalogue(limits.things)
+        self.evaluator = Evaluator()
+        self.numbers = Numbers(-limits.number, limits.number)
+        self.names: dict[str, Lazy | rules.Definition] = {}
+        self.settings: dict[str, Setting] = {}
+        self.seats: tuple[int, ...] = ()
+        self.copies: dict[int, int] = {}
+        """How many there are of each card."""
+        self.card_tables: dict[str, tuple[int, ...]] = {}
+        self.state = [0] * (ASKED + len(seating))
+        self.zones: dict[int, visibility.Zone] = {}
+        self.variables: dict[int, visibility.Variable] = {}
+        self.shapes: list[Shape] = []
+        self.positions: dict[int, tuple[int, Things]] = {}
+        """For each piece, the address of the place where it stands, and all that this can be."""
+        self.occupants: dict[tuple[int, ...], int] = {}
+        """For the pieces of one declaration, the address of the first of them on each place."""
+        self.shown: set[tuple[visibility.Zone, ...]] = set()
+        """The zones that some step so far has shown."""
+        self.effort = 0
+        """The most operations that all the expressions so far could take in play."""
+        self.temps = 0
+        self.open_temps: set[int] = set()
+        self.links: Callable[[], Sequence[tuple[int, int]]] = tuple
+        self.distances: dict[tuple[tuple[int, ...], tuple[int, ...]], tuple[int, ...]] = {}
+        self.routes: dict[tuple[int, frozenset[int]], tuple[int, ...]] = {}
+        self.built_in: dict[str, Callable[[], Value]] = {}
+        self.refills: dict[int, int] = {}
+        """The zone that each zone is refilled from, by their addresses."""
+        self.teams: Callable[[], tuple[int, ...]] = tuple
+        self.turn = 0
+        """The address of the count of turns."""
+        self.playing: int | None = None
+        """The address of the first seat's flag, if seats can drop out."""
+        self._code = 0
+        self._trail: list[Span] = []
+        self._table_entries = 0
+
+    @cached_property
+    def nodes(self) -> tuple[object, ...]:
+        """Every node of every rule, apart from the examples."""
+        proper = (rule for rule in self.ruleset.rules if not isinstance(rule, rules.Example))
+        return tuple(node for rule in proper for node in nodes(rule))
+
+    def rules_of(self, kind: type[T]) -> list[T]:
+        return [rule for rule in self.ruleset.rules if isinstance(rule, kind)]
+
+    def declare(self, name: Name, meaning: Callable[[], Value] | rules.Definition) -> None:
+        if earlier := self.names.get(name.text):
+            self.report.add(declared_twice(name, earlier.name))
+        elif isinstance(meaning, rules.Definition):
+            self.names[name.text] = meaning
+        else:
+            self.names[name.text] = Lazy(name, meaning, self.report)
+
+    def declared(self, name: Name) -> Value:
+        """The value of a rule's own name."""
+        lazy = self.names.get(name.text)
+        if not isinstance(lazy, Lazy) or lazy.name != name:
+            raise Consequence
+        return lazy.get()
+
+    def allocate(self, size: int, span: Span) -> int:
+        if len(self.state) + size > self.limits.state:
+            most = self.limits.state
+            raise TooMuch(span, f"this takes the state of a game past {most:,} numbers, the limit")
+        self.state += [0] * size
+        return len(self.state) - size
+
+    def reserve_table(self, entries: int, span: Span) -> None:
+        self._table_entries += entries
+        if self._table_entries > self.limits.tables:
+            most = self.limits.tables
+            raise TooMuch(span, f"this takes the game's tables past {most:,} numbers, the limit")
+
+    def temp(self) -> int:
+        self.temps += 1
+        return self.temps - 1
+
+    def named(self, value: Scalar) -> tuple[Bindings, Scalar]:
+        """The value in a form that may be repeated, and the bindings that this form needs."""
+        if is_cheap(value.code):
+            return (), value
+        temp = self.temp()
+        return ((temp, value.code),), Scalar(Temp(temp), value.type, value.origin)
+
+    def variable_at(
+        self, address: Expression, possible: Iterable[int], type_: Type, locked: str = ""
+    ) -> Scalar:
+        options = tuple(self.variables[each] for each in possible)
+        return Scalar(Load(address), type_, cell=Cell(address, options, locked))
+
+    def seat_index(self, seat: Expression) -> Expression:
+        return table(seat, {each: index for index, each in enumerate(self.seats)})
+
+    def is_playing(self, seat: Scalar) -> Expression:
+        return TRUE if self.playing is None else Load(add(self.seat_index(seat.code), self.playing))
+
+    def seat_value(self, code: Expression) -> Scalar:
+        return Scalar(code, things(self.seats))
+
+    def spend(self, parts: int) -> None:
+        """Count some code against the limit on its size, which also limits the time to check it."""
+        self._code += parts
+        if self._code > self.limits.code:
+            raise TooMuch(
+                self._trail[-1] if self._trail else self.ruleset.span,
+                f"the rules pass {self.limits.code:,} parts, the limit, once each is written "
+                "out wherever it is used",
+            )
+
+    @contextmanager
+    def deeper(self, span: Span, parts: int = 1) -> Iterator[None]:
+        """Count one expression or step against the limits on size and depth."""
+        self._trail.append(span)
+        try:
+            self.spend(parts)
+            if len(self._trail) > 2 * self.limits.nesting:
+                raise TooMuch(span, "rules that use other rules are nested too deeply here")
+            yield
+        finally:
+            self._trail.pop()
+
+
+@frozen
+class Scope:
+    """The names that can be used at one place."""
+
+    env: Environment
+    names: Mapping[str, Value | ErrorValue] = field(factory=dict)
+    me: Scalar | None = None
+    trail: tuple[tuple[str, Span], ...] = ()
+    """The rules that led here, each with the place that used it."""
+    repeats: int = 1
+    """How often the loops around an expression can run it."""
+
+    @property
+    def spans(self) -> list[Span]:
+        return [span for _, span in self.trail]
+
+    def nobodys_turn(self, span: Span, message: str, hint: str) -> Mistake:
+        """A rule may be right in a turn, so this also shows the step outside one that used it."""
+        users = [Problem(used, "this leads there from outside a turn") for used in self.spans[:1]]
+        return Mistake(span, message, hint, *(user for user in users if user.span != span))
+
+    def with_name(self, name: str, value: Value | ErrorValue) -> "Scope":
+        return Scope(self.env, {**self.names, name: value}, self.me, self.trail, self.repeats)
+
+    def entering(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Scope":
+        """The scope inside another rule, which sees `me` but no other name of its user's."""
+        path = [name for name, _ in self.trail]
+        if rule in path:
+            circle = " uses ".join([*path[path.index(rule) :], rule])
+            hint = "a rule cannot use itself; write a loop instead"
+            raise Mistake(span, f"this goes round in a circle: {circle}", hint)
+        return evolve(self, names=names, trail=(*self.trail, (rule, span)))
+
+
+def declared_twice(name: Name, earlier: Name) -> Problem:
+    first = Problem(earlier.span, "it is first declared here")
+    hint = "give one of them another name"
+    if name.span.source != earlier.span.source:
+        hint = "give it another name, or write `replace` to change the first"
+    return Problem(name.span, f"`{name.text}` is declared twice", hint, (first,))

@@ -1,0 +1,154 @@
+"""`family[index]` and `thing.column`."""
+
+from math import prod
+
+from attrs import evolve
+
+from hoyle.analysis.folding import add, cond, table, within
+from hoyle.check.environment import Environment, Lazy
+from hoyle.check.expressions.conversions import as_scalar
+from hoyle.check.expressions.scalars import adapted, compatible, fits, mapped, narrowed, unified
+from hoyle.check.report import Mistake, listed
+from hoyle.check.values import (
+    NONE,
+    Axis,
+    Family,
+    Numbers,
+    Scalar,
+    Things,
+    Value,
+    Zone,
+    members_of,
+    values_of,
+)
+from hoyle.core.expressions import FALSE, TRUE, Const, Expression
+from hoyle.errors import did_you_mean
+from hoyle.source import Span
+from hoyle.syntax import rules
+from hoyle.syntax.expressions import Name
+
+_CELLS_TO_A_PART = 6
+
+
+def index(env: Environment, target: Value, key: Value, span: Span, key_span: Span) -> Value:
+    if not isinstance(target, Family):
+        what = env.catalogue.describe(target)
+        raise Mistake(span, f"this is {what} already, and takes no index", "remove the `[...]`")
+    axis, rest = target.axes[0], target.axes[1:]
+    chosen = adapted(env, as_scalar(env, key, key_span), axis.type)
+    role = f"the index of `{target.name}`"
+    if target.of_things and not rest and compatible(env, chosen.type, axis.type):
+        return _thing_or_none(env, target, chosen)
+    as_written, chosen = chosen.code, narrowed(env, chosen, axis.type, key_span, role)
+    stride = target.spacing * prod(len(later.members) for later in rest)
+    base, bases = _stepped(target, chosen, stride)
+    if rest:
+        return evolve(target, axes=rest, base=base, bases=bases)
+    member = target.member(base, bases)
+    return evolve(member, owner=as_written) if isinstance(member, Zone) else member
+
+
+def refuse_outside(env: Environment, target: Value, key: Value, span: Span) -> None:
+    """An index that is written out in full must exist."""
+    if isinstance(target, Family) and isinstance(key, Scalar):
+        axis = target.axes[0]
+        key = adapted(env, key, axis.type)
+        seats = env.catalogue.kinds["seat"]
+        if key.constant is None or (axis.members == env.seats and key.constant in seats):
+            return
+        if compatible(env, key.type, axis.type) and key.constant not in axis.members:
+            shown = env.catalogue.written(key.constant, key.type)
+            raise Mistake(span, f"`{target.name}` has no `{shown}`", f"it has {_extent(env, axis)}")
+
+
+def _extent(env: Environment, axis: Axis) -> str:
+    if isinstance(axis.type, Numbers):
+        return f"{axis.type.low} to {axis.type.high}"
+    return listed([env.catalogue.names[member] for member in axis.members], "and")
+
+
+def _stepped(family: Family, key: Scalar, stride: int) -> tuple[Expression, tuple[int, ...]]:
+    possible = key.type.members if isinstance(key.type, Things) else values_of(key.type)
+    steps = {m: i * stride for i, m in enumerate(family.axes[0].members) if m in possible}
+    bases = tuple(base + step for base in family.bases for step in steps.values())
+    if isinstance(family.base, Const):
+        # The base joins the table, which spares an addition in play.
+        return table(key.code, {m: family.base.value + step for m, step in steps.items()}), bases
+    return add(family.base, table(key.code, steps)), bases
+
+
+def _thing_or_none(env: Environment, family: Family, key: Scalar) -> Scalar:
+    bindings, named = env.named(key)
+    present = fits(env, named, family.axes[0].type).code
+    code, spots = _stepped(family, key if present == TRUE else named, 1)
+    if present == TRUE:
+        return Scalar(code, Things(frozenset(spots)))
+    return Scalar(within(bindings, cond(present, code, FALSE)), Things(frozenset((*spots, NONE))))
+
+
+def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
+    owner = as_scalar(env, target, span)
+    members = members_of(owner) - {NONE}
+    catalogue = env.catalogue
+    env.spend(len(members) // _CELLS_TO_A_PART)
+    cells = {
+        m: catalogue.columns[m][name.text] for m in members if name.text in catalogue.columns[m]
+    }
+    if cells:
+        distinct = list({(cell.code, cell.type): cell for cell in cells.values()}.values())
+        adjusted, type_ = unified(env, distinct, name.span)
+        values = {old: new.constant or 0 for old, new in zip(distinct, adjusted, strict=True)}
+        return mapped(owner, lambda member: values[cells[member]] if member in cells else 0, type_)
+    if name.text == "at" and not members.isdisjoint(catalogue.kinds.get("piece", ())):
+        return position(env, owner, span)
+    if family := _variable_for(env, name.text):
+        return index(env, family, owner, span, span)
+    if members_of(owner) and (sample := _cell_elsewhere(env, owner, name.text)):
+        return mapped(owner, lambda _: 0, sample.type)
+    raise _no_column(env, owner, name)
+
+
+def position(env: Environment, piece: Scalar, span: Span) -> Scalar:
+    """The variable that says where a piece stands."""
+    pieces = Things(frozenset(env.positions))
+    piece = narrowed(env, piece, pieces, span, "`.at`")
+    addresses = {member: env.positions[member][0] for member in members_of(piece)}
+    places = frozenset().union(*{env.positions[member][1].members for member in addresses})
+    locked = "write `move ... to ...` to move a piece"
+    return env.variable_at(table(piece.code, addresses), addresses.values(), Things(places), locked)
+
+
+def _variable_for(env: Environment, name: str) -> Family | None:
+    declared = env.names.get(name)
+    if isinstance(declared, Lazy) and any(
+        rule.name == declared.name and len(rule.per) == 1 for rule in env.rules_of(rules.Variable)
+    ):
+        family = declared.get()
+        return family if isinstance(family, Family) else None
+    return None
+
+
+def _relatives(env: Environment, owner: Scalar) -> set[int]:
+    kinds = env.catalogue.kinds.values()
+    return {m for kind in kinds if not kind.isdisjoint(members_of(owner)) for m in kind}
+
+
+def _cell_elsewhere(env: Environment, owner: Scalar, name: str) -> Scalar | None:
+    """A cell of that column on some other thing of the same kind."""
+    columns = env.catalogue.columns
+    others = sorted(_relatives(env, owner)) or range(len(columns))
+    return next((columns[m][name] for m in others if name in columns[m]), None)
+
+
+def _no_column(env: Environment, owner: Scalar, name: Name) -> Mistake:
+    relatives = _relatives(env, owner)
+    known = {key for member in relatives for key in env.catalogue.columns[member]}
+    if not relatives.isdisjoint(env.positions):
+        known.add("at")
+    variables = [rule.name.text for rule in env.rules_of(rules.Variable) if len(rule.per) == 1]
+    hint = did_you_mean(name.text, [*known, *variables])
+    if isinstance(env.names.get(name.text), rules.Definition):
+        hint = f"`{name.text}` is a definition, so write `{name.text}(...)`"
+    if not hint and known:
+        hint = f"it has {listed([f'`{key}`' for key in sorted(known)], 'and')}"
+    return Mistake(name.span, f"{env.catalogue.describe(owner)} has no `{name.text}`", hint)

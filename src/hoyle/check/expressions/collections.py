@@ -1,0 +1,393 @@
+"""Collections: making them, filtering them, and reducing them to one value."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import accumulate
+
+from attrs import evolve
+
+from hoyle.analysis.folding import (
+    Bindings,
+    NotConstant,
+    add,
+    binary,
+    both,
+    cond,
+    equal,
+    negation,
+    nonzero,
+    table,
+    within,
+)
+from hoyle.check.environment import Environment
+from hoyle.check.expressions.scalars import as_thing, checked, fits, mapped
+from hoyle.check.report import Mistake
+from hoyle.check.values import (
+    FLAG,
+    NONE,
+    Collection,
+    Mapper,
+    Numbers,
+    Scalar,
+    Things,
+    Type,
+    Zone,
+    holding,
+    members_of,
+    number,
+    or_nothing,
+    things,
+)
+from hoyle.core import expressions as core
+from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
+from hoyle.source import Span
+
+
+def fixed(members: Sequence[int], like: Type) -> Collection:
+    domain: core.Domain
+    if members and tuple(members) == tuple(range(members[0], members[0] + len(members))):
+        domain = core.Range(Const(members[0]), Const(members[-1]))
+    else:
+        domain = core.Listed((tuple(members),), FALSE)
+    distinct = len(set(members)) == len(members)
+    return Collection(
+        domain, holding(like, members), len(members), fixed=members, distinct=distinct
+    )
+
+
+def fixed_things(members: Sequence[int]) -> Collection:
+    return fixed(tuple(members), things(()))
+
+
+def by_key(key: Scalar, lists: dict[int, tuple[int, ...]], like: Type) -> Collection:
+    """One of some fixed lists, which has an entry for all that the key could be."""
+    if key.constant is not None:
+        return fixed(lists.get(key.constant, ()), like)
+    rows = {row: index for index, row in enumerate(dict.fromkeys(lists.values()))}
+    if len(rows) <= 1:
+        return fixed(next(iter(rows), ()), like)
+    return Collection(
+        core.Listed(tuple(rows), table(key.code, {k: rows[row] for k, row in lists.items()})),
+        holding(like, {member for row in rows for member in row}),
+        max(map(len, rows)),
+        distinct=all(len(set(row)) == len(row) for row in rows),
+    )
+
+
+def singleton(env: Environment, value: Scalar) -> Collection:
+    """A route as its places, and any other value as a collection of one, or of none for `none`."""
+    members, places_on = members_of(value), env.catalogue.places_on
+    if members - {NONE} and all(member in places_on for member in members - {NONE}):
+        return by_key(value, {member: places_on.get(member, ()) for member in members}, value.type)
+    if value.constant is not None:
+        return fixed(() if members == {NONE} else (value.constant,), value.type)
+    bindings, named = env.named(value)
+    return Collection(
+        core.Range(named.code, named.code),
+        Things(members - {NONE}) if members else value.type,
+        1,
+        where=nonzero if NONE in members else None,
+        bindings=bindings,
+        origin=value.origin,
+    )
+
+
+def cards_in(env: Environment, zone: Zone) -> Collection:
+    cards = len(env.copies)
+    return Collection(
+        core.Held(zone.address, 1, cards, copies=True),
+        things(range(1, cards + 1)),
+        max(cards, sum(env.copies.values())),
+        distinct=all(copies <= 1 for copies in env.copies.values()),
+        origin=zone.picked_from or zone,
+    )
+
+
+def as_things(env: Environment, source: Collection, other: Type) -> Collection:
+    """Fixed numbers as the things of those names, when they are to meet things."""
+    if isinstance(other, Things) and isinstance(source.type, Numbers) and source.fixed:
+        named = [as_thing(env, number(member)) for member in source.fixed]
+        if all(isinstance(each.type, Things) for each in named):
+            return fixed_things([each.constant or NONE for each in named])
+    return source
+
+
+def _each(env: Environment, source: Collection) -> core.Each:
+    temp = env.temp()
+    member = core.Temp(temp)
+    where = source.where(member) if source.where else TRUE
+    return core.Each(temp, source.domain, where, source.item(member) if source.item else member)
+
+
+@contextmanager
+def _opened(env: Environment, source: Collection) -> Iterator[Bindings]:
+    """The bindings to put round a use of the collection: those that no outer use has made."""
+    needed = tuple(binding for binding in source.bindings if binding[0] not in env.open_temps)
+    temps = {temp for temp, _ in needed}
+    env.open_temps |= temps
+    try:
+        yield needed
+    finally:
+        env.open_temps -= temps
+
+
+def with_operands(domain: core.Domain, change: Mapper) -> core.Domain:
+    match domain:
+        case core.Range(low, high):
+            return evolve(domain, low=change(low), high=change(high))
+        case core.Listed(_, index):
+            return evolve(domain, index=change(index))
+        case core.Held(zone):
+            return evolve(domain, zone=change(zone))
+
+
+def sequence(env: Environment, source: Collection) -> core.Each:
+    """The collection as a core sequence that stands on its own."""
+    with _opened(env, source) as bindings:
+        each = _each(env, source)
+    domain = with_operands(each.domain, lambda operand: within(bindings, operand))
+    item = within(bindings, each.item) if source.item else each.item
+    return core.Each(each.temp, domain, within(bindings, each.where), item)
+
+
+def reduced(env: Environment, reduce: Reduce, source: Collection) -> Expression:
+    with _opened(env, source) as bindings:
+        code = within(bindings, core.Fold(reduce, _each(env, source)))
+    with suppress(NotConstant):
+        if abs(value := env.evaluator.value(code, {})) <= env.limits.number:
+            return Const(value)
+    return code
+
+
+def solidified(env: Environment, source: Collection) -> Collection:
+    """The collection as a fixed one, if it reads no state."""
+    if source.fixed is None and source.most <= env.limits.things:
+        with suppress(NotConstant):
+            return fixed(tuple(env.evaluator.items(sequence(env, source), {})), source.type)
+    return source
+
+
+def _on_item(env: Environment, source: Collection, use: Callable[[Scalar], Expression]) -> Mapper:
+    def mapper(member: Expression) -> Expression:
+        item = source.item(member) if source.item else member
+        bindings, named = env.named(Scalar(item, source.type, source.origin))
+        return within(bindings, use(named))
+
+    return mapper
+
+
+def filtered(
+    env: Environment, source: Collection, test: Callable[[Scalar], Expression]
+) -> Collection:
+    earlier, later = source.where, _on_item(env, source, test)
+    where = (lambda member: both(earlier(member), later(member))) if earlier else later
+    return evolve(source, where=where, fixed=None)
+
+
+def transformed(
+    env: Environment, source: Collection, item: Callable[[Scalar], Expression], type_: Type
+) -> Collection:
+    mapper = _on_item(env, source, item)
+    return evolve(source, item=mapper, type=type_, fixed=None, distinct=False, origin=None)
+
+
+def _once_each(source: Collection) -> Collection:
+    if isinstance(source.domain, core.Held):
+        return evolve(source, domain=evolve(source.domain, copies=False))
+    return source
+
+
+def exists(
+    env: Environment, source: Collection, test: Callable[[Scalar], Expression] | None = None
+) -> Expression:
+    if test is None and (size := _size(env, source)) is not None:
+        return binary(Op.LT, 0, size)
+    passing = filtered(env, source, test) if test else source
+    return reduced(env, Reduce.FIRST, evolve(_once_each(passing), item=lambda _: TRUE))
+
+
+def _size(env: Environment, source: Collection) -> Expression | None:
+    """The number of members, where it can be had without going through them."""
+    if source.fixed is not None:
+        return Const(len(source.fixed))
+    if source.where is None:
+        match source.domain:
+            case core.Held(zone, 1, high, True) if high == len(env.copies):
+                return within(source.bindings, core.Load(zone))
+            case core.Held(zone, low, high, True) if low == high:
+                return within(source.bindings, core.Load(add(zone, low)))
+            case core.Listed(lists, index):
+                return within(source.bindings, table(index, dict(enumerate(map(len, lists)))))
+    return None
+
+
+def count(env: Environment, source: Collection, span: Span) -> Scalar:
+    size = _size(env, source)
+    if size is None:
+        size = reduced(env, Reduce.SUM, evolve(source, item=lambda _: TRUE))
+    if isinstance(size, Const):
+        return checked(env, size, size.value, size.value, span)
+    return checked(env, size, 0, source.most, span)
+
+
+def first(env: Environment, source: Collection) -> Scalar:
+    code = reduced(env, Reduce.FIRST, _once_each(source))
+    if isinstance(code, Const):
+        return Scalar(code, holding(source.type, [code.value]))
+    return Scalar(code, or_nothing(source.type), source.origin)
+
+
+def contains(env: Environment, source: Collection, value: Scalar) -> Expression:
+    """Whether the value, which is of the collection's sort, is one of its members."""
+    if source.fixed is not None and isinstance(value.type, Things):
+        return mapped(value, set(source.fixed).__contains__, FLAG).code
+    outer, named = env.named(value)
+    code = named.code
+    if source.item or isinstance(source.domain, core.Listed):
+        return within(outer, exists(env, source, lambda member: equal(member.code, code)))
+    if isinstance(source.domain, core.Held):
+        cards = things(range(source.domain.low, source.domain.high + 1))
+        held = nonzero(core.Load(add(source.domain.zone, code)))
+        inside = both(fits(env, named, cards).code, held)
+    else:
+        inside = both(
+            binary(Op.LE, source.domain.low, code), binary(Op.LE, code, source.domain.high)
+        )
+    with _opened(env, source) as bindings:
+        passes = source.where(code) if source.where else TRUE
+    return within(outer + bindings, both(inside, passes))
+
+
+def among(env: Environment, source: Collection, wanted: Collection) -> Collection:
+    """The members of `source` that are also in `wanted`."""
+    possible = sorted(members_of(source) & members_of(wanted))
+    if isinstance(source.domain, core.Held) and source.item is None:
+        if not possible:
+            return evolve(fixed_things(()), origin=source.origin)
+        held = evolve(source.domain, low=possible[0], high=possible[-1])
+        run = things(range(held.low, held.high + 1))
+        source = evolve(source, domain=held, type=run)
+        if wanted.fixed is not None and len(possible) == len(run.members):
+            return source
+    kept = filtered(env, source, lambda member: contains(env, wanted, member))
+    return evolve(kept, type=things(possible)) if isinstance(source.type, Things) else kept
+
+
+def without(env: Environment, source: Collection, unwanted: Collection) -> Collection:
+    kept = filtered(env, source, lambda member: negation(contains(env, unwanted, member)))
+    return solidified(env, kept)
+
+
+def indexed(env: Environment, source: Collection) -> tuple[Expression, Mapper, Mapper]:
+    """A length, and for each index below it, whether there is a member and what it is."""
+    length: Expression
+    match source.domain:
+        case core.Range(low, high):
+            length = binary(Op.MAX, add(binary(Op.SUB, high, low), 1), 0)
+            start, flat = low, None
+        case core.Listed(lists, which):
+            length = table(which, dict(enumerate(map(len, lists))))
+            start = table(which, dict(enumerate(accumulate(map(len, lists[:-1]), initial=0))))
+            flat = tuple(member for row in lists for member in row) or (0,)
+        case core.Held(_, low_card, high_card):
+            length, start, flat = Const(high_card - low_card + 1), Const(low_card), None
+
+    def member(index: Expression) -> Expression:
+        env.spend(2)
+        return add(start, index) if flat is None else core.Lookup(flat, add(start, index))
+
+    def present(index: Expression) -> Expression:
+        held: Expression = TRUE
+        if isinstance(source.domain, core.Held):
+            held = nonzero(core.Load(add(source.domain.zone, member(index))))
+        return both(held, source.where(member(index)) if source.where else TRUE)
+
+    return length, present, lambda i: source.item(member(i)) if source.item else member(i)
+
+
+def _counting(
+    length: Expression, most: int, type_: Type, env: Environment, span: Span
+) -> Collection:
+    if most > env.limits.work:
+        raise Mistake(span, "this collection could be too large to join with another")
+    return Collection(core.Range(FALSE, add(length, -1)), type_, most, distinct=False)
+
+
+def _refuse_copies(source: Collection, span: Span) -> None:
+    if isinstance(source.domain, core.Held) and source.domain.copies and not source.distinct:
+        hint = "write `different(...)` round them, or count each zone by itself"
+        raise Mistake(span, "the cards of a zone cannot be mixed into another collection", hint)
+
+
+def joined_up(
+    env: Environment, a: Collection, b: Collection, type_: Type, span: Span
+) -> Collection:
+    """The members of one collection, and then those of another."""
+    if a.fixed is not None and b.fixed is not None and a.most + b.most <= env.limits.things:
+        return fixed(tuple(dict.fromkeys((*a.fixed, *b.fixed))), type_)
+    _refuse_copies(a, span)
+    _refuse_copies(b, span)
+    (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
+
+    counted, split = env.named(Scalar(size_a, env.numbers))
+    size_a = split.code
+
+    def either_side(left: Mapper, right: Mapper) -> Mapper:
+        return lambda i: cond(binary(Op.LT, i, size_a), left(i), right(binary(Op.SUB, i, size_a)))
+
+    whole = _counting(add(size_a, size_b), a.most + b.most, type_, env, span)
+    bindings = tuple(dict(a.bindings + b.bindings + counted).items())
+    both_sides = evolve(
+        whole, where=either_side(in_a, in_b), item=either_side(at_a, at_b), bindings=bindings
+    )
+    return different(env, both_sides)
+
+
+def one_of(
+    env: Environment, test: Expression, a: Collection, b: Collection, type_: Type, span: Span
+) -> Collection:
+    """`a` if the test holds, and otherwise `b`."""
+    if isinstance(test, Const):
+        return a if test.value else b
+    _refuse_copies(a, span)
+    _refuse_copies(b, span)
+    (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
+    outer, chosen = env.named(Scalar(test, FLAG))
+    # The side that is not taken must not be worked out: it might be a fault.
+    bindings = (
+        *outer,
+        *((temp, cond(chosen.code, value, FALSE)) for temp, value in a.bindings),
+        *((temp, cond(chosen.code, FALSE, value)) for temp, value in b.bindings),
+    )
+    if shared := dict(a.bindings).keys() & dict(b.bindings).keys():
+        plain = dict(a.bindings)
+        bindings = tuple({t: plain[t] if t in shared else v for t, v in bindings}.items())
+    whole = _counting(cond(chosen.code, size_a, size_b), max(a.most, b.most), type_, env, span)
+    return evolve(
+        whole,
+        where=lambda i: cond(chosen.code, in_a(i), in_b(i)),
+        item=lambda i: cond(chosen.code, at_a(i), at_b(i)),
+        bindings=bindings,
+        distinct=a.distinct and b.distinct,
+        origin=a.origin if a.origin == b.origin else None,
+    )
+
+
+def different(env: Environment, source: Collection) -> Collection:
+    """Each member once, where it first stands."""
+    if source.fixed is not None and not source.distinct:
+        return fixed(tuple(dict.fromkeys(source.fixed)), source.type)
+    if source.distinct or (isinstance(source.domain, core.Held) and source.item is None):
+        return evolve(_once_each(source), distinct=True)
+    length, present, item = indexed(env, source)
+
+    def first_of_its_kind(index: Expression) -> Expression:
+        earlier = Collection(core.Range(FALSE, add(index, -1)), env.numbers, source.most)
+        repeated = exists(
+            env, earlier, lambda i: both(present(i.code), equal(item(i.code), item(index)))
+        )
+        return both(present(index), negation(repeated))
+
+    meter = source.domain.meter if isinstance(source.domain, core.Range) else None
+    domain = core.Range(FALSE, add(length, -1), meter)
+    return evolve(source, domain=domain, where=first_of_its_kind, item=item, distinct=True)

@@ -1,0 +1,226 @@
+"""The built-in functions."""
+
+from collections.abc import Callable, Mapping
+from functools import reduce
+
+from attrs import frozen
+
+from hoyle.analysis.folding import add, binary, table, within
+from hoyle.check.environment import Environment
+from hoyle.check.expressions import collections, geometry
+from hoyle.check.expressions.conversions import (
+    as_all_of,
+    as_collection,
+    as_number,
+    as_one_of,
+    as_scalar,
+    as_seat,
+    wrong_sort,
+)
+from hoyle.check.expressions.scalars import adapted, arithmetic, bounds, checked, compatible, mapped
+from hoyle.check.report import Mistake
+from hoyle.check.values import (
+    NONE,
+    Collection,
+    Family,
+    Numbers,
+    Scalar,
+    Things,
+    Value,
+    holding,
+    members_of,
+    number,
+    or_nothing,
+    things,
+)
+from hoyle.core.expressions import FALSE, Const, Expression, Op, Range, Reduce
+from hoyle.source import Span
+
+
+@frozen
+class Call:
+    """The arguments of one use of a function."""
+
+    env: Environment
+    values: tuple[Value, ...]
+    spans: tuple[Span, ...]
+    span: Span
+
+    def number(self, index: int) -> Scalar:
+        return as_number(self.env, self.values[index], self.spans[index])
+
+    def place(self, index: int) -> Scalar:
+        return as_one_of(self.env, self.values[index], "place", self.spans[index])
+
+    def collection(self, index: int) -> Collection:
+        return as_collection(self.env, self.values[index], self.spans[index])
+
+    def numbers(self) -> tuple[Collection, Numbers]:
+        source = self.collection(0)
+        if not isinstance(source.type, Numbers):
+            hint = "give a number for each, as in `x.points for x in ...`"
+            raise wrong_sort(self.env, source, "a collection of numbers", self.spans[0], hint)
+        return source, source.type
+
+
+@frozen
+class Function:
+    """A function, the ways to call it, and how many arguments each takes."""
+
+    make: Callable[[Call], Value]
+    usage: str
+    arities: range
+
+
+def _count(call: Call) -> Value:
+    return collections.count(call.env, call.collection(0), call.span)
+
+
+def _sum(call: Call) -> Value:
+    source, each = call.numbers()
+    code = collections.reduced(call.env, Reduce.SUM, source)
+    if isinstance(code, Const):
+        return number(code.value)
+    low, high = min(0, each.low * source.most), max(0, each.high * source.most)
+    return checked(call.env, code, low, high, call.span)
+
+
+def _extreme(op: Op, fold: Reduce) -> Callable[[Call], Value]:
+    def make(call: Call) -> Value:
+        if len(call.values) > 1:
+            numbers = map(call.number, range(len(call.values)))
+            return reduce(lambda a, b: arithmetic(call.env, op, a, b, call.span), numbers)
+        source, each = call.numbers()
+        code = collections.reduced(call.env, fold, source)
+        return number(code.value) if isinstance(code, Const) else Scalar(code, or_nothing(each))
+
+    return make
+
+
+def _abs(call: Call) -> Value:
+    bindings, value = call.env.named(call.number(0))
+    code = within(bindings, binary(Op.MAX, value.code, binary(Op.SUB, 0, value.code)))
+    most = max(abs(bounds(value).low), abs(bounds(value).high))
+    return number(code.value) if isinstance(code, Const) else Scalar(code, Numbers(0, most))
+
+
+def _last(call: Call) -> Value:
+    source = call.collection(0)
+    if source.fixed is not None:
+        return collections.first(call.env, collections.fixed(source.fixed[-1:], source.type))
+    length, present, item = collections.indexed(call.env, source)
+    meter = source.domain.meter if isinstance(source.domain, Range) else None
+
+    def mirrored(index: Expression) -> Expression:
+        return binary(Op.SUB, add(length, -1), index)
+
+    backward = Collection(
+        Range(FALSE, add(length, -1), meter),
+        source.type,
+        source.most,
+        where=lambda index: present(mirrored(index)),
+        item=lambda index: item(mirrored(index)),
+        bindings=source.bindings,
+        origin=source.origin,
+    )
+    return collections.first(call.env, backward)
+
+
+def _position(call: Call) -> Value:
+    env, source = call.env, call.collection(1)
+    value = adapted(env, as_scalar(env, call.values[0], call.spans[0]), source.type)
+    if source.fixed is None or not isinstance(source.type, Things):
+        raise Mistake(call.spans[1], "`position` needs things that never change, such as a kind")
+    if not compatible(env, value.type, source.type):
+        raise wrong_sort(env, value, env.catalogue.describe(source.type), call.spans[0])
+    spots = {member: spot for spot, member in reversed(list(enumerate(source.fixed, 1)))}
+    return mapped(value, lambda member: spots.get(member, 0), Numbers(0, 0))
+
+
+def _rotation(direction: int) -> Callable[[Call], Value]:
+    def make(call: Call) -> Value:
+        env = call.env
+        value = as_scalar(env, call.values[0], call.spans[0])
+        order = env.catalogue.order_of(members_of(value))
+        if order is None or not members_of(value):
+            raise wrong_sort(env, value, "a seat or a member of a kind", call.spans[0])
+        spots = {member: spot for spot, member in enumerate(order)}
+        steps = call.number(1) if len(call.values) > 1 else number(1)
+        steps = arithmetic(env, Op.MUL, steps, number(direction), call.span)
+        if (by := steps.constant) is not None:
+            return mapped(value, lambda m: m and order[(spots[m] + by) % len(order)], value.type)
+        spot = mapped(value, lambda member: spots.get(member, 0), Numbers(0, 0))
+        moved = binary(Op.MOD, arithmetic(env, Op.ADD, spot, steps, call.span).code, len(order))
+        return Scalar(table(moved, dict(enumerate(order))), holding(value.type, order))
+
+    return make
+
+
+def _others(call: Call) -> Value:
+    seats = call.env.seats
+    player = as_seat(call.env, call.values[0], call.spans[0])
+    rounds = {seat: seats[spot + 1 :] + seats[:spot] for spot, seat in enumerate(seats)}
+    others = collections.by_key(player, rounds, things(()))
+    if call.env.playing is None:
+        return others
+    return collections.filtered(call.env, others, call.env.is_playing)
+
+
+def _routes(call: Call) -> Value:
+    goals = as_all_of(call.env, call.values[1], "place", call.spans[1])
+    return geometry.routes(call.env, call.place(0), goals, call.span)
+
+
+def _lines(call: Call) -> Value:
+    grid, length = call.values[0], call.number(1).constant
+    grids = {shape.name for shape in call.env.shapes if shape.form == "grid"}
+    if not isinstance(grid, Family) or grid.name not in grids or len(grid.axes) != 2:
+        raise wrong_sort(call.env, grid, "a grid", call.spans[0], "name a `grid` of the board")
+    if not isinstance(grid.base, Const) or length is None or length < 1:
+        raise Mistake(call.span, "`lines` needs a fixed grid and a fixed length of 1 or more")
+    return geometry.lines(call.env, grid, length, call.span)
+
+
+def _length(call: Call) -> Value:
+    route = as_scalar(call.env, call.values[0], call.spans[0])
+    if not (members_of(route) - {NONE}) & call.env.catalogue.places_on.keys():
+        raise wrong_sort(call.env, route, "a route", call.spans[0])
+    places_on = call.env.catalogue.places_on
+    return mapped(route, lambda member: len(places_on.get(member, ())), Numbers(0, 0))
+
+
+_ONE, _TWO, _ONE_OR_TWO, _ANY = range(1, 2), range(2, 3), range(1, 3), range(1, 100)
+
+FUNCTIONS: Mapping[str, Function] = {
+    "count": Function(_count, "count(collection)", _ONE),
+    "sum": Function(_sum, "sum(numbers)", _ONE),
+    "min": Function(_extreme(Op.MIN, Reduce.MIN), "min(a, b)", _ANY),
+    "max": Function(_extreme(Op.MAX, Reduce.MAX), "max(a, b)", _ANY),
+    "abs": Function(_abs, "abs(number)", _ONE),
+    "first": Function(
+        lambda c: collections.first(c.env, c.collection(0)), "first(collection)", _ONE
+    ),
+    "last": Function(_last, "last(collection)", _ONE),
+    "different": Function(
+        lambda c: collections.different(c.env, c.collection(0)), "different(collection)", _ONE
+    ),
+    "position": Function(_position, "position(thing, kind)", _TWO),
+    "next": Function(_rotation(1), "next(seat)", _ONE_OR_TWO),
+    "previous": Function(_rotation(-1), "previous(seat)", _ONE_OR_TWO),
+    "others": Function(_others, "others(seat)", _ONE),
+    "ahead": Function(
+        lambda c: geometry.ahead(c.env, c.place(0), c.number(1), c.span), "ahead(place, n)", _TWO
+    ),
+    "path": Function(
+        lambda c: geometry.path(c.env, c.place(0), c.number(1), c.span), "path(place, n)", _TWO
+    ),
+    "distance": Function(
+        lambda c: geometry.distance(c.env, c.place(0), c.place(1), c.span), "distance(a, b)", _TWO
+    ),
+    "neighbours": Function(
+        lambda c: geometry.neighbours(c.env, c.place(0)), "neighbours(place)", _ONE
+    ),
+    "routes": Function(_routes, "routes(place, places)", _TWO),
+    "lines": Function(_lines, "lines(grid, n)", _TWO),
+    "length": Function(_length, "length(route)", _ONE),
+}

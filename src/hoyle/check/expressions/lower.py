@@ -1,0 +1,388 @@
+"""Checks an expression and lowers it. Definitions are written out wherever they are used."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import assert_never
+
+from attrs import evolve
+
+from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
+from hoyle.check.environment import Environment, Lazy, Scope
+from hoyle.check.expressions import access, collections, conversions
+from hoyle.check.expressions.collections import solidified
+from hoyle.check.expressions.conversions import as_number
+from hoyle.check.expressions.functions import FUNCTIONS, Call
+from hoyle.check.expressions.operators import operate, side_by_side
+from hoyle.check.expressions.scalars import arithmetic, narrowed, unified
+from hoyle.check.expressions.unknown_names import unknown_name
+from hoyle.check.report import Consequence, Mistake, counted
+from hoyle.check.values import (
+    Collection,
+    ErrorValue,
+    Family,
+    Scalar,
+    Type,
+    Value,
+    Zone,
+    flag,
+    holding,
+    members_of,
+    number,
+    thing,
+    values_of,
+)
+from hoyle.core import expressions as core
+from hoyle.core.expressions import Const, Fault, Op
+from hoyle.core.visibility import Sentence
+from hoyle.source import Span
+from hoyle.syntax import expressions as tree
+from hoyle.syntax.expressions import Expression
+from hoyle.syntax.rules import Definition
+
+_MOST_TABULATED = 300
+_METERED_REPEATS = 50
+_ENTRIES_TO_A_PART = 50
+
+
+def value(scope: Scope, node: tree.Expression) -> Value:
+    env = scope.env
+    with env.deeper(node.span):
+        env.effort += scope.repeats
+        result = _value(scope, node)
+        # Whatever uses the result makes tables with an entry for each thing that it could be.
+        if isinstance(result, Scalar | Collection):
+            env.spend(
+                len(members_of(result) or getattr(result, "fixed", None) or ())
+                // _ENTRIES_TO_A_PART
+            )
+        return result
+
+
+def scalar(scope: Scope, node: tree.Expression) -> Scalar:
+    return conversions.as_scalar(scope.env, value(scope, node), node.span)
+
+
+def numeric(scope: Scope, node: tree.Expression) -> Scalar:
+    return conversions.as_number(scope.env, value(scope, node), node.span)
+
+
+def condition(scope: Scope, node: tree.Expression) -> core.Expression:
+    return conversions.as_test(scope.env, value(scope, node), node.span)
+
+
+def collection(scope: Scope, node: tree.Expression) -> Collection:
+    return conversions.as_collection(scope.env, value(scope, node), node.span)
+
+
+def zone(scope: Scope, node: tree.Expression) -> Zone:
+    return conversions.as_zone(scope.env, value(scope, node), node.span)
+
+
+def seat(scope: Scope, node: tree.Expression) -> Scalar:
+    return conversions.as_seat(scope.env, value(scope, node), node.span)
+
+
+def message(scope: Scope, node: tree.Message) -> tuple[Sentence, list[Scalar]]:
+    sentence: list[str | int] = []
+    values: list[Scalar] = []
+    for part in node.parts:
+        sentence.append(part if isinstance(part, str) else len(values))
+        if not isinstance(part, str):
+            values.append(scalar(scope, part))
+    return tuple(sentence), values
+
+
+def _value(scope: Scope, node: tree.Expression) -> Value:
+    env = scope.env
+    match node:
+        case tree.Name():
+            return _named(scope, node)
+        case tree.Number(whole, span):
+            if abs(whole) > env.limits.number:
+                raise Mistake(span, f"this number is past {env.limits.number:,}, the limit")
+            return number(whole)
+        case tree.Index(target, index, span):
+            family, key = value(scope, target), value(scope, index)
+            if is_literal(scope, index):
+                access.refuse_outside(env, family, key, index.span)
+            return access.index(env, family, key, span, index.span)
+        case tree.Field(target, name):
+            return access.column(env, value(scope, target), name, target.span)
+        case tree.Call():
+            return _call(scope, node)
+        case tree.Unary("not", operand):
+            return flag(negation(condition(scope, operand)))
+        case tree.Unary("empty", operand):
+            return flag(_is_empty(scope, operand))
+        case tree.Unary(_, operand, span):
+            return arithmetic(env, Op.SUB, number(0), numeric(scope, operand), span)
+        case tree.Binary(_, left, right):
+            return operate(env, node, value(scope, left), value(scope, right))
+        case tree.Conditional():
+            return _conditional(scope, node)
+        case tree.Quantifier():
+            return _quantifier(scope, node)
+        case tree.Selection():
+            return _selection(scope, node)
+        case tree.Listing():
+            return _listing(scope, node)
+        case _:
+            assert_never(node)
+
+
+def is_literal(scope: Scope, node: tree.Expression) -> bool:
+    """Whether the author wrote this very number or thing, so that it can be judged at once."""
+    if isinstance(node, tree.Name):
+        return node.text not in scope.names and node.text in scope.env.catalogue.numbers
+    return isinstance(node, tree.Number)
+
+
+def _named(scope: Scope, name: tree.Name) -> Value:
+    env = scope.env
+    if (local := scope.names.get(name.text)) is not None:
+        if isinstance(local, ErrorValue):
+            raise Consequence
+        return local
+    if name.text == "me":
+        if scope.me is None:
+            hint = "name a seat, or put this inside a turn or an action"
+            raise scope.nobodys_turn(
+                name.span, "there is no `me` here, as it is nobody's turn", hint
+            )
+        return scope.me
+    match env.names.get(name.text):
+        case Lazy() as declared:
+            return declared.get()
+        case Definition() as definition:
+            return apply(scope, definition, (), name.span)
+    if name.text in env.built_in:
+        return env.built_in[name.text]()
+    if name.text in env.catalogue.numbers:
+        return thing(env.catalogue.numbers[name.text])
+    raise unknown_name(env, name, scope.names)
+
+
+def _call(scope: Scope, node: tree.Call) -> Value:
+    name = node.name.text
+    declared = scope.env.names.get(name)
+    if isinstance(declared, Definition):
+        return apply(scope, declared, [value(scope, each) for each in node.arguments], node.span)
+    if name not in FUNCTIONS:
+        if name in scope.names or declared:
+            hint = f"for an index, write `{name}[...]`"
+            raise Mistake(
+                node.name.span, f"`{name}` is not a definition that takes arguments", hint
+            )
+        raise unknown_name(scope.env, node.name, FUNCTIONS)
+    function = FUNCTIONS[name]
+    if len(node.arguments) not in function.arities:
+        given = counted(len(node.arguments), "argument")
+        raise Mistake(node.span, f"`{name}` cannot take {given}", f"write `{function.usage}`")
+    values = tuple(value(scope, argument) for argument in node.arguments)
+    spans = tuple(argument.span for argument in node.arguments)
+    return function.make(Call(scope.env, values, spans, node.span))
+
+
+def refuse_miscount(
+    name: tree.Name, parameters: Sequence[tree.Name], given: int, span: Span
+) -> None:
+    if given != len(parameters):
+        plain = name.text.partition("@")[0]
+        usage = f"{plain}({', '.join(each.text for each in parameters)})" if parameters else plain
+        takes = counted(len(parameters), "argument")
+        raise Mistake(
+            span, f"`{plain}` takes {takes}, but has {given or 'none'}", f"write `{usage}`"
+        )
+
+
+def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span: Span) -> Value:
+    env = scope.env
+    refuse_miscount(definition.name, definition.parameters, len(arguments), span)
+    bindings: Bindings = ()
+    names: dict[str, Value] = {}
+    for parameter, argument in zip(definition.parameters, arguments, strict=True):
+        if isinstance(argument, Scalar):
+            needed, argument = env.named(argument)
+            bindings += needed
+        names[parameter.text] = argument
+    inner = scope.entering(definition.name.text, span, names)
+    with env.report.noting(inner.spans):
+        effort, result = env.effort, value(inner, definition.value)
+        varying = [a for a in names.values() if isinstance(a, Scalar) and a.constant is None]
+        if len(varying) == 1 and (listed := _tabulated(env, result, varying[0])) is not result:
+            env.effort, result = effort, listed
+        return _bound(bindings, result)
+    raise Consequence
+
+
+def _tabulated(env: Environment, result: Value, key: Scalar) -> Value:
+    """A result that depends on one argument and on no state, as a table of that argument."""
+    keys = values_of(key.type)
+    if len(keys) <= _MOST_TABULATED:
+        with suppress(NotConstant):
+            if isinstance(result, Scalar) and result.origin is None:
+                entries = {k: env.evaluator.value(result.code, {key.code: k}) for k in keys}
+                return Scalar(table(key.code, entries), holding(result.type, entries.values()))
+            if isinstance(result, Collection) and result.fixed is None:
+                each = collections.sequence(env, result)
+                lists = {k: tuple(env.evaluator.items(each, {key.code: k})) for k in keys}
+                return collections.by_key(key, lists, result.type)
+    return result
+
+
+def _bound(bindings: Bindings, result: Value) -> Value:
+    match result:
+        case _ if not bindings:
+            return result
+        case Scalar(code, type_, origin):
+            found_in = origin and _zone_within(bindings, origin)
+            return Scalar(within(bindings, code), type_, found_in)
+        case Collection() if result.fixed is None:
+            found_in = result.origin and _zone_within(bindings, result.origin)
+            return evolve(result, bindings=bindings + result.bindings, origin=found_in)
+        case Zone():
+            return _zone_within(bindings, result)
+        case Family():
+            return evolve(result, base=within(bindings, result.base))
+    return result
+
+
+def _zone_within(bindings: Bindings, inner: Zone) -> Zone:
+    return evolve(inner, address=within(bindings, inner.address), owner=None)
+
+
+def _is_empty(scope: Scope, node: tree.Expression) -> core.Expression:
+    env, operand = scope.env, value(scope, node)
+    if isinstance(operand, Scalar):
+        hint = "for a single value, write `is none`"
+        raise conversions.wrong_sort(env, operand, "a zone or a collection", node.span, hint)
+    return negation(collections.exists(env, conversions.as_collection(env, operand, node.span)))
+
+
+def _conditional(scope: Scope, node: tree.Conditional) -> Value:
+    env, test = scope.env, condition(scope, node.condition)
+    then, otherwise = value(scope, node.then), value(scope, node.otherwise)
+    match then, otherwise:
+        case Scalar(), Scalar():
+            (then, otherwise), type_ = unified(env, [then, otherwise], node.span)
+            if isinstance(test, Const):
+                return then if test.value else otherwise
+            origin = then.origin if then.origin == otherwise.origin else None
+            return Scalar(cond(test, then.code, otherwise.code), type_, origin)
+        case Zone(picked_from=None), Zone(picked_from=None):
+            options = tuple(dict.fromkeys(then.options + otherwise.options))
+            return Zone(cond(test, then.address, otherwise.address), options)
+    a = conversions.as_collection(env, then, node.then.span)
+    b = conversions.as_collection(env, otherwise, node.otherwise.span)
+    return collections.one_of(env, test, *side_by_side(env, a, b, node), node.span)
+
+
+def looping(scope: Scope, source: Collection, span: Span) -> Scope:
+    """The scope inside a loop that no count of work covers, so that its size is limited here."""
+    metered = isinstance(source.domain, core.Range) and source.domain.meter
+    held = source.most if isinstance(source.domain, core.Held) else 0
+    rounds = _METERED_REPEATS if metered else min(held, _METERED_REPEATS) or max(source.most, 1)
+    if scope.repeats * rounds > scope.env.limits.work:
+        most = scope.env.limits.work
+        raise Mistake(span, f"these nested loops could take more than {most:,} rounds, the limit")
+    return evolve(scope, repeats=scope.repeats * rounds)
+
+
+def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
+    source = collection(scope, node.source)
+    inner = looping(scope, source, node.span)
+
+    def counts(member: Scalar) -> core.Expression:
+        holds = condition(inner.with_name(node.name.text, member), node.condition)
+        return negation(holds) if node.word == "all" else holds
+
+    found = collections.exists(scope.env, source, counts)
+    return flag(found if node.word == "any" else negation(found))
+
+
+def _selection(scope: Scope, node: tree.Selection) -> Collection:
+    env, source = scope.env, collection(scope, node.source)
+    inner, name = looping(scope, source, node.span), node.name.text
+    sample = inner.with_name(name, Scalar(core.Temp(env.temp()), source.type, source.origin))
+    result = source
+    if test := node.condition:
+        condition(sample, test)
+        result = collections.filtered(
+            env, result, lambda member: condition(inner.with_name(name, member), test)
+        )
+    if not (isinstance(node.item, tree.Name) and node.item.text == name):
+        type_: Type = scalar(sample, node.item).type
+        result = collections.transformed(
+            env,
+            result,
+            lambda member: scalar(inner.with_name(name, member), node.item).code,
+            type_,
+        )
+    return collections.solidified(env, result) if source.fixed is not None else result
+
+
+def _listing(scope: Scope, node: tree.Listing) -> Collection:
+    env = scope.env
+    if not node.items:
+        return collections.fixed_things(())
+    values = [value(scope, item) for item in node.items]
+    singles = [each for each in values if isinstance(each, Scalar)]
+    if len(singles) < len(values):
+        parts = [conversions.as_collection(env, v, node.span) for v in values]
+        whole = parts[0]
+        for part in parts[1:]:
+            whole = collections.joined_up(env, *side_by_side(env, whole, part, node), node.span)
+        return whole
+    singles, type_ = unified(env, singles, node.span)
+    if all(each.constant is not None for each in singles):
+        return collections.fixed(tuple(each.constant or 0 for each in singles), type_)
+
+    def item(index: core.Expression, low: int = 0, high: int = len(singles)) -> core.Expression:
+        if high - low == 1:
+            return singles[low].code
+        middle = (low + high) // 2
+        return cond(
+            binary(Op.LT, index, middle), item(index, low, middle), item(index, middle, high)
+        )
+
+    domain = core.Range(Const(0), Const(len(singles) - 1))
+    return Collection(domain, type_, len(singles), item=item, distinct=False)
+
+
+_HINT = "it can use settings and `players`, but nothing that changes in play"
+
+
+def settled(env: Environment, value: Scalar, span: Span, role: str) -> Scalar:
+    if isinstance(value.code, Fault):
+        raise Mistake(span, value.code.site.message)
+    with suppress(NotConstant):
+        result = env.evaluator.value(value.code, {}) if value.constant is None else value.constant
+        return Scalar(Const(result), holding(value.type, [result]))
+    raise Mistake(span, f"{role} cannot be worked out before the game starts", _HINT)
+
+
+def fixed_scalar(scope: Scope, node: Expression, role: str, wanted: Type | None = None) -> Scalar:
+    value = settled(scope.env, scalar(scope, node), node.span, role)
+    if wanted is None:
+        return value
+    return settled(scope.env, narrowed(scope.env, value, wanted, node.span, role), node.span, role)
+
+
+def fixed_number(scope: Scope, node: Expression, role: str, least: int) -> int:
+    value = as_number(scope.env, fixed_scalar(scope, node, role), node.span).constant or 0
+    if value < least:
+        raise Mistake(node.span, f"{role} must be at least {least}, but this is {value}")
+    return value
+
+
+def fixed_collection(scope: Scope, node: Expression, role: str) -> tuple[tuple[int, ...], Type]:
+    source: Collection = solidified(scope.env, collection(scope, node))
+    if source.most > scope.env.limits.things:
+        raise Mistake(
+            node.span, f"{role} has more than {scope.env.limits.things:,} members, the limit"
+        )
+    if source.fixed is None:
+        raise Mistake(node.span, f"{role} cannot be worked out before the game starts", _HINT)
+    if not source.fixed:
+        raise Mistake(node.span, f"{role} is empty", "it needs at least one member")
+    return tuple(dict.fromkeys(source.fixed)), source.type

@@ -1,0 +1,60 @@
+"""What to say of a name that stands for nothing."""
+
+from collections.abc import Iterable, Mapping
+
+from hoyle.check.environment import Environment
+from hoyle.check.expressions.functions import FUNCTIONS
+from hoyle.check.report import Mistake, listed
+from hoyle.errors import did_you_mean
+from hoyle.syntax import rules
+from hoyle.syntax.expressions import Name
+
+_FOREIGN_WORDS = {
+    "True": "true",
+    "False": "false",
+    "None": "none",
+    "null": "none",
+    "nobody": "none",
+    "nothing": "none",
+    "yes": "true",
+    "len": "count",
+    "size": "count",
+    "self": "me",
+    "you": "me",
+    "player": "me",
+    "current_player": "me",
+}
+
+
+def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake:
+    text = name.text
+    if text in FUNCTIONS:
+        return Mistake(name.span, f"`{text}` is a function", f"write `{FUNCTIONS[text].usage}`")
+    if hint := _other_use(env, text):
+        return Mistake(name.span, f"`{text}` is not a value", hint)
+    if text == "owner":
+        hint = "only a declaration with `per seat` has one; elsewhere write `thing.owner`"
+        return Mistake(name.span, "there is no `owner` here", hint)
+    declared = [each for each in env.names if "@" not in each]
+    hint = did_you_mean(text, [*nearby, *declared, *env.built_in, *env.catalogue.names[:2000]])
+    if text in _FOREIGN_WORDS:
+        hint = f"did you mean `{_FOREIGN_WORDS[text]}`?"
+    elif any(text in columns for columns in env.catalogue.columns):
+        hint = f"`{text}` is a column, so say whose: `thing.{text}`"
+    hint = hint or "declare it with `var`, `define`, `setting` or `let`"
+    return Mistake(name.span, f"the name `{text}` is not known", hint)
+
+
+def unknown_rule(env: Environment, kind: str, name: Name, known: Mapping[str, object]) -> Mistake:
+    hint = _other_use(env, name.text) or did_you_mean(name.text, known)
+    if not hint and known:
+        hint = f"it has {listed([f'`{each}`' for each in known], 'and')}"
+    return Mistake(name.span, f"{env.ruleset.title} has no {kind} called `{name.text}`", hint)
+
+
+def _other_use(env: Environment, text: str) -> str:
+    if any(rule.name.text == text for rule in env.rules_of(rules.Action)):
+        return f"it is an action: offer it with `choose {text}`"
+    if any(rule.name.text == text for rule in env.rules_of(rules.Procedure)):
+        return f"it is a procedure: run it with `do {text}`"
+    return ""

@@ -1,0 +1,160 @@
+"""Finds what lowering never reaches: misspelt names in unused rules, and rules left unused."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from hoyle.check.environment import Environment
+from hoyle.check.expressions.functions import FUNCTIONS
+from hoyle.check.expressions.geometry import distances_from
+from hoyle.check.expressions.unknown_names import unknown_name
+from hoyle.check.flow import actions, triggers
+from hoyle.check.flow.context import Context, read
+from hoyle.check.flow.linking import risky_blocks
+from hoyle.check.report import listed
+from hoyle.check.values import things
+from hoyle.source import Span
+from hoyle.syntax import expressions as tree
+from hoyle.syntax import rules, steps
+from hoyle.syntax.walk import mentions, nodes
+
+_READ_BY_THE_ENGINE = ("score", "team", "estimate")
+_HOLD_EXPRESSIONS = (
+    rules.Definition,
+    rules.Action,
+    rules.Procedure,
+    rules.Trigger,
+    rules.Flow,
+    rules.Ending,
+    rules.Invariant,
+)
+_DECLARING_FIELDS = ("name", "each", "indexes", "parameters", "actions", "fallbacks", "column")
+
+
+def check_idle_rules(context: Context) -> None:
+    """Check the actions, procedures and triggers that nothing uses, in unreachable blocks."""
+    env, used, graph = context.env, context.writer.used, context.graph
+    seat = read(context.variable(env.ruleset.span), things(env.seats))
+    next_seat = context.variable(env.ruleset.span)
+    context = evolve(context.as_seat(seat), in_action=True, next_seat=next_seat)
+    idle = [
+        rule
+        for rule in env.ruleset.rules
+        if isinstance(rule, rules.Action | rules.Procedure | rules.Trigger)
+        and rule.name.span not in used
+    ]
+    for rule in idle:
+        graph.current, span = graph.block(), rule.name.span
+        with env.report.noting():
+            match rule:
+                case rules.Action():
+                    hint = "add it to a `choose`, or in a variant write `offer NEW with OLD`"
+                    _warn_unused(env, span, f"the action `{rule.name.text}` is never offered", hint)
+                    actions.offer(context, seat, rule, False, span)
+                case rules.Trigger():
+                    _warn_unused(
+                        env,
+                        span,
+                        f"nothing can set off `{rule.name.text}`",
+                        "no step moves such a thing there",
+                    )
+                    triggers.check_idle(context, rule)
+                case rules.Procedure():
+                    _warn_unused(
+                        env,
+                        span,
+                        f"the procedure `{rule.name.text}` is never done",
+                        f"add `do {rule.name.text}` somewhere",
+                    )
+                    if not rule.parameters:
+                        context.inside(f"procedure {rule.name.text}", span, {}).run(rule.body)
+
+
+def warn_of_blind_moves(context: Context) -> None:
+    """Looking ahead stops at another seat's decision, and misses any dead end beyond it."""
+    risky = risky_blocks(context.graph.drafts)
+    for after, span in context.writer.interruptions:
+        if after in risky:
+            message = "the engine cannot look past this decision, so the move may get stuck"
+            hint = "ask once the move is done, as in `when NAME: turn ends:`"
+            context.env.report.warn(span, message, hint)
+
+
+def warn_of_steps_out_of_reach(env: Environment) -> None:
+    """Only the end of the game ends some loops, so nothing after one is ever done."""
+    for rule in env.rules_of(rules.Flow):
+        for before in [*steps.unnamed(rule.body)][:-1]:
+            match before:
+                case steps.TakeTurns(False, _, None, None, body) | steps.Repeat(None, None, body):
+                    if not any(isinstance(node, steps.Stop) for node in nodes(body)):
+                        message = "this goes on to the end of the game, so no later step is reached"
+                        hint = "give it an `until`, or `replace` the steps after it"
+                        env.report.warn(before.span, message, hint)
+
+
+def _warn_unused(env: Environment, span: Span, message: str, hint: str = "") -> None:
+    """A variant may well leave a rule of the game unused, which is no slip."""
+    if span.source != env.ruleset.span.source or not env.ruleset.amended:
+        env.report.warn(span, message, hint)
+
+
+def check_spelling(env: Environment) -> None:
+    """Report each name that nothing declares, even after another mistake on the same line."""
+    known = {"me", *env.names, *env.built_in, *env.catalogue.numbers, *FUNCTIONS}
+    for rule in env.ruleset.rules:
+        if isinstance(rule, _HOLD_EXPRESSIONS):
+            declared = set(_declared(rule))
+            nearby = {name.text for name in declared}
+            for node in nodes(rule):
+                if (
+                    isinstance(node, tree.Name)
+                    and node.text not in known
+                    and node.text not in nearby
+                ):
+                    env.report.add(unknown_name(env, node, nearby).problem)
+
+
+def _declared(rule: rules.Rule) -> Iterator[tree.Name]:
+    """The names in a rule that are not uses of a value."""
+    for node in nodes(rule):
+        if not isinstance(node, tree.Call):
+            for field in _DECLARING_FIELDS:
+                held = getattr(node, field, ())
+                names = held if isinstance(held, tuple) else (held,)
+                yield from (name for name in names if isinstance(name, tree.Name))
+
+
+def warn_of_unused_names(env: Environment) -> None:
+    uses: set[str] = set(_READ_BY_THE_ENGINE)
+    for rule in env.ruleset.rules:
+        uses |= mentions(rule) - {getattr(getattr(rule, "name", None), "text", "")}
+    nouns = {rules.Definition: "definition", rules.Setting: "setting", rules.Variable: "variable"}
+    for rule in env.ruleset.rules:
+        if not isinstance(rule, rules.Definition | rules.Setting | rules.Variable):
+            continue
+        if rule.name.text not in uses and "@" not in rule.name.text:
+            message = f"the {nouns[type(rule)]} `{rule.name.text}` is never used"
+            _warn_unused(env, rule.name.span, message, "use it, or remove it")
+
+
+def warn_of_lonely_places(env: Environment) -> None:
+    """Where named places are joined by lanes, each should be within reach of the others."""
+    onward: dict[int, list[int]] = {}
+    for start, end in env.links():
+        onward.setdefault(start, []).append(end)
+    starts = [env.state[address] for address, _ in env.positions.values() if env.state[address]]
+    if not env.rules_of(rules.Lane):
+        return
+    reached = distances_from(starts or list(onward)[:1], onward)
+    for table in env.rules_of(rules.Table):
+        lonely = [
+            row.name
+            for row in table.rows
+            if env.catalogue.numbers.get(row.name.text) not in reached
+        ]
+        joined = any(env.catalogue.numbers.get(row.name.text) in onward for row in table.rows)
+        if table.role == "places" and lonely and joined:
+            names = listed([f"`{name.text}`" for name in lonely], "or")
+            env.report.warn(
+                lonely[0].span, f"no lane leads to {names}", "add a `lane`, or remove the place"
+            )

@@ -1,0 +1,232 @@
+"""Types. Each says all that a value could be, which is how everything gets a size."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from attrs import frozen
+
+from hoyle.analysis.folding import Bindings, table
+from hoyle.core import things as core_things
+from hoyle.core import visibility
+from hoyle.core.expressions import Const, Domain, Expression
+from hoyle.core.visibility import Sort
+
+
+@frozen
+class Numbers:
+    """A whole number from `low` to `high`."""
+
+    low: int
+    high: int
+
+
+@frozen
+class Flag:
+    """True or false."""
+
+
+@frozen
+class Things:
+    """One of some named things. `none` is thing 0."""
+
+    members: frozenset[int]
+
+    @property
+    def real(self) -> frozenset[int]:
+        return self.members - {NONE}
+
+
+Type = Numbers | Flag | Things
+
+NONE = 0
+FLAG = Flag()
+
+
+def things(members: Iterable[int]) -> Things:
+    return Things(frozenset(members))
+
+
+def sort_of(type_: Type) -> Sort:
+    match type_:
+        case Numbers():
+            return Sort.NUMBER
+        case Flag():
+            return Sort.FLAG
+        case Things():
+            return Sort.THING
+
+
+def values_of(type_: Type) -> range | tuple[int, ...]:
+    match type_:
+        case Numbers(low, high):
+            return range(low, high + 1)
+        case Flag():
+            return range(2)
+        case Things(members):
+            return tuple(sorted(members))
+
+
+def holding(like: Type, values: Iterable[int]) -> Type:
+    """The tightest type of the same sort that holds these values."""
+    match like:
+        case Numbers():
+            numbers = list(values) or [0]
+            return Numbers(min(numbers), max(numbers))
+        case Flag():
+            return FLAG
+        case Things():
+            return things(values)
+
+
+def or_nothing(type_: Type) -> Type:
+    """The type, with room for what stands for no value: `none`, `false` or 0."""
+    match type_:
+        case Numbers(low, high):
+            return Numbers(min(low, 0), max(high, 0))
+        case Flag():
+            return FLAG
+        case Things(members):
+            return Things(members | {NONE})
+
+
+def joined(a: Type, b: Type) -> Type | None:
+    """The type that holds both, if they are of one sort."""
+    match a, b:
+        case Numbers(), Numbers():
+            return Numbers(min(a.low, b.low), max(a.high, b.high))
+        case Flag(), Flag():
+            return FLAG
+        case Things(), Things():
+            return Things(a.members | b.members)
+    return None
+
+
+Mapper = Callable[[Expression], Expression]
+
+
+@frozen
+class Zone:
+    """One of some zones; `address` says which."""
+
+    address: Expression
+    options: tuple[visibility.Zone, ...]
+    owner: Expression | None = None
+    """The seat that it was looked up by."""
+    picked_from: "Zone | None" = None
+    """For the pile of a choice, where its cards really are."""
+
+    @property
+    def audience(self) -> Expression:
+        return table(self.address, {zone.address: zone.audience for zone in self.options})
+
+    @property
+    def public(self) -> bool:
+        return all(zone.audience == visibility.EVERYBODY for zone in self.options)
+
+
+@frozen
+class Cell:
+    """One of some variables; `address` says which."""
+
+    address: Expression
+    options: tuple[visibility.Variable, ...]
+    locked: str = ""
+    """Why a step cannot assign to it."""
+
+    @property
+    def audience(self) -> Expression:
+        return table(self.address, {each.address: each.audience for each in self.options})
+
+
+@frozen
+class Scalar:
+    """A number, a flag or a thing."""
+
+    code: Expression
+    type: Type
+    origin: Zone | None = None
+    """For a card, the zone that it was found in."""
+    cell: Cell | None = None
+    """The variable that it is read from."""
+
+    @property
+    def constant(self) -> int | None:
+        return self.code.value if isinstance(self.code, Const) else None
+
+
+@frozen
+class Collection:
+    """A core `Each` in waiting: `where` and `item` make fresh code for each use."""
+
+    domain: Domain
+    type: Type
+    most: int
+    """The most members that the domain can have."""
+    where: Mapper | None = None
+    item: Mapper | None = None
+    bindings: Bindings = ()
+    """Temps that all of the above may read."""
+    fixed: Sequence[int] | None = None
+    """Its members, if they never change."""
+    distinct: bool = True
+    origin: Zone | None = None
+
+
+@frozen
+class Axis:
+    """One index of a family."""
+
+    members: tuple[int, ...]
+    type: Type
+
+
+@frozen
+class Family:
+    """Things, zones or variables that are declared together, evenly spaced from `base`."""
+
+    name: str
+    axes: tuple[Axis, ...]
+    """The indexes that are still to be given."""
+    base: Expression
+    bases: tuple[int, ...]
+    """All that `base` could be."""
+    spacing: int
+    """How far apart neighbours on the last axis are."""
+    member: "Callable[[Expression, tuple[int, ...]], Scalar | Zone]"
+    """Makes the value from where it is, and where it could be."""
+    of_things: bool = False
+
+
+@frozen
+class ErrorValue:
+    """Stands for a name whose rule has a mistake, so that its uses raise no more problems."""
+
+
+@frozen
+class Setting:
+    """A setting's value in force, the file's own value, and in words what it may be."""
+
+    name: str
+    value: core_things.Cell
+    default: core_things.Cell
+    choices: str
+    text: str
+
+
+Value = Scalar | Collection | Zone | Family
+
+
+def number(value: int) -> Scalar:
+    return Scalar(Const(value), Numbers(value, value))
+
+
+def flag(code: Expression) -> Scalar:
+    return Scalar(code, FLAG)
+
+
+def thing(index: int) -> Scalar:
+    return Scalar(Const(index), things([index]))
+
+
+def members_of(value: Scalar | Collection) -> frozenset[int]:
+    """The things that the value could be or hold; nothing if it is of another sort."""
+    return value.type.members if isinstance(value.type, Things) else frozenset()

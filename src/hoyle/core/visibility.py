@@ -1,0 +1,124 @@
+"""What can be seen of a game, and by whom.
+
+An audience is a set of bits: bit `n` for the seat at index `n`, and `SPECTATOR` for onlookers.
+The referee sees everything, whatever the audience.
+"""
+
+from enum import Enum, StrEnum, auto
+
+from attrs import frozen
+
+from hoyle.core.expressions import Expression
+from hoyle.limits import MOST_SEATS
+from hoyle.source import Span
+
+NOBODY = 0
+SPECTATOR = 1 << MOST_SEATS
+EVERYBODY = 2 * SPECTATOR - 1
+
+
+class Sort(Enum):
+    """How an integer is shown."""
+
+    NUMBER = "number"
+    FLAG = "flag"
+    THING = "thing"
+    """An index into `Program.things`."""
+    ZONE = "zone"
+    """The address of one of `Program.zones`."""
+    VARIABLE = "variable"
+    """The address of one of `Program.variables`."""
+
+
+Sentence = tuple[str | int, ...]
+"""Text, and the indexes of the values that are set into it."""
+
+
+@frozen
+class Field:
+    """One value of an event. Only the event's audience sees a secret one."""
+
+    name: str
+    sort: Sort
+    secret: bool = False
+
+
+class EventKind(StrEnum):
+    """What sort of thing happened. `EventType` lists the fields of each."""
+
+    MOVE = auto()
+    CARD = auto()
+    CARDS = auto()
+    PIECE = auto()
+    SET = auto()
+    ROLL = auto()
+    SHOW = auto()
+    SAY = auto()
+    TURN = auto()
+    OUT = auto()
+    END = auto()
+    FIRED = auto()
+
+
+@frozen
+class EventType:
+    """What an `Emit` means.
+
+    | kind     | fields                          | listing                          |
+    |----------|---------------------------------|----------------------------------|
+    | `move`   | `seat`, then the arguments      |                                  |
+    | `card`   | `from`, `to`, `card`            |                                  |
+    | `cards`  | `from`, `to`, `count`           | `cards`                          |
+    | `piece`  | `piece`, `from`, `to`           | `path`, if the rule gives a path |
+    | `set`    | `var`, `value`                  |                                  |
+    | `roll`   | `value`                         |                                  |
+    | `show`   | `zone`                          | `cards`                          |
+    | `say`    | the values in the sentence      |                                  |
+    | `turn`   | `seat`                          |                                  |
+    | `out`    | `seat`                          |                                  |
+    | `end`    |                                 | `winners`                        |
+    | `fired`  | none; only in a traced program  |                                  |
+
+    The rule of a `move` is its action. In a sentence, the listing's index follows the fields'.
+    """
+
+    kind: EventKind
+    rule: str
+    fields: tuple[Field, ...]
+    listing: Field | None
+    sentence: Sentence
+    veiled: Sentence | None
+    """The sentence for those outside the audience. With none, they get no event at all."""
+    span: Span
+
+
+@frozen
+class Refusal:
+    """Why a move is not legal. The values are evaluated where the move failed."""
+
+    rule: str
+    sentence: Sentence
+    values: tuple[tuple[Sort, Expression], ...]
+    span: Span
+
+
+@frozen
+class Zone:
+    """A zone under its dotted name. Everybody sees its size, and the audience sees its cards."""
+
+    name: str
+    address: int
+    audience: int
+
+
+@frozen
+class Variable:
+    """A slot under its dotted name. One that belongs to a piece has the piece, and a plain name."""
+
+    name: str
+    address: int
+    sort: Sort
+    audience: int
+    values: range | tuple[int, ...]
+    """All that it can hold."""
+    piece: int | None = None

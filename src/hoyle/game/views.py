@@ -1,0 +1,206 @@
+"""The one place that decides what a viewer sees.
+
+Views, histories, what `play` returns and the offer of a take-back all come from here. The flow's
+own slots and the random generator are shown to nobody.
+"""
+
+from collections.abc import Iterable, Sequence
+from enum import Enum
+from functools import cached_property, partial
+from typing import Any
+
+from hoyle.cache import Memo
+from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS
+from hoyle.core.things import Cell
+from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventType, Field, Sort
+from hoyle.errors import UsageError, echoed
+from hoyle.game.events import Detail, Event
+from hoyle.game.names import Names, fill, listed
+from hoyle.interpreter import Machine, Memory, Record
+
+
+class Referee(Enum):
+    """The viewer who sees everything. It is no string, so no text from outside can name it."""
+
+    REFEREE = "referee"
+
+    def __repr__(self) -> str:
+        return "hoyle.REFEREE"
+
+
+REFEREE = Referee.REFEREE
+
+Viewer = str | Referee | None
+"""A seat, the referee, or `None` for a spectator."""
+
+ALL_SEEING = 0
+"""The referee's eyes. Those of any other viewer are its bit in an audience."""
+
+_MOST_EVENTS = 40_000
+_UNSEEN = "something"
+
+_Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], str]] | None
+"""The details and the words for each value of a field, or `None` if the field is not seen."""
+
+
+class Sight:
+    """Shows the games of one program to their viewers."""
+
+    def __init__(self, machine: Machine, names: Names) -> None:
+        self._machine = machine
+        self._program = machine.program
+        self._names = names
+        self._open = Memo[Record, Event | None](partial(self._tell, False), _MOST_EVENTS)
+        self._veiled = Memo[Record, Event | None](partial(self._tell, True), _MOST_EVENTS)
+        self._tellings = Memo(self._telling)
+        self._fields = Memo[Field, _Shown](lambda field: Memo(partial(self._show, field)))
+
+    def eyes(self, viewer: Viewer) -> int:
+        if viewer is REFEREE:
+            return ALL_SEEING
+        if viewer is None:
+            return SPECTATOR
+        if viewer not in self._names.seats:
+            raise no_such_seat(viewer, self._names.seats)
+        return 1 << self._names.seats.index(viewer)
+
+    def events(self, log: Iterable[Record], eyes: int) -> tuple[Event, ...]:
+        """What some eyes saw of what happened."""
+        seen = []
+        for record in log:
+            event = self._open[record] if record[1] & eyes == eyes else self._veiled[record]
+            if event is not None:
+                seen.append(event)
+        return tuple(seen)
+
+    def view(self, m: Memory, viewer: Viewer, to_move: Sequence[str]) -> dict[str, Any]:
+        """What a viewer sees of a position."""
+        program, names, eyes = self._program, self._names, self.eyes(viewer)
+        pieces: dict[str, dict[str, Any]] = {}
+        variables: dict[str, Any] = {}
+        for variable in program.variables:
+            piece = variable.piece
+            group = pieces.setdefault(names.things[piece], {}) if piece else variables
+            if variable.audience & eyes == eyes:
+                group[variable.name] = names.value(variable.sort, m[variable.address])
+        zones = {
+            zone.name: {
+                "count": m[zone.address],
+                "cards": self._cards(m, zone.address) if zone.audience & eyes == eyes else [],
+            }
+            for zone in program.zones
+        }
+        return {
+            "seat": viewer.value if isinstance(viewer, Referee) else viewer,
+            "to_move": list(to_move),
+            "over": bool(m[OVER]),
+            "winners": list(self.winners(m)),
+            # A score can count hidden cards, so none is shown before the end.
+            "scores": self.scores(m) if m[OVER] else None,
+            "prompt": self._prompt(m, viewer),
+            "zones": zones,
+            "pieces": pieces,
+            "vars": variables,
+        }
+
+    def winners(self, m: Memory) -> tuple[str, ...]:
+        return tuple(name for seat, name in enumerate(self._names.seats) if m[WINNERS] >> seat & 1)
+
+    def scores(self, m: Memory) -> dict[str, int]:
+        scratch = m.copy()
+        scores = [self._machine.evaluate(scratch, score) for score in self._program.scores]
+        return dict(zip(self._names.seats, scores, strict=True))
+
+    def discloses(self, log: Sequence[Record], seat: int) -> bool:
+        """Whether a seat's move may have shown anybody something that was hidden.
+
+        Any step of a rule can act on a secret. So in a game that has secrets, a move is harmless
+        only if it is a bare choice, or puts the seat's own cards where no more eyes see them.
+        This is judged from what the seat saw, so that the answer itself gives nothing away.
+        """
+        if not self.has_secrets:
+            return False
+        eyes, zones = 1 << seat, self._names.zones
+        for record in log:
+            kind = self._program.events[record[0]].kind
+            if kind == "move" or not self.events([record], eyes):
+                continue
+            if kind not in ("card", "cards"):
+                return True
+            before, after = zones[record[2]].audience, zones[record[3]].audience
+            if not before & eyes or after & ~before:
+                return True
+        return False
+
+    @cached_property
+    def has_secrets(self) -> bool:
+        """Whether any zone, variable or choice is hidden from anybody."""
+        program = self._program
+        audiences = [part.audience for part in program.zones] + [
+            part.audience for part in program.variables
+        ]
+        return any(audience != EVERYBODY for audience in audiences) or any(
+            event.kind == "move" and any(field.secret for field in event.fields)
+            for event in program.events
+        )
+
+    def _cards(self, m: Memory, zone: int) -> list[dict[str, Any]]:
+        cards = range(1, self._program.cards + 1) if m[zone] else ()
+        return [self._names.card(c) for c in cards if m[zone + c] for _ in range(m[zone + c])]
+
+    def _prompt(self, m: Memory, viewer: Viewer) -> dict[str, Any] | None:
+        if not isinstance(viewer, str) or m[CHANCE]:
+            return None
+        seat = self._names.seats.index(viewer)
+        if not m[ASKED + seat]:
+            return None
+        decision = self._machine.decision(m, seat)
+        first, *others = decision.options
+        plain = all(option.action in ("done", "pass") for option in others)
+        asking = first.text or f"Choose: {first.action.replace('_', ' ')}."
+        return {
+            "text": asking if plain else "Choose a move.",
+            "actions": {option.action: option.text for option in decision.options},
+            "picked": [] if decision.pile is None else self._cards(m, decision.pile),
+        }
+
+    def _tell(self, veiled: bool, record: Record) -> Event | None:
+        event, fields, listing = self._tellings[record[0], veiled]
+        sentence = event.veiled if veiled else event.sentence
+        if sentence is None:
+            return None
+        details: list[tuple[str, Detail]] = []
+        words = []
+        for shown, number in zip(fields, record[2:], strict=False):
+            more, word = shown[number] if shown is not None else ((), _UNSEEN)
+            details += more
+            words.append(word)
+        if event.listing and listing is not None:
+            items = [listing[number] for number in record[2 + len(fields) :]]
+            words.append(listed([word for _, word in items]))
+            details.append((event.listing.name, tuple([more[0][1] for more, _ in items])))
+        text = fill(sentence, [*words, _UNSEEN])
+        if event.kind == "move":
+            mover = (details[0], ("action", event.rule))
+            return Event(event.kind, event.rule, text, mover, tuple(details[1:]))
+        return Event(event.kind, event.rule, text, () if event.kind == "say" else tuple(details))
+
+    def _telling(self, key: tuple[int, bool]) -> tuple[EventType, list[_Shown], _Shown]:
+        event, veiled = self._program.events[key[0]], key[1]
+
+        def shown(field: Field | None) -> _Shown:
+            return None if field is None or (veiled and field.secret) else self._fields[field]
+
+        return event, [shown(field) for field in event.fields], shown(event.listing)
+
+    def _show(self, field: Field, number: int) -> tuple[tuple[tuple[str, Cell], ...], str]:
+        names = self._names
+        details = [(field.name, names.value(field.sort, number))]
+        if field.sort is Sort.VARIABLE and (piece := names.variables[number].piece):
+            details.append(("piece", names.things[piece]))
+        return tuple(details), names.words(field.sort, number)
+
+
+def no_such_seat(name: object, seats: Sequence[str]) -> UsageError:
+    shown = echoed(name)
+    return UsageError(f"there is no seat {shown} in this game; the seats are {listed(seats)}")

@@ -1,0 +1,251 @@
+"""Steps in plain words, as the points of a list."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve
+
+from hoyle.game.names import listed
+from hoyle.rulebook.document import Item, Phrase, Term
+from hoyle.rulebook.marks import Marks
+from hoyle.rulebook.phrases import Obscure, Phrases, Scope, capitalised, words
+from hoyle.source import Span
+from hoyle.syntax import rules, steps
+from hoyle.syntax.expressions import Binary, Call, Expression, Name, Unary
+from hoyle.syntax.walk import walk, wording
+
+EXACT_RULES = Term("the exact rules", "exact")
+GAP = Item(("See ", EXACT_RULES, " for what happens here."))
+"""Stands for a step that has no plain words."""
+
+
+def has_gap(items: Iterable[Item]) -> bool:
+    return any(item.phrase == GAP.phrase or has_gap(item.items) for item in items)
+
+
+class Instructions:
+    """Tells a player what to do."""
+
+    def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, marks: Marks) -> None:
+        self._procedures = {r.name.text: r for r in ruleset.rules if isinstance(r, rules.Procedure)}
+        self._phrases = phrases
+        self._marks = marks
+
+    def chosen(self, parameters: Iterable[steps.Parameter], scope: Scope) -> Scope:
+        for parameter in parameters:
+            scope = self._phrases.given(scope, parameter.name, parameter.source)
+        return scope
+
+    def conditions(self, rule: rules.Action, helpers: Iterable[object]) -> Iterator[Item]:
+        """What can forbid a move: the author's message, or else the condition in words."""
+        scope = self.chosen(rule.parameters, {})
+        for node in walk((rule, *helpers)):
+            match node:
+                case rules.Procedure(parameters=names):
+                    scope = dict.fromkeys((name.text for name in names), "")
+                case steps.Require() | steps.ChooseValue() | steps.ChooseCards() if node.refusal:
+                    said = self._phrases.message(node.refusal, scope)
+                    yield Item((f"“{said}”",), mark=self._marks.by(node.span, rule.span))
+                case steps.Require(name, condition):
+                    try:
+                        need: Phrase = (f"It needs that {self._phrases.test(condition, scope)}.",)
+                    except Obscure:
+                        need = (f"The rule “{words(name.text)}”: see ", EXACT_RULES, ".")
+                    yield Item(need, mark=self._marks.by(node.span, rule.span))
+            scope = self._after(node, scope)
+
+    def announcements(self, block: steps.Block, scope: Scope) -> str:
+        """What the steps always `say`, which tells of a rule that has no sentence."""
+        said = []
+        for step in steps.unnamed(block):
+            if isinstance(step, steps.Say):
+                said.append(self._phrases.message(step.message, scope))
+            scope = self._after(step, scope)
+        return " ".join(said)
+
+    def items(self, block: steps.Block, scope: Scope, within: Span) -> tuple[Item, ...]:
+        """A step from another file than what it stands `within` is marked as that variant's."""
+        items: list[Item] = []
+        for step in steps.unnamed(block):
+            mark = self._marks.by(step.span, within)
+            try:
+                told = list(self._told(step, scope))
+            except Obscure:
+                told = [GAP]
+            if mark and has_gap(told) and (purpose := self._marks.purpose(step.span)):
+                told = [Item((purpose, " See ", EXACT_RULES, " for this step."))]
+            items += [evolve(item, mark=mark or item.mark) for item in told]
+            scope = self._after(step, scope)
+        return tuple(
+            item
+            for n, item in enumerate(items)
+            if not (n and item == items[n - 1] and (has_gap([item]) or EXACT_RULES in item.phrase))
+        )
+
+    def _after(self, step: object, scope: Scope) -> Scope:
+        match step:
+            case steps.ChooseValue(parameters=parameters):
+                return self.chosen(parameters, scope)
+            case steps.ChooseCards(name=name):
+                return {**scope, name.text: "those cards"}
+            case steps.Roll(name, source):
+                is_seat = self._phrases.sort(source) == "player"
+                return {**scope, name.text: f"the {words(name.text)}" if is_seat else "the roll"}
+            case steps.Deal(name=Name(text)):
+                return {**scope, text: "the card dealt"}
+            case steps.Let(name, Binary("on", pieces)):
+                return self._phrases.given(scope, name, pieces)
+            case steps.Let(name) | steps.ForEach(name):
+                return {**scope, name.text: ""}
+        return scope
+
+    def _told(self, step: steps.Step, scope: Scope) -> Iterator[Item]:
+        noun, test = self._phrases.noun, self._phrases.test
+
+        def clause(opening: str, condition: Expression | None, inner: Scope = scope) -> str:
+            return opening + test(condition, inner) if condition else ""
+
+        def over(block: steps.Block, heading: str, inner: Scope = scope) -> Iterator[Item]:
+            items = self.items(block, inner, step.span)
+            if len(items) == 1 and not (items[0].items or items[0].mark or has_gap(items)):
+                yield Item((f"{heading}: ", *items[0].phrase))
+            elif items:
+                yield Item((f"{heading}:",), items)
+
+        match step:
+            case steps.If(condition, then, otherwise):
+                if told := list(over(then, clause("If ", condition))):
+                    yield from (*told, *over(otherwise, "Otherwise"))
+                else:
+                    yield from over(otherwise, f"If {test(condition, scope, denied=True)}")
+            case steps.ForEach(name, source, condition, body):
+                inner = self._phrases.given(scope, name, source)
+                each = f"For each {self._each(source, scope)}{clause(', if ', condition, inner)}"
+                yield from over(body, each, inner)
+            case steps.Repeat(times, until, body):
+                often = ""
+                if times:
+                    count = noun(times, scope)
+                    often = f" {count} times" if count.isdecimal() else f" as often as {count}"
+                yield from over(body, f"Repeat{often}{clause(' until ', until)}")
+            case steps.TakeTurns(once, first, skipping, until, body):
+                heading = "Take one turn each" if once else "Take turns"
+                try:
+                    order = f", starting with {noun(first, scope)}" if first else ""
+                    order += clause(", until ", until) + clause(". Miss your turn if ", skipping)
+                except Obscure:
+                    order = ""
+                    yield GAP
+                yield from over(body, f"{heading}{order}. On your turn")
+            case steps.AtOnce(body):
+                yield from over(body, "Everybody, at the same time")
+            case steps.Do(name, arguments):
+                procedure = self._procedures[name.text]
+                if procedure.text:
+                    yield Item((procedure.text,), mark=self._marks.on(procedure))
+                else:
+                    body = self._phrases.applied(procedure.body, procedure.parameters, arguments)
+                    yield from self.items(body, scope, step.span)
+            case steps.ChooseAction(chooser, actions, fallbacks):
+                last = (". If none of these is possible: ", *_moves(fallbacks)) if fallbacks else ()
+                yield Item((f"{self._chooser(chooser, scope)} ", *_moves(actions), *last, "."))
+            case steps.Say() | steps.Require() | steps.Let() | steps.Original():
+                pass
+            case _:
+                yield Item((f"{capitalised(self._sentence(step, scope))}.",))
+
+    def _sentence(self, step: steps.Step, scope: Scope) -> str:
+        def noun(node: Expression) -> str:
+            return self._phrases.noun(node, scope)
+
+        match step:
+            case steps.Assign("=", target, value) if self._phrases.is_flag(target):
+                return self._marking(target, value, scope)
+            case steps.Assign("+", target, value):
+                return f"Add {noun(value)} to {noun(target)}"
+            case steps.Assign("-", target, value):
+                return f"Take {noun(value)} off {noun(target)}"
+            case steps.Assign(_, Name(role) as target, Name("me")) if self._phrases.is_role(role):
+                return f"You are now {noun(target)}"
+            case steps.Assign(_, target, Call(Name("next"), (old,))) if _same(old, target):
+                return f"Move {noun(target)} on to the next"
+            case steps.Assign(_, target, value):
+                return f"Set {noun(target)} to {noun(value)}"
+            case steps.ChooseValue(chooser, (parameter,), None):
+                one = self._each(parameter.source, scope).replace(" in ", " from ", 1)
+                who = self._chooser(chooser, scope)
+                one = one.replace("that player's", "their") if who.startswith("That") else one
+                return f"{who} one {one}"
+            case steps.ChooseCards(chooser, _, amount, different, kind, zone, total, column):
+                if isinstance(amount, Name) and self._phrases.sort(amount) == "card":
+                    amount, kind = None, amount
+                many = [noun(amount) if amount else "", "different" * different]
+                sort = " ".join(filter(None, [*many, words(kind.text) if kind else "", "cards"]))
+                worth = f", whose {column.text} add up to {noun(total)}" if total and column else ""
+                if sort.startswith("the "):
+                    raise Obscure
+                return f"{self._chooser(chooser, scope)} {sort} from {noun(zone)}{worth}"
+            case steps.Roll(name, source):
+                if self._phrases.sort(source) == "player":
+                    return f"Pick the {words(name.text)} at random"
+                sort = "a number from" if self._phrases.sort(source) == "number" else "one of"
+                return f"Roll for {sort} {noun(source)}"
+            case steps.Move(every, what, target):
+                return f"Move {'every ' * every}{noun(what)} to {noun(target)}"
+            case steps.Deal(amount, source, target):
+                count = noun(amount)
+                if not count.isdecimal() and not isinstance(amount, Name):
+                    raise Obscure
+                cards = f"{count} card{'s' * (count != '1')}" if count.isdecimal() else count
+                return f"Deal {cards} at random from {noun(source)} to {noun(target)}"
+            case steps.Show(what, audience):
+                return f"Show {noun(what)} to {noun(audience) if audience else 'everybody'}"
+            case steps.GoesNext(seat):
+                return "Take another turn" if noun(seat) == "you" else f"{noun(seat)} plays next"
+            case steps.DropsOut(seat):
+                return "You are out" if noun(seat) == "you" else f"{noun(seat)} is out"
+            case steps.Stop():
+                return "Stop repeating, and go on with what follows"
+        raise Obscure
+
+    def _marking(self, target: Expression, value: Expression, scope: Scope) -> str:
+        mark, bearer = self._phrases.flag(target, scope)
+        bearer = "yourself" if bearer == "you" else bearer
+        match value:
+            case Name("true"):
+                return f"Give {bearer} the mark {mark}" if bearer else f"Switch {mark} on"
+            case Name("false"):
+                return f"Take the mark {mark} off {bearer}" if bearer else f"Switch {mark} off"
+            case Unary("not", old) if _same(old, target) and not bearer:
+                return f"Switch {mark} on, or off if it is on"
+        raise Obscure
+
+    def _each(self, source: Expression, scope: Scope) -> str:
+        """One member of a collection, as it follows `each`."""
+        match source:
+            case Binary("+", Call(Name("others"), (one,)), last) if _same(one, last):
+                return f"player, ending with {self._phrases.noun(last, scope)}"
+            case Call(Name("others"), (Name("me"),)):
+                return "other player"
+            case Binary("from"):
+                return self._phrases.noun(source, scope)
+        sort, whole = self._phrases.sort(source), self._phrases.noun(source, scope)
+        if not sort or isinstance(source, Binary):
+            raise Obscure
+        return sort if whole == f"the {sort}s" else f"{sort} in {whole}"
+
+    def _chooser(self, chooser: steps.Chooser, scope: Scope) -> str:
+        who = self._phrases.noun(chooser.seat, scope) if chooser.seat else "you"
+        verb = "may choose" if chooser.optional else "choose" if who == "you" else "chooses"
+        return capitalised(f"{who} {verb}".replace("you choose", "choose")) + (
+            " in secret" * chooser.secret
+        )
+
+
+def _same(one: Expression, other: Expression) -> bool:
+    return wording(one) == wording(other)
+
+
+def _moves(names: Sequence[Name]) -> Phrase:
+    terms = [Term(capitalised(words(name.text)), f"action-{name.text}") for name in names]
+    joints = listed(["|"] * len(terms), "or").split("|")
+    return tuple(part for pair in zip(joints, terms, strict=False) for part in pair if part)

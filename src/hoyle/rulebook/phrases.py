@@ -1,0 +1,324 @@
+"""Expressions in plain words. What has no plain words raises `Obscure`, and is left to others."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+from hoyle.game import Rules
+from hoyle.game.names import listed, written
+from hoyle.syntax import expressions as tree
+from hoyle.syntax import rules as kinds
+from hoyle.syntax.expressions import Binary, Call, Expression, Name, Number, Unary
+from hoyle.syntax.walk import rewritten, walk
+
+T = TypeVar("T")
+Scope = Mapping[str, str]
+"""The words for each name that a rule has given, or "" where there are none."""
+
+_Parts = kinds.Table | kinds.Pack | kinds.Shape | kinds.Piece | kinds.Zone | kinds.Variable
+_NAMES = {
+    "me": "you",
+    "seat": "the players",
+    "players": "the number of players",
+    "turn": "the number of turns played",
+    "playing": "the players still in",
+}
+_FUNCTIONS = {
+    "first": "the first of {}",
+    "last": "the last of {}",
+    "next": "the one after {}",
+    "previous": "the one before {}",
+    "length": "the length of {}",
+}
+_VERBS = {
+    "is": ("is", "is not"),
+    "<": ("is less than", "is at least"),
+    "<=": ("is at most", "is more than"),
+    ">": ("is more than", "is at most"),
+    ">=": ("is at least", "is less than"),
+}
+_JOINTS = {"+": "plus", "-": "minus", "*": "times", "..": "to"}
+_MOST_WORK = 5_000
+"""Nodes to copy in spelling out definitions and procedures, which can multiply without bound."""
+_LARGEST_DEFINITION = 8
+
+
+class Obscure(Exception):
+    """This would read like code."""
+
+
+def words(name: str) -> str:
+    """A name in words. The form that a variant has wrapped has a number after its name."""
+    return name.partition("@")[0].replace("_", " ")
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def plural(name: str) -> str:
+    noun = words(name)
+    return noun if noun.endswith("s") else f"{noun}s"
+
+
+class Phrases:
+    """Puts one ruleset's expressions in words."""
+
+    def __init__(self, rules: Rules) -> None:
+        every = rules.assembly.ruleset.rules
+        self._declared = {r.name.text: r for r in every if isinstance(r, _Parts | kinds.Definition)}
+        self._settings = rules.settings
+        self._game = rules.assembly.game
+        self._work = 0
+        self.mentioned: set[str] = set()
+        """The variables that have been put in words."""
+
+    def noun(self, node: Expression, scope: Scope) -> str:
+        """A value: `your hand`, `the deck`, `6`."""
+        match node:
+            case Number(value):
+                return str(value)
+            case Unary("-", Number(value)):
+                return str(-value)
+            case Name(text):
+                return self._name(text, scope)
+            case tree.Index(Name(text), Number(value)) if not self._is_per_seat(text):
+                return f"{words(text)} {value}"
+            case tree.Index(tree.Index() as family, Number(value)):
+                return f"{self.noun(family, scope).removesuffix('s')} {value}"
+            case tree.Index(Name(text), owner) if text not in scope and not self.is_flag(node):
+                rule = self._declared.get(text)
+                if isinstance(rule, kinds.Variable):
+                    self.mentioned.add(text)
+                elif not self._is_per_seat(text):
+                    raise Obscure
+                many = isinstance(rule, kinds.Piece) and len(rule.per) > 1
+                return self._owned(owner, plural(text) if many else self.called(text), scope)
+            case tree.Field(owner, Name(text)) if not self.is_flag(node):
+                return self._owned(owner, "place" if text == "at" else self.called(text), scope)
+            case Call(Name(text), (argument,)):
+                return self._call(text, argument, scope)
+            case Binary("from", left, zone):
+                return f"{self.cards(left, scope)} from {self.noun(zone, scope)}"
+            case Binary(operator, left, right) if operator in _JOINTS:
+                if not (isinstance(left, Binary) or isinstance(right, Binary)):
+                    return f"{self.noun(left, scope)} {_JOINTS[operator]} {self.noun(right, scope)}"
+        raise Obscure
+
+    def called(self, name: str) -> str:
+        """A name may be any part of speech, so a zone is a pile and a variable is in quotes."""
+        match self._declared.get(name):
+            case kinds.Zone() if not name.endswith(("hand", "deck", "pile")):
+                return f"{words(name)} pile"
+            case kinds.Variable() if not self.is_role(name):
+                return f"“{words(name)}”"
+        return words(name)
+
+    def is_role(self, name: str) -> bool:
+        """Whether a variable holds one seat, so that its name is a word for a person."""
+        rule = self._declared.get(name)
+        if not isinstance(rule, kinds.Variable) or rule.per:
+            return False
+        return getattr(rule.values, "text", "") == "seat"
+
+    def cards(self, node: Expression, scope: Scope, each: str = "") -> str:
+        """Some sort of card: `ship card`, or a card by its name."""
+        match node:
+            case Binary("+", left, right):
+                return f"{self.cards(left, scope)} and {self.cards(right, scope)}"
+            case Name(text) if text in self._declared and text not in scope:
+                return f"{each}{words(text).removesuffix(' card')} card"
+            case Name():
+                return self.noun(node, scope)
+        raise Obscure
+
+    def test(self, node: Expression, scope: Scope, denied: bool = False) -> str:
+        """A condition, as it follows `if`."""
+        if self.is_flag(node):
+            mark, bearer = self.flag(node, scope)
+            if bearer:
+                verb = ("lack" if denied else "bear") + "s" * (bearer != "you")
+                return f"{bearer} {verb} the mark {mark}"
+            return f"{mark} is {'off' if denied else 'on'}"
+        match node:
+            case Unary("not", operand):
+                return self.test(operand, scope, not denied)
+            case Unary("empty", zone):
+                return f"{self.noun(zone, scope)} is {'not ' * denied}empty"
+            case Binary("and" | "or" as joint, left, right) if not denied:
+                tests = self.test(left, scope), self.test(right, scope)
+                if not any(" and " in test or " or " in test for test in tests):
+                    return f" {joint} ".join(tests)
+            case Binary("has", zone, what):
+                sort = self.cards(what, scope, "" if denied else "any ")
+                return f"{self.noun(zone, scope)} holds {'no ' * denied}{sort}"
+            case Binary("is", Name(text), Name("none")) if scope.get(text):
+                return f"{scope[text]} was {'' if denied else 'not '}chosen"
+            case Binary("is" | "in" as operator, tree.Field(piece, Name("at")), where):
+                verb = f"is {'not ' * denied}{'at' if operator == 'is' else 'on'}"
+                return f"{self.noun(piece, scope)} {verb} {self.noun(where, scope)}"
+            case Binary("in", left, Binary("..") as numbers):
+                return f"{self.noun(left, scope)} is {'not ' * denied}{self.noun(numbers, scope)}"
+            case Binary(operator, left, right) if operator in _VERBS:
+                verb = _VERBS[operator][denied]
+                return _clause(self.noun(left, scope), f"{verb} {self.noun(right, scope)}")
+            case Name(text) | Call(Name(text)) if text not in scope:
+                return self.test(self._meaning(text, getattr(node, "arguments", ())), scope, denied)
+        raise Obscure
+
+    def is_flag(self, node: Expression) -> bool:
+        rule = self._declared.get(_variable_name(node))
+        return isinstance(rule, kinds.Variable) and holds_a_flag(rule)
+
+    def flag(self, node: Expression, scope: Scope) -> tuple[str, str]:
+        """A flag is told as a mark. Gives the mark, and whoever bears it or ""."""
+        name = _variable_name(node)
+        match node:
+            case Name():
+                bearer = ""
+            case tree.Index(Name(), owner) | tree.Field(owner):
+                bearer = self.noun(owner, scope)
+            case _:
+                raise Obscure
+        self.mentioned.add(name)
+        return f"“{words(name)}”", bearer
+
+    def message(self, message: tree.Message, scope: Scope) -> str:
+        """An author's sentence, with words or else a gap where play would set in a value."""
+
+        said = ""
+        for part in message.parts:
+            said += part if isinstance(part, str) else self._filling(part, said, scope)
+        return capitalised(said) if said.startswith(("the ", "that ", "your ")) else said
+
+    def sort(self, source: Expression) -> str:
+        """What one member of a collection is called, or "" if that is not clear."""
+        match source:
+            case Name("seat" | "playing") | Call(Name("others")):
+                return "player"
+            case Call(Name("routes")):
+                return "route"
+            case Binary(".."):
+                return "number"
+            case Binary("from"):
+                return "card"
+            case tree.Index(inner) | Binary("+" | "-", inner) | tree.Listing((inner, *_)):
+                return self.sort(inner)
+            case Name(text):
+                match self._declared.get(text):
+                    case kinds.Zone() | kinds.Pack() | kinds.Table(role="cards"):
+                        return "card"
+                    case kinds.Shape(form="ring" | "line"):
+                        return "place"
+                    case kinds.Table() | kinds.Piece() | kinds.Shape():
+                        return words(text)
+        return ""
+
+    def given(self, scope: Scope, name: Name, source: Expression) -> Scope:
+        """The scope with one more name, which goes by what it is and not by what it is called."""
+        sort = self.sort(source)
+        ways = [f"{'that' if sort == 'player' else 'the'} {sort}", f"the other {sort}"]
+        free = (way for way in ways if sort and way not in scope.values())
+        return {**scope, name.text: next(free, "")}
+
+    def applied(self, body: T, names: Sequence[Name], values: Sequence[Expression]) -> T:
+        """A definition's value or a procedure's steps, with its arguments written in."""
+        self._work += sum(1 for _ in walk(body))
+        if self._work > _MOST_WORK or len(names) != len(values):
+            raise Obscure
+        given = {name.text: value for name, value in zip(names, values, strict=True)}
+        return rewritten(body, lambda n: given.get(n.text) if isinstance(n, Name) else None)
+
+    def _filling(self, value: Expression, before: str, scope: Scope) -> str:
+        try:
+            said = self.noun(value, scope)
+        except Obscure:
+            return "…"
+        has_article = before.casefold().split()[-1:] in (["a"], ["an"], ["no"], ["the"])
+        if "“" in said or said == "the number" or (has_article and " " in said):
+            return "…"
+        return "the player" if said == "you" else said
+
+    def _meaning(self, name: str, arguments: Sequence[Expression]) -> Expression:
+        rule = self._declared.get(name)
+        if isinstance(rule, kinds.Definition) and len([*walk(rule.value)]) <= _LARGEST_DEFINITION:
+            return self.applied(rule.value, rule.parameters, arguments)
+        raise Obscure
+
+    def _name(self, name: str, scope: Scope) -> str:
+        if name in scope:
+            if not scope[name]:
+                raise Obscure
+            return scope[name]
+        if name in self._settings:
+            return written(self._settings[name])
+        match rule := self._declared.get(name):
+            case kinds.Definition():
+                if not (rule.text and isinstance(rule.value, Binary)):
+                    with suppress(Obscure):
+                        return self.noun(self._meaning(name, ()), {})
+                # A name will do if a sentence explains it: the rule's own, or its variant's.
+                if not rule.text and rule.span.source == self._game:
+                    raise Obscure
+            case kinds.Variable():
+                if rule.per or holds_a_flag(rule):
+                    raise Obscure
+                self.mentioned.add(name)
+            case kinds.Table() | kinds.Pack() | kinds.Shape(form="grid"):
+                return f"the {plural(name)}"
+            case kinds.Piece(per=per) | kinds.Shape(per=per) | kinds.Zone(per=per) if per:
+                return f"the {plural(name)}"
+            case None if name in ("none", "true", "false", "over", "winners", "to_move"):
+                raise Obscure
+            case None:
+                return _NAMES.get(name, name)
+        called = self.called(name)
+        return called if called.startswith("“") else f"the {called}"
+
+    def _call(self, name: str, argument: Expression, scope: Scope) -> str:
+        if isinstance(rule := self._declared.get(name), kinds.Definition):
+            if rule.text:
+                if "_" in name:
+                    raise Obscure
+                return self._owned(argument, words(name), scope)
+            return self.noun(self._meaning(name, (argument,)), scope)
+        if name == "count" and self.sort(argument) == "card" and not isinstance(argument, Binary):
+            return f"the number of cards in {self.noun(argument, scope)}"
+        if name not in _FUNCTIONS:
+            raise Obscure
+        said = self.noun(argument, scope)
+        if name == "next" and said in ("you", "that player"):
+            return "the next player"
+        return _FUNCTIONS[name].format(said).replace("of the players", "player")
+
+    def _owned(self, owner: Expression, noun: str, scope: Scope) -> str:
+        whose = self.noun(owner, scope)
+        if "'s " in whose or isinstance(owner, Binary) or " after " in whose:
+            return f"the {noun} of {whose}"
+        return f"your {noun}" if whose == "you" else f"{whose}'s {noun}"
+
+    def _is_per_seat(self, name: str) -> bool:
+        per: Sequence[Expression] = getattr(self._declared.get(name), "per", ())
+        return bool(per) and getattr(per[0], "text", "") == "seat"
+
+
+def holds_a_flag(variable: kinds.Variable) -> bool:
+    declared = variable.values or variable.start
+    return isinstance(declared, Name) and declared.text in ("flag", "true", "false")
+
+
+def each_of(per: Sequence[Expression]) -> str:
+    """`for each player`, or "" for something that there is only one of."""
+    names = [each.text for each in per if isinstance(each, Name)]
+    said = ["player" if name == "seat" else words(name) for name in names]
+    return f"for each {listed(said)}" if said else ""
+
+
+def _variable_name(node: Expression) -> str:
+    while isinstance(node, tree.Index):
+        node = node.target
+    return node.name.text if isinstance(node, tree.Field) else getattr(node, "text", "")
+
+
+def _clause(subject: str, rest: str) -> str:
+    return f"you {rest.replace('is', 'are', 1)}" if subject == "you" else f"{subject} {rest}"

@@ -1,0 +1,222 @@
+"""Writes the book, in the order in which a player needs it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from attrs import evolve
+
+from hoyle.game import Rules
+from hoyle.game.rules import Players
+from hoyle.rulebook.appendix import appendix
+from hoyle.rulebook.box import Box, title
+from hoyle.rulebook.document import Block, Item, Paragraph, Points, Section, Table
+from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, has_gap
+from hoyle.rulebook.marks import Marks
+from hoyle.rulebook.phrases import Obscure, Phrases, Scope, words
+from hoyle.rulebook.reach import Helper, Reach
+from hoyle.syntax import rules as kinds
+from hoyle.syntax.expressions import Name
+from hoyle.syntax.walk import walk
+
+_Scripted = kinds.Action | kinds.Trigger | kinds.Flow
+_OUTCOMES = {
+    "win": ("You win", "A player wins"),
+    "lose": ("You are out", "A player is out"),
+    "draw": ("The game is drawn",) * 2,
+    "end": ("The game ends, and the highest score wins,",) * 2,
+}
+
+
+def write(rules: Rules, players: Players, repeat: bool = False) -> Section:
+    """The whole book. Its board and cards are for `players`, or else for the most who can play.
+
+    A helper's sentence stands where it is first needed, or with `repeat`, wherever it is.
+    """
+    book = _Writer(rules, rules.players[-1] if players is None else players, repeat).book()
+    return evolve(book, blocks=tuple(_filled(book.blocks)))
+
+
+class _Writer:
+    def __init__(self, rules: Rules, players: Players, repeat: bool) -> None:
+        self._assembly, self._repeat = rules.assembly, repeat
+        self._ruleset = ruleset = rules.assembly.ruleset
+        self._all = ruleset.rules
+        self._phrases, self._marks = Phrases(rules), Marks(rules.assembly)
+        self._reach = Reach(ruleset)
+        self._steps = Instructions(ruleset, self._phrases, self._marks)
+        self._told: set[str] = set()
+        self._box = Box(rules, players, self._phrases, self._marks, self._notes)
+
+    def book(self) -> Section:
+        special = [
+            rule
+            for rule in self._all
+            if isinstance(rule, kinds.Definition) and rule.name.text in ("score", "team")
+        ]
+        aside = (kinds.Definition, kinds.Procedure, kinds.Example, kinds.Invariant)
+        roots = [*(rule for rule in self._all if not isinstance(rule, aside)), *special]
+        in_play = [*roots, *self._reach.of(roots)]
+        parts = tuple(self._box.sections())
+        flow = next(rule for rule in self._all if isinstance(rule, kinds.Flow))
+        order = Section("The order of play", self._body(flow), "flow", self._marks.on(flow))
+        moves, triggers = self._each(kinds.Action), self._each(kinds.Trigger)
+        endings = (*self._endings(), *self._scoring(special))
+        used = set(map(id, in_play))
+        idle = (r.span for r in self._all if isinstance(r, Helper) and id(r) not in used)
+        return Section(
+            self._ruleset.title,
+            (
+                Paragraph(self._ruleset.text),
+                Section("House rules in force", tuple(self._marks.summary()), "variants"),
+                *parts,
+                order,
+                Section("Moves", moves, "moves"),
+                Section("What happens when", triggers, "triggers"),
+                Section("How the game ends", endings, "endings"),
+                self._box.records(walk(tuple(in_play))),
+                appendix(self._assembly, idle),
+            ),
+        )
+
+    def _each(self, kind: type[kinds.Action | kinds.Trigger]) -> tuple[Block, ...]:
+        found = (r for r in self._all if isinstance(r, kinds.Action | kinds.Trigger))
+        return tuple(self._section(r, self._body(r)) for r in found if isinstance(r, kind))
+
+    def _section(
+        self, rule: kinds.Action | kinds.Trigger | kinds.Ending, blocks: tuple[Block, ...]
+    ) -> Section:
+        anchor = f"{type(rule).__name__.lower()}-{rule.name.text}"
+        return Section(title(rule.name.text), blocks, anchor, self._marks.on(rule))
+
+    def _body(self, rule: _Scripted) -> tuple[Block, ...]:
+        """The rule's sentence, and then its steps unless the sentence is the plainer of the two."""
+        cause, scope = self._occasion(rule)
+        lead = rule.text or self._marks.purpose(rule.span)
+        mentioned = set(self._phrases.mentioned)
+        items = self._steps.items(rule.body, scope, rule.span)
+        asides = []
+        if (lead and has_gap(items)) or (rule.text and not self._add_to_a_sentence(items)):
+            items, self._phrases.mentioned = (), mentioned
+        elif has_gap(items):
+            lead = self._steps.announcements(rule.body, scope)
+        changes = [] if items else self._marks.changes(rule)
+        notes = self._notes([rule], [lead, *_texts(items)], [*changes, *self._figures(rule)])
+        if rule.text:
+            opening, asides = [f"{cause} {lead}".lstrip()], [Item(("Step by step:",), items)]
+            items = ()
+        else:
+            opening = [lead, cause] if items else [lead or "Nothing changes."]
+        if isinstance(rule, kinds.Action):
+            helpers = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
+            conditions = tuple(dict.fromkeys(self._steps.conditions(rule, helpers)))
+            asides.append(Item(("What can forbid it:",), conditions))
+            opening.append("The others do not see what you choose." * rule.secret)
+        return (
+            *map(Paragraph, opening),
+            Points(items, numbered=True),
+            notes,
+            Points(tuple(aside for aside in asides if aside.items), aside=True),
+        )
+
+    def _add_to_a_sentence(self, items: Sequence[Item]) -> bool:
+        """One step only says the sentence again, and a tree of them is harder to read."""
+        borrowed = any(map(self._marks.is_purpose, _texts(items)))
+        return len(items) > 1 and not borrowed and not any(item.items for item in items)
+
+    def _notes(
+        self, rules: Sequence[object], said: Iterable[str] = (), more: Iterable[Item] = ()
+    ) -> Points:
+        """The sentences of all that some rules depend on, apart from what is `said` already."""
+        given, notes = [*said], list[Item]()
+        # What a variant has wrapped comes before the variant's own words.
+        for helper in sorted(self._reach.of(rules), key=self._marks.rank):
+            term = isinstance(helper, kinds.Definition)
+            if self._repeat or not term or helper.name.text not in self._told:
+                self._told.update([helper.name.text] * term)
+                notes += self._marks.sentences(helper)
+        fresh = {note.phrase: note for note in (*notes, *more)}.values()
+        return Points(tuple(n for n in fresh if not any(str(n.phrase[0]) in s for s in given)))
+
+    def _figures(self, rule: kinds.Rule) -> Iterator[Item]:
+        """The settings that a rule names, since its sentence may give only their usual values."""
+        procedures = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
+        names = {node.text for node in walk((rule, *procedures)) if isinstance(node, Name)}
+        for name, value, text, mark in self._box.settings():
+            if name in names:
+                yield Item((f"{text.rstrip('.') or title(name)}: {value}.",), mark=mark)
+
+    def _occasion(self, rule: _Scripted) -> tuple[str, Scope]:
+        """When a trigger runs, and the names that any rule begins with."""
+        scope: Scope = {}
+        if not isinstance(rule, kinds.Trigger):
+            return "", self._steps.chosen(getattr(rule, "parameters", ()), scope)
+        for node in walk(rule.cause):
+            if isinstance(node, kinds.Pattern) and node.name:
+                scope = self._phrases.given(scope, node.name, node.things)
+
+        def one_of(pattern: kinds.Pattern) -> str:
+            said = self._phrases.noun(pattern.things, {})
+            return f"one of {said}" if said.startswith("the ") and said.endswith("s") else said
+
+        try:
+            match rule.cause:
+                case kinds.Enters(cards, zone, indexes):
+                    owners = ("that player", *[""] * len(indexes))
+                    scope = {**scope, **{i.text: o for i, o in zip(indexes, owners, strict=False)}}
+                    where = self._phrases.called(zone.text)
+                    whose = "a player's" if indexes else "the"
+                    return f"When {one_of(cards)} comes to {whose} {where}:", scope
+                case kinds.Lands(pieces, places):
+                    return f"When {one_of(pieces)} lands on {one_of(places)}:", scope
+                case kinds.TurnEdge(starts):
+                    return f"At the {'start' if starts else 'end'} of each turn:", scope
+        except Obscure:
+            return "", scope
+
+    def _endings(self) -> Iterator[Section]:
+        for rule in self._all:
+            if isinstance(rule, kinds.Ending):
+                lead = rule.text or self._marks.purpose(rule.span)
+                opening = _OUTCOMES[rule.outcome][bool(rule.each)]
+                scope = {rule.each.text: "that player"} if rule.each else {}
+                items: tuple[Item, ...] = ()
+                if not rule.text:
+                    try:
+                        test = self._phrases.test(rule.condition, scope)
+                        lead = f"{lead} {opening} if {test}.".strip()
+                    except Obscure:
+                        told = (f"{opening} by “{words(rule.name.text)}”: see ", EXACT_RULES, ".")
+                        items = () if lead else (Item(told),)
+                more = (*self._marks.changes(rule), *self._figures(rule))
+                notes = self._notes([rule], [lead], more)
+                yield self._section(rule, (Paragraph(lead), Points(items), notes))
+
+    def _scoring(self, special: list[kinds.Definition]) -> Iterator[Section]:
+        """A score is told if it decides the game, or if its author has told it."""
+        endings = [rule.outcome for rule in self._all if isinstance(rule, kinds.Ending)]
+        decides = "end" in endings or not endings
+        for rule in special:
+            if rule.name.text == "score" and (rule.text or decides):
+                told = rule.text or self._marks.purpose(rule.span)
+                lead = f"{told} {'The highest score wins.' * decides}".strip()
+                notes = self._notes([rule], [lead], self._marks.changes(rule))
+                gap = Points(() if told else (GAP,))
+                yield Section("Score", (Paragraph(lead), gap, notes), mark=self._marks.on(rule))
+
+
+def _texts(items: Iterable[Item]) -> Iterator[str]:
+    for item in items:
+        yield from (part for part in item.phrase if isinstance(part, str))
+        yield from _texts(item.items)
+
+
+def _filled(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Leaves out whatever has nothing in it."""
+    for block in blocks:
+        match block:
+            case Paragraph("") | Points(()) | Table(rows=()):
+                pass
+            case Section():
+                if inner := tuple(_filled(block.blocks)):
+                    yield evolve(block, blocks=inner)
+            case _:
+                yield block
