@@ -23,6 +23,8 @@ the list runs out, the fallbacks are tried likewise. So each legal move has equa
 looking ahead. A decision past `Limits.game_length` is a fault at its `site`.
 """
 
+from functools import cached_property
+
 from attrs import frozen
 
 from hoyle.core.expressions import Domain, Each, Expression, Site
@@ -72,6 +74,15 @@ class Option:
     clauses: tuple[Clause, ...]
     fallback: bool
     block: int
+
+    @cached_property
+    def picks(self) -> tuple[Pick, ...]:
+        """The clauses that give its arguments, in order."""
+        return tuple(clause for clause in self.clauses if isinstance(clause, Pick))
+
+
+Candidate = tuple[int, ...]
+"""A move: the index of its option in the decision, and then a value for each of the picks."""
 
 
 @frozen

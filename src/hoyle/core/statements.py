@@ -93,6 +93,30 @@ class Branch:
 
 
 @frozen
+class Call:
+    """Stores the block number `then` in the slot `link`, and goes on at `block`.
+
+    `then` is one of the `sites` of every `Return` that has this `link`. Arguments are passed by
+    ordinary stores, and so is `link` saved and restored where a routine can be re-entered.
+    """
+
+    block: int
+    link: int
+    then: int
+
+
+@frozen
+class Return:
+    """Goes on at the block whose number is in the slot `link`, and sets that slot to 0.
+
+    The block is always one of `sites`, which are ascending and never empty.
+    """
+
+    link: int
+    sites: tuple[int, ...]
+
+
+@frozen
 class Ask:
     """Sets `state[ASKED + seat]` to `decision + 1`, where seats count from 0.
 
@@ -123,7 +147,7 @@ class Halt:
     """Halts: the game is over, or waits for seats that have been asked already."""
 
 
-Exit = Jump | Branch | Ask | AwaitChance | Refuse | Halt
+Exit = Jump | Branch | Call | Return | Ask | AwaitChance | Refuse | Halt
 
 
 @frozen

@@ -1,15 +1,15 @@
 """Code for the blocks: `$run`, which plays them, and `$probe`, which tries the risky ones out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import assert_never
 
 from hoyle.core import faults
 from hoyle.core.program import ASKED, CHANCE, Program
-from hoyle.core.statements import Ask, AwaitChance, Branch, Exit, Halt, Jump, Refuse
+from hoyle.core.statements import Ask, AwaitChance, Branch, Call, Exit, Halt, Jump, Refuse, Return
 from hoyle.wasm import domains, why_not
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.expressions import Expressions
-from hoyle.wasm.layout import Build, picks
+from hoyle.wasm.layout import Build
 from hoyle.wasm.statements import Statements
 from hoyle.wasm.text import Function, const, get, plus, put
 
@@ -101,8 +101,10 @@ class _Flow:
         if node >= len(blocks):
             return [self._program.chances[node - len(blocks)].block]
         match blocks[node].exit:
-            case Jump(block):
+            case Jump(block) | Call(block):
                 following = [block]
+            case Return(_, sites):
+                following = list(sites)
             case Branch(_, then, otherwise):
                 following = [otherwise, then]
             case Ask(then=int(then)) if not self._trial:
@@ -119,7 +121,7 @@ class _Flow:
             option = self._assembly.layout.options[node - self.first_option]
             stores = (
                 f"(i32.store {const(4 * pick.slot)} (i32.load offset={4 * n} {get('$given')}))"
-                for n, pick in enumerate(picks(option), 1)
+                for n, pick in enumerate(option.picks, 1)
             )
             return f"{' '.join(stores)} {self._go(option.block)}"
         if node >= len(blocks):
@@ -140,12 +142,32 @@ class _Flow:
         self._entries.append(node)
         return f"{put('$entry', const(len(self._entries) - 1))} (br $enter)"
 
+    def _go_to_one_of(self, sites: Sequence[int], local: str) -> str:
+        """A binary search for the block that the local names. A jump table would be sparse."""
+        if len(sites) == 1:
+            return self._go(sites[0])
+        half = len(sites) // 2
+        return (
+            f"(if (i32.lt_u {get(local)} {const(sites[half])})"
+            f" (then {self._go_to_one_of(sites[:half], local)}))"
+            f" {self._go_to_one_of(sites[half:], local)}"
+        )
+
     def _exit(self, node: Exit) -> str:
         match node:
             case Jump(block):
                 return self._go(block)
             case Branch(test, then, otherwise):
                 return f"{self._code.choose(test, self._go(then))} {self._go(otherwise)}"
+            case Call(block, link, then):
+                return f"{self._statements.store(const(4 * link), const(then))} {self._go(block)}"
+            case Return(link, sites):
+                with self._function.scratch() as site:
+                    return (
+                        f"{put(site, f'(i32.load {const(4 * link)})')}"
+                        f" {self._statements.store(const(4 * link), const(0))}"
+                        f" {self._go_to_one_of(sites, site)}"
+                    )
             case Ask(seat, decision, then):
                 slot = plus(self._code.address(seat), 4 * ASKED)
                 onward = "(return)" if then is None else self._go(then)
@@ -165,7 +187,7 @@ class _Flow:
 
     def _try_exit(self, node: Exit) -> str:
         match node:
-            case Jump() | Branch():
+            case Jump() | Branch() | Call() | Return():
                 return self._exit(node)
             case Ask(seat, decision):
                 another = f"(i32.ne {self._code.value(seat)} (global.get $seat))"

@@ -9,7 +9,19 @@ from hoyle.check.flow.work import search_units
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Site
 from hoyle.core.faults import TOO_MUCH_WORK
-from hoyle.core.statements import Ask, AwaitChance, Block, Branch, Exit, Halt, Jump, Refuse, Tick
+from hoyle.core.statements import (
+    Ask,
+    AwaitChance,
+    Block,
+    Branch,
+    Call,
+    Exit,
+    Halt,
+    Jump,
+    Refuse,
+    Return,
+    Tick,
+)
 
 
 @frozen
@@ -86,6 +98,10 @@ class _Renumbering:
                 return Jump(number(block))
             case Branch(test, then, otherwise):
                 return Branch(test, number(then), number(otherwise))
+            case Call(block, link, then):
+                return Call(number(block), link, number(then))
+            case Return(link, sites):
+                return Return(link, tuple(sorted(map(number, sites))))
             case Ask(seat, index, then):
                 decision = self._graph.decisions[index]
                 options = tuple(evolve(o, block=number(o.block)) for o in decision.options)
