@@ -4,7 +4,7 @@ import pytest
 
 import hoyle
 from hoyle import REFEREE, bots
-from hoyle.bots.worlds.reenactment import Reenactment
+from hoyle.bots.determinize.replay import Replay
 from hoyle.game import setup_of
 
 RULESETS = [
@@ -190,10 +190,10 @@ def test_hidden_cards_of_a_world_are_hidden_from_a_bot_that_is_asked_in_it(scrip
 
 
 def test_a_long_game_is_not_played_again_for_each_decision(bundled, stroll, monkeypatch):
-    scenes, follow = [], Reenactment._scene
-    monkeypatch.setattr(Reenactment, "_scene", lambda *a: scenes.append(1) or follow(*a))
+    steps, follow = [], Replay._step
+    monkeypatch.setattr(Replay, "_step", lambda *a: steps.append(1) or follow(*a))
     game, dealer = bundled("keezen").new_game(4, seed=1), bots.Dealer(seed=1)
     for seat in stroll(game, 200):
         if seat == "red":
             dealer.deal(bots.Situation(game))
-    assert 150 < len(scenes) < 300
+    assert 150 < len(steps) < 300

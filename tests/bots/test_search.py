@@ -7,9 +7,9 @@ from attrs import evolve
 
 import hoyle
 from hoyle import bots, wasm
-from hoyle.bots.search import spending
+from hoyle.bots.search import budget
 from hoyle.bots.search.compiled import compiled_tree
-from hoyle.bots.search.terms import NO_HORIZON, Terms, traits
+from hoyle.bots.search.config import NO_HORIZON, Config, traits
 from hoyle.bots.search.tree import InterpretedTree
 
 BETS = """\
@@ -60,29 +60,35 @@ def test_both_engines_grow_the_same_tree(bundled, stroll, name):
     seat = game.to_move[0]
     setup, worlds = bots.Dealer(seed=1)._worlds(bots.Situation(game, seat), 3)
     facts, estimating = traits(setup.program), setup.program.estimates is not None
-    openings = [facts.opening(move) for move in game.legal_moves(seat)][:4]
-    duel = Terms(
+    root_moves = [facts.root_key(move) for move in game.legal_moves(seat)][:4]
+    duel = Config(
         seat=game.seats.index(seat),
         seed=2**64 - 2,
         turns=NO_HORIZON,
         decisions=40,
-        rivals=True,
+        adversarial=True,
         estimating=False,
-        margin=0.0 if facts.certain else 0.5,
+        margin=0.0 if facts.deterministic else 0.5,
         scale=3.0,
         exploration=0.3,
-        proving=facts.certain,
+        proving=facts.deterministic,
         edges=25,
     )
-    race = evolve(duel, turns=4, rivals=False, estimating=estimating, proving=False, edges=200)
+    planning = evolve(
+        duel, turns=4, adversarial=False, estimating=estimating, proving=False, edges=200
+    )
     python = InterpretedTree(setup.machine)
     with compiled_tree(setup.program) as compiled:
-        for terms in (duel, evolve(duel, edges=999), race, evolve(race, turns=0)):
+        for config in (duel, evolve(duel, edges=999), planning, evolve(planning, turns=0)):
             grown = []
             for tree in (python, compiled):
                 tree.load(worlds)
-                tree.plant(terms)
-                progress = [tree.grow(40), tree.grow(3, openings), tree.grow(3, openings, True)]
+                tree.reset(config)
+                progress = [
+                    tree.search(40),
+                    tree.search(3, root_moves),
+                    tree.search(3, root_moves, True),
+                ]
                 grown.append((progress, [tree.edge(key) for key in python._edges]))
             assert grown[0] == grown[1]
             assert sum(edge.visits for edge in grown[0][1]) > 0
@@ -174,15 +180,15 @@ def test_a_fault_in_an_imagined_future_does_not_stop_the_bot():
 def test_a_budget_in_time_ends_by_the_clock(bundled, stroll, monkeypatch, name):
     game = bundled(name).new_game(seed=1)
     next(seat for seat in stroll(game, 99) if len(game.legal_moves(seat)) > 2)
-    now, grow = [0.0], InterpretedTree.grow
+    now, search = [0.0], InterpretedTree.search
 
-    def slowly(tree, laps, openings=(0,), judging=False):
-        now[0] += laps * len(openings) / 100
-        return grow(tree, laps, openings, judging)
+    def slowly(tree, iterations, root_moves=(0,), exploiting=False):
+        now[0] += iterations * len(root_moves) / 100
+        return search(tree, iterations, root_moves, exploiting)
 
     monkeypatch.setattr(wasm, "available", lambda: False)
-    monkeypatch.setattr(InterpretedTree, "grow", slowly)
-    monkeypatch.setattr(spending.time, "perf_counter", lambda: now[0])
+    monkeypatch.setattr(InterpretedTree, "search", slowly)
+    monkeypatch.setattr(budget.time, "perf_counter", lambda: now[0])
     bots.ask(bots.make("search:2s", seed=1), game)
     assert 1.8 < now[0] < 2.2
 

@@ -11,7 +11,7 @@ from hoyle.core.visibility import Sort
 from hoyle.errors import UsageError
 from hoyle.game import Game, Move
 
-MOST_ACTIONS = 2**22
+MAX_ACTIONS = 2**22
 """A mask has an entry for each action, and is made at every decision."""
 
 _SORTS = {"number": Sort.NUMBER, "flag": Sort.FLAG}
@@ -21,11 +21,11 @@ class Actions:
     """A number from 0 to `size - 1` for each move of a numbering, the same in every position."""
 
     def __init__(self, program: Program, numbering: Numbering) -> None:
-        if numbering.size > MOST_ACTIONS:
+        if numbering.size > MAX_ACTIONS:
             widest = max(numbering.families, key=lambda family: family.size)
             raise UsageError(
                 f"`{widest.action}` could have {widest.size:,} different moves, and at most "
-                f"{MOST_ACTIONS:,} can be numbered; give fixed bounds to what it chooses from"
+                f"{MAX_ACTIONS:,} can be numbered; give fixed bounds to what it chooses from"
             )
         self.size = numbering.size
         self._numbering = numbering

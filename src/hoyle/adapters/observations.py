@@ -28,7 +28,7 @@ class Observations:
     def array(self, view: Mapping[str, Any]) -> NDArray[np.float32]:
         """A value for each feature."""
         array = np.zeros(len(self.names), np.float32)
-        for feature, amount in _readings(view):
+        for feature, amount in _feature_values(view):
             array[self._places[feature]] += amount
         return array
 
@@ -63,7 +63,7 @@ def _features(program: Program) -> Iterator[tuple[Feature, int, int]]:
             yield prefix, values[0], values[-1]
 
 
-def _readings(view: Mapping[str, Any]) -> Iterator[tuple[Feature, int]]:
+def _feature_values(view: Mapping[str, Any]) -> Iterator[tuple[Feature, int]]:
     yield ("seat", view["seat"]), 1
     for key in ("to_move", "winners"):
         yield from (((key, seat), 1) for seat in view[key] if seat != "chance")

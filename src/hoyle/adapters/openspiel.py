@@ -31,6 +31,11 @@ def as_game(rules: Rules, players: Players = None, *, zero_sum: bool = False) ->
     """A `pyspiel.Game` whose returns are the scores.
 
     Many solvers insist on a game that is declared `zero_sum`. That is checked as each game ends.
+
+    >>> import hoyle
+    >>> state = as_game(hoyle.load("kuhn_poker")).new_initial_state()
+    >>> [round(odds, 2) for _, odds in state.chance_outcomes()]
+    [0.33, 0.33, 0.33]
     """
     if not isinstance(rules, Rules):
         raise UsageError(f"rules come from `hoyle.load`, and are no {type(rules).__name__}")
@@ -40,15 +45,15 @@ def as_game(rules: Rules, players: Players = None, *, zero_sum: bool = False) ->
     digest = sha256(json.dumps([*identity, repr(rules.limits)]).encode()).hexdigest()
     name = f"hoyle_{digest[:16]}"
     if name not in pyspiel.registered_names():
-        adaptation = _Adaptation(name, rules, seats, zero_sum)
+        shared = _Shared(name, rules, seats, zero_sum)
         # OpenSpiel lets go of its factories after Python has stopped, which only a class survives.
-        pyspiel.register_game(adaptation.type, type(name, (_Game,), {"adaptation": adaptation}))
+        pyspiel.register_game(shared.type, type(name, (_Game,), {"shared": shared}))
     return pyspiel.load_game(name)
 
 
 @frozen
 class _Recall:
-    """What each seat saw of each move. A solver asks at every node, too often to retell it."""
+    """The text of what each seat saw of each move, kept because a solver asks at every node."""
 
     seen: tuple[tuple[str, ...], ...]
 
@@ -60,7 +65,7 @@ class _Recall:
         return self
 
 
-class _Adaptation:
+class _Shared:
     """What all the states of one registered game share."""
 
     def __init__(self, name: str, rules: Rules, seats: tuple[str, ...], zero_sum: bool) -> None:
@@ -104,13 +109,13 @@ class _Adaptation:
 
 
 class _Game(pyspiel.Game):  # type: ignore[misc]
-    adaptation: ClassVar[_Adaptation]
+    shared: ClassVar[_Shared]
 
     def __init__(self, params: dict[str, Any] | None = None) -> None:
-        super().__init__(self.adaptation.type, self.adaptation.info, params or {})
+        super().__init__(self.shared.type, self.shared.info, params or {})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self.adaptation.remake, ()
+        return self.shared.remake, ()
 
     def new_initial_state(self) -> "_State":
         return _State(self)
@@ -123,7 +128,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         own = kind.public_info and kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         if params or not own:
             raise UsageError("an observer sees what one seat sees, and takes no parameters")
-        return _Observer(self.adaptation.observations, kind.perfect_recall)
+        return _Observer(self.shared.observations, kind.perfect_recall)
 
 
 class _State(pyspiel.State):  # type: ignore[misc]
@@ -131,8 +136,8 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def __init__(self, game: _Game) -> None:
         super().__init__(game)
-        self.game = game.adaptation.opening.copy()
-        self.recall = game.adaptation.recall
+        self.game = game.shared.opening.copy()
+        self.recall = game.shared.recall
 
     def current_player(self) -> int:
         if self.game.over:
@@ -144,14 +149,14 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return self.game.over
 
     def chance_outcomes(self) -> list[tuple[int, float]]:
-        outcomes = self._adaptation().outcomes.numbered(self.game.legal_moves(CHANCE))
+        outcomes = self._shared().outcomes.numbered(self.game.legal_moves(CHANCE))
         return [(action, float(move.probability or 0)) for action, move in outcomes.items()]
 
     def returns(self) -> list[float]:
         if not self.game.over:
             return [0.0] * len(self.game.seats)
         scores = self.game.scores
-        if self._adaptation().zero_sum and sum(scores.values()) != 0:
+        if self._shared().zero_sum and sum(scores.values()) != 0:
             raise UsageError(f"the game was declared zero_sum, but has ended with scores {scores}")
         return [float(score) for score in scores.values()]
 
@@ -160,7 +165,7 @@ class _State(pyspiel.State):  # type: ignore[misc]
 
     def _legal_actions(self, player: int) -> list[int]:
         moves = self.game.legal_moves(self.game.seats[player])
-        return list(self._adaptation().moves.numbered(moves))
+        return list(self._shared().moves.numbered(moves))
 
     def _apply_action(self, action: int) -> None:
         game = self.game
@@ -174,12 +179,12 @@ class _State(pyspiel.State):  # type: ignore[misc]
         return str(self._actions(player).move(action, seat))
 
     def _actions(self, player: int) -> Actions:
-        adaptation = self._adaptation()
-        return adaptation.outcomes if player == pyspiel.PlayerId.CHANCE else adaptation.moves
+        shared = self._shared()
+        return shared.outcomes if player == pyspiel.PlayerId.CHANCE else shared.moves
 
-    def _adaptation(self) -> _Adaptation:
+    def _shared(self) -> _Shared:
         game: _Game = self.get_game()
-        return game.adaptation
+        return game.shared
 
 
 class _Observer:

@@ -29,6 +29,15 @@ class Environment(AECEnv):  # type: ignore[misc]
 
     The reward is 0 until the end, and then each seat's score. A game that has not ended after
     `max_cycles` decisions for each seat is truncated, with no reward.
+
+    >>> import hoyle
+    >>> env = Environment(hoyle.load("connect_four"))
+    >>> env.reset()
+    >>> env.agent_selection, str(env.move(3))
+    ('red', 'drop 4')
+    >>> env.step(3)
+    >>> env.agent_selection
+    'yellow'
     """
 
     def __init__(
@@ -92,20 +101,20 @@ class Environment(AECEnv):  # type: ignore[misc]
         self.agents = self.possible_agents.copy()
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
-        self._take_stock()
+        self._update_agents()
 
     def step(self, action: SupportsIndex | None) -> None:
         """Plays the selected agent's action. One outside its mask raises `IllegalMove`."""
         game = self.game
         if not self.agents:
             raise UsageError("the game is over; call `reset` for another")
-        if game.over or self._out_of_time():
+        if game.over or self._truncated():
             self._was_dead_step(action)
         elif action is None:
             raise UsageError(f"{self.agent_selection} is to move, so its action cannot be None")
         else:
             self._actions.play(game, action)
-            self._take_stock()
+            self._update_agents()
 
     def observe(self, agent: str) -> dict[str, Any]:
         """The seat's view as an array, and a mask that is empty unless the seat is selected."""
@@ -121,15 +130,15 @@ class Environment(AECEnv):  # type: ignore[misc]
     def close(self) -> None:
         """Does nothing, as a game holds no resources."""
 
-    def _take_stock(self) -> None:
+    def _update_agents(self) -> None:
         game = self.game
         self.agent_selection = (game.to_move or self.agents)[0]
         self.terminations = dict.fromkeys(self.agents, game.over)
-        self.truncations = dict.fromkeys(self.agents, not game.over and self._out_of_time())
+        self.truncations = dict.fromkeys(self.agents, not game.over and self._truncated())
         self.rewards = game.scores if game.over else dict.fromkeys(self.agents, 0)
         self._accumulate_rewards()
 
-    def _out_of_time(self) -> bool:
+    def _truncated(self) -> bool:
         cycles = self.game.moves_made // len(self.possible_agents)
         return self.max_cycles is not None and cycles >= self.max_cycles
 

@@ -4,9 +4,16 @@ A bot is anything with a `choose` method. It is handed a `Situation`, which hold
 seen, so it cannot cheat by mistake.
 """
 
-from hoyle.bots.asking import Bot, ask
-from hoyle.bots.naming import DEFAULT, LEVELS, NAMES, make
-from hoyle.bots.situation import Situation
-from hoyle.bots.worlds import Dealer
+from hoyle.bots.base import Bot, Situation, ask
+from hoyle.bots.determinize import Dealer
+from hoyle.bots.registry import DEFAULT, LEVELS, NAMES, make
+from hoyle.pickles import moved
+
+moved("hoyle.bots.asking", "hoyle.bots.base")
+moved("hoyle.bots.naming", "hoyle.bots.registry")
+moved("hoyle.bots.situation", "hoyle.bots.base")
+moved("hoyle.bots.uniform", "hoyle.bots.base")
+moved("hoyle.bots.worlds", "hoyle.bots.determinize")
+moved("hoyle.bots.worlds.dealer", "hoyle.bots.determinize.dealer")
 
 __all__ = ["DEFAULT", "LEVELS", "NAMES", "Bot", "Dealer", "Situation", "ask", "make"]

@@ -1,10 +1,16 @@
-"""Information-set Monte Carlo tree search, and the two bots that are made of it.
+"""Information set Monte Carlo tree search (ISMCTS), and the two bots that use it.
 
-Each playout starts in one of several worlds that the seat cannot tell apart, and all add to one
-tree. A call into the compiled engine costs more than a playout, so the whole loop is written
-twice: in `tree.py`, which defines it, and in `tree.wat`. They give the same tree to the bit.
+The algorithm is from Cowling, Powley and Whitehouse, "Information Set Monte Carlo Tree Search"
+(2012). Each playout starts in one of several determinizations, called worlds here, and all update
+one tree. An adversarial search is their multiple-observer form, in which each seat has its own
+nodes. Where there is neither chance nor a secret, it also proves wins and losses, as MCTS-Solver
+does (Winands, Björnsson and Saito, 2008).
+
+A call into the compiled engine costs more than a playout, so the whole loop is written twice: in
+`tree.py`, which defines it, and in `tree.wat`. They give the same tree to the bit.
 """
 
-from hoyle.bots.search.bots import Budget, Greedy, Search
+from hoyle.bots.search.bots import Greedy, Search
+from hoyle.bots.search.budget import Budget
 
 __all__ = ["Budget", "Greedy", "Search"]

@@ -10,16 +10,16 @@ from itertools import chain
 
 from attrs import evolve
 
-from hoyle.bots.search.terms import (
+from hoyle.bots.search.config import (
     ANY,
-    DEEPEST,
-    FAITH,
-    MOST_OPENINGS,
-    MOST_WORLDS,
+    DISCOUNT,
+    MAX_DEPTH,
+    MAX_ROOT_MOVES,
+    MAX_WORLDS,
     ROOT,
+    Config,
     Edge,
     Progress,
-    Terms,
     traits,
 )
 from hoyle.core.generator import GAMMA
@@ -31,10 +31,10 @@ from hoyle.wasm.host import Instance, Native
 
 _FIELDS = {
     "SEED": "Q",
-    **dict.fromkeys(("MARGIN", "SCALE", "SWING", "EXPLORATION", "NOVELTY"), "d"),
-    **dict.fromkeys(("SEAT", "TURNS", "DECISIONS", "RIVALS", "ESTIMATING", "PROVING"), "i"),
+    **dict.fromkeys(("MARGIN", "SCALE", "LEAD_SUM", "EXPLORATION", "URGENCY"), "d"),
+    **dict.fromkeys(("SEAT", "TURNS", "DECISIONS", "ADVERSARIAL", "ESTIMATING", "PROVING"), "i"),
     **dict.fromkeys(("WORLD_COUNT", "MASK", "ROOM", "TREE", "FINISHED"), "i"),
-    **dict.fromkeys(("LAPS", "WIDTH", "PLAYOUTS", "BEGUN", "JUDGING"), "i"),
+    **dict.fromkeys(("ITERATIONS", "WIDTH", "PLAYOUTS", "BEGUN", "EXPLOITING"), "i"),
 }
 """The single values that the module shares with its caller, each with its format."""
 _EDGE = struct.Struct("<Qdiiii")
@@ -64,12 +64,12 @@ class _Build:
             **{name: struct.calcsize(code) for name, code in _FIELDS.items()},
             "ROOT_EDGE": _EDGE.size,
             **dict.fromkeys(("KEYS", "STANDINGS", "REWARDS"), row),
-            "ORIGINS": row * MOST_WORLDS,
+            "BASELINES": row * MAX_WORLDS,
             "WEIGHTS": 8 * len(self.weights),
-            "PATH": 8 * DEEPEST,
+            "PATH": 8 * MAX_DEPTH,
             "OPTIONS": 4 * len(self.options),
-            "OPENINGS": 8 * MOST_OPENINGS,
-            "WORLDS": layout.state_size * MOST_WORLDS,
+            "ROOT_MOVES": 8 * MAX_ROOT_MOVES,
+            "WORLDS": layout.state_size * MAX_WORLDS,
         }
         self.at: dict[str, int] = {}
         end = layout.end
@@ -90,8 +90,8 @@ class _Build:
             ROW=row,
             ROOT=ROOT,
             ANY=ANY,
-            FAITH=FAITH,
-            DEEPEST=DEEPEST,
+            DISCOUNT=DISCOUNT,
+            MAX_DEPTH=MAX_DEPTH,
             GAMMA=GAMMA,
         )
         self.native = Native(evolve(module, text=f"{module.text.removesuffix(')')}\n{runtime})"))
@@ -116,32 +116,43 @@ class CompiledTree:
             self._instance.write_state(self._at["WORLDS"] + size * number, m[: size // 4])
         self._set(WORLD_COUNT=len(worlds))
 
-    def plant(self, terms: Terms) -> None:
-        instance, places = self._instance, 2 << terms.edges.bit_length()
+    def reset(self, config: Config) -> None:
+        instance, places = self._instance, 2 << config.edges.bit_length()
         instance.reserve(self._at["TABLE"] + places * _EDGE.size - instance.layout.end)
         self._trees += 1
-        self._terms, self._mask, self._laps = terms, places - 1, 0
-        self._set(SEED=terms.seed, SEAT=terms.seat, TURNS=terms.turns, DECISIONS=terms.decisions)
-        self._set(RIVALS=terms.rivals, ESTIMATING=terms.estimating, PROVING=terms.proving)
-        self._set(MARGIN=terms.margin, SCALE=terms.scale, SWING=0, FINISHED=0)
-        self._set(MASK=self._mask, ROOM=terms.edges, TREE=self._trees)
+        self._config, self._mask, self._iterations = config, places - 1, 0
+        self._set(
+            SEED=config.seed, SEAT=config.seat, TURNS=config.turns, DECISIONS=config.decisions
+        )
+        self._set(
+            ADVERSARIAL=config.adversarial, ESTIMATING=config.estimating, PROVING=config.proving
+        )
+        self._set(MARGIN=config.margin, SCALE=config.scale, LEAD_SUM=0, FINISHED=0)
+        self._set(MASK=self._mask, ROOM=config.edges, TREE=self._trees)
         _EDGE.pack_into(instance.memory, self._at["ROOT_EDGE"], 0, 0, 0, 0, 0, 0)
 
-    def grow(self, laps: int, openings: Sequence[int] = (ANY,), judging: bool = False) -> Progress:
+    def search(
+        self, iterations: int, root_moves: Sequence[int] = (ANY,), exploiting: bool = False
+    ) -> Progress:
         instance, at = self._instance, self._at
-        exploration, novelty = (0, 0) if judging else (self._terms.exploration, 1e9)
-        instance.write("Q", at["OPENINGS"], openings)
-        self._set(LAPS=self._laps, WIDTH=len(openings), PLAYOUTS=laps * len(openings), BEGUN=0)
-        self._set(JUDGING=judging, EXPLORATION=exploration, NOVELTY=novelty)
-        self._laps += laps
+        exploration, urgency = (0, 0) if exploiting else (self._config.exploration, 1e9)
+        instance.write("Q", at["ROOT_MOVES"], root_moves)
+        self._set(
+            ITERATIONS=self._iterations,
+            WIDTH=len(root_moves),
+            PLAYOUTS=iterations * len(root_moves),
+            BEGUN=0,
+        )
+        self._set(EXPLOITING=exploiting, EXPLORATION=exploration, URGENCY=urgency)
+        self._iterations += iterations
         while True:
             try:
-                instance.call("grow")
+                instance.call("search")
             except PlayFault:
                 continue
             proof = _EDGE.unpack_from(instance.memory, at["ROOT_EDGE"])[4]
             (finished,) = instance.read("i", at["FINISHED"])
-            return Progress(finished, instance.read("d", at["SWING"])[0], proof != 0)
+            return Progress(finished, instance.read("d", at["LEAD_SUM"])[0], proof != 0)
 
     def edge(self, key: int) -> Edge | None:
         index = key

@@ -1,4 +1,4 @@
-"""The search in the interpreter, which defines what `tree.wat` must do."""
+"""ISMCTS in Python, which defines what `tree.wat` must do."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -8,15 +8,15 @@ from math import sqrt
 
 from attrs import Factory, define
 
-from hoyle.bots.search.terms import (
+from hoyle.bots.search.config import (
     ANY,
-    DEEPEST,
-    FAITH,
+    DISCOUNT,
+    MAX_DEPTH,
     ROOT,
+    Config,
     Edge,
     Progress,
-    Terms,
-    extended,
+    extend_key,
     traits,
 )
 from hoyle.core.decisions import Option
@@ -29,24 +29,24 @@ from hoyle.interpreter import Candidate, Machine, Memory, picks, random_move
 @define
 class _Edge:
     visits: int = 0
-    offers: int = 1
+    availability: int = 1
     """How often the move was legal at its node, which differs from world to world."""
     total: float = 0.0
     proof: int = 0
 
 
 @define
-class _Walk:
-    """One playout's way down the tree."""
+class _Descent:
+    """One playout's path through the tree."""
 
-    lap: int
-    opening: int
+    iteration: int
+    root_move: int
     keys: list[int]
     """The node at which each seat stands."""
     path: list[tuple[_Edge, int]] = Factory(list)
     """The edges taken, each with the seat that took it."""
     made: int = 0
-    growing: bool = True
+    in_tree: bool = True
     resumed: bool = False
     """Whether the latest move was by another seat than the one that is searching."""
     proof: int = 0
@@ -63,93 +63,104 @@ class InterpretedTree:
     def load(self, worlds: Sequence[Memory]) -> None:
         self._worlds = worlds
 
-    def plant(self, terms: Terms) -> None:
-        self._terms = terms
+    def reset(self, config: Config) -> None:
+        self._config = config
         self._edges: dict[int, _Edge] = {}
-        self._origins: dict[int, list[int]] = {}
+        self._baselines: dict[int, list[int]] = {}
         self._root = _Edge()
-        self._laps = self._finished = 0
-        self._swing = 0.0
+        self._iterations = self._finished = 0
+        self._lead_sum = 0.0
 
-    def grow(self, laps: int, openings: Sequence[int] = (ANY,), judging: bool = False) -> Progress:
-        self._judging = judging
-        for lap, opening in product(range(self._laps, self._laps + laps), openings):
+    def search(
+        self, iterations: int, root_moves: Sequence[int] = (ANY,), exploiting: bool = False
+    ) -> Progress:
+        self._exploiting = exploiting
+        for iteration, root_move in product(
+            range(self._iterations, self._iterations + iterations), root_moves
+        ):
             if self._root.proof:
                 break
             with suppress(PlayFault):
-                self._playout(lap, opening)
-        self._laps += laps
-        return Progress(self._finished, self._swing, self._root.proof != 0)
+                self._playout(iteration, root_move)
+        self._iterations += iterations
+        return Progress(self._finished, self._lead_sum, self._root.proof != 0)
 
     def edge(self, key: int) -> Edge | None:
         edge = self._edges.get(key)
         return Edge(edge.visits, edge.total, edge.proof) if edge else None
 
-    def _playout(self, lap: int, opening: int) -> None:
-        machine, terms, turn = self._machine, self._terms, self._traits.turn
-        world = lap % len(self._worlds)
-        m, generator = self._worlds[world].copy(), Generator.for_game(terms.seed, lap)
-        if world not in self._origins:
-            self._origins[world] = self._standings(m) if terms.estimating else [0] * self._seats
-        walk, origin = _Walk(lap, opening, [ROOT] * self._seats), self._origins[world]
+    def _playout(self, iteration: int, root_move: int) -> None:
+        machine, config, turn = self._machine, self._config, self._traits.turn
+        world = iteration % len(self._worlds)
+        m, generator = self._worlds[world].copy(), Generator.for_game(config.seed, iteration)
+        if world not in self._baselines:
+            self._baselines[world] = self._standings(m) if config.estimating else [0] * self._seats
+        descent, baseline = (
+            _Descent(iteration, root_move, [ROOT] * self._seats),
+            self._baselines[world],
+        )
         first_turn = this_turn = m[turn]
         early, midway = 0, 0.0
-        while (seat := self._mover(m, walk.made, m[turn] - first_turn)) is not None:
-            if m[turn] != this_turn and not terms.rivals:
+        while (seat := self._mover(m, descent.made, m[turn] - first_turn)) is not None:
+            if m[turn] != this_turn and not config.adversarial:
                 this_turn = m[turn]
-                generator = Generator.for_game(terms.seed + this_turn, lap)
+                generator = Generator.for_game(config.seed + this_turn, iteration)
                 if not early:
-                    early, midway = len(walk.path), self._rewards(m, origin, 0, 0)[terms.seat]
-            if walk.growing and len(walk.path) < DEEPEST and (terms.rivals or seat == terms.seat):
-                move = self._descend(walk, m, seat)
-                if walk.proof:
+                    early, midway = len(descent.path), self._rewards(m, baseline, 0, 0)[config.seat]
+            if (
+                descent.in_tree
+                and len(descent.path) < MAX_DEPTH
+                and (config.adversarial or seat == config.seat)
+            ):
+                move = self._descend(descent, m, seat)
+                if descent.proof:
                     break
             else:
                 move = random_move(machine, m, seat, generator)
             machine.make(m, seat, move)
             machine.settle(m, generator)
-            walk.made, walk.resumed = walk.made + 1, seat != terms.seat
+            descent.made, descent.resumed = descent.made + 1, seat != config.seat
         if m[OVER]:
-            walk.proof = m[WINNERS] + 1
-            if terms.proving and len(walk.path) == walk.made:
-                walk.path[-1][0].proof = walk.proof
-        rewards = self._rewards(m, origin, walk.proof, walk.made)
-        self._finished += walk.proof != 0
-        for depth, (edge, seat) in enumerate(walk.path):
-            if depth or opening == ANY or self._judging:
+            descent.proof = m[WINNERS] + 1
+            if config.proving and len(descent.path) == descent.made:
+                descent.path[-1][0].proof = descent.proof
+        rewards = self._rewards(m, baseline, descent.proof, descent.made)
+        self._finished += descent.proof != 0
+        for depth, (edge, seat) in enumerate(descent.path):
+            if depth or root_move == ANY or self._exploiting:
                 reward, later = rewards[seat], rewards[seat] - midway
                 if early:
-                    reward = midway + FAITH * later if depth < early else 0.5 + later
+                    reward = midway + DISCOUNT * later if depth < early else 0.5 + later
                 edge.visits += 1
                 edge.total += reward
 
     def _mover(self, m: Memory, made: int, turns: int) -> int | None:
         """The seat that moves next in a playout, or `None` where the playout stops."""
-        terms = self._terms
-        if m[OVER] or made >= terms.decisions or turns >= max(terms.turns, 1):
+        config = self._config
+        if m[OVER] or made >= config.decisions or turns >= max(config.turns, 1):
             return None
-        if m[ASKED + terms.seat]:
-            return terms.seat
-        return next(iter(self._machine.asked(m)), None) if terms.turns else None
+        if m[ASKED + config.seat]:
+            return config.seat
+        return next(iter(self._machine.asked(m)), None) if config.turns else None
 
-    def _descend(self, walk: _Walk, m: Memory, seat: int) -> Candidate:
-        """Chooses a move in the tree, and takes the walk along its edge."""
-        terms, keys = self._terms, walk.keys
-        if walk.resumed and not terms.rivals:
+    def _descend(self, descent: _Descent, m: Memory, seat: int) -> Candidate:
+        """The tree policy: selects a move, and adds its edge to the descent."""
+        config, keys = self._config, descent.keys
+        if descent.resumed and not config.adversarial:
             # All later turns share one node, or each card drawn would split what is learnt of them.
-            keys[seat] = extended(ROOT, 0)
+            keys[seat] = extend_key(ROOT, 0)
         legal, options = self._machine.legal(m, seat), self._machine.decision(m, seat).options
-        start = (extended(keys[seat], walk.lap) & 0xFFFFFFFF) % len(legal)
+        start = (extend_key(keys[seat], descent.iteration) & 0xFFFFFFFF) % len(legal)
         legal = legal[start:] + legal[:start]
-        parent = walk.path[-1][0] if walk.path else self._root
-        wanted = ANY if walk.made else walk.opening
+        parent = descent.path[-1][0] if descent.path else self._root
+        wanted = ANY if descent.made else descent.root_move
         move, edge = self._select(keys[seat], seat, options, legal, parent, wanted)
-        walk.proof, walk.growing = parent.proof, False
-        if edge and not walk.proof:
-            walk.path.append((edge, seat))
-            walk.proof = edge.proof
-            walk.growing = edge.visits > 0 or len(legal) == 1 or not terms.rivals
-            for viewer in range(self._seats) if terms.rivals else (seat,):
+        descent.proof, descent.in_tree = parent.proof, False
+        if edge and not descent.proof:
+            descent.path.append((edge, seat))
+            descent.proof = edge.proof
+            descent.in_tree = edge.visits > 0 or len(legal) == 1 or not config.adversarial
+            for viewer in range(self._seats) if config.adversarial else (seat,):
                 keys[viewer] = self._key(keys[viewer], options[move[0]], move, viewer == seat)
         return move
 
@@ -162,9 +173,12 @@ class InterpretedTree:
         parent: _Edge,
         wanted: int,
     ) -> tuple[Candidate, _Edge | None]:
-        """An untried move, or else the most promising. Proves the parent if the children allow."""
-        terms = self._terms
-        exploration, novelty = (0.0, 0.0) if self._judging else (terms.exploration, 1e9)
+        """Selects an untried move, or else by UCB, and proves the parent if the children allow.
+
+        `urgency` is the first-play urgency: the value that an untried move is given.
+        """
+        config = self._config
+        exploration, urgency = (0.0, 0.0) if self._exploiting else (config.exploration, 1e9)
         best, best_key, best_value, unproved, settled = legal[0], 0, -1.0, False, 0
         for move in legal:
             key = self._key(node, options[move[0]], move, own=True)
@@ -176,19 +190,19 @@ class InterpretedTree:
                 settled = edge.proof if settled != 1 else 1
                 value = 0.5 if edge.proof == 1 else 0.0
             elif edge is None or not edge.visits:
-                unproved, value = True, novelty
+                unproved, value = True, urgency
             else:
                 # The length in bits stands in for a logarithm, which WebAssembly lacks.
-                edge.offers += 1
-                doubt = sqrt(edge.offers.bit_length() / edge.visits)
-                unproved, value = True, edge.total / edge.visits + exploration * doubt
+                edge.availability += 1
+                bonus = sqrt(edge.availability.bit_length() / edge.visits)
+                unproved, value = True, edge.total / edge.visits + exploration * bonus
             if key == wanted:
                 value = 2e9
             if value > best_value:
                 best, best_key, best_value = move, key, value
         if not unproved:
             parent.proof = settled
-        if best_key not in self._edges and len(self._edges) < terms.edges:
+        if best_key not in self._edges and len(self._edges) < config.edges:
             self._edges[best_key] = _Edge()
         return best, self._edges.get(best_key)
 
@@ -197,27 +211,27 @@ class InterpretedTree:
         if not own and self._traits.secret:
             named = zip(picks(option), arguments, strict=True)
             arguments = [n for p, n in named if (option.action, p.name) not in self._traits.secret]
-        return reduce(extended, arguments, extended(node, self._traits.actions[option.action]))
+        return reduce(extend_key, arguments, extend_key(node, self._traits.actions[option.action]))
 
     def _standings(self, m: Memory) -> list[int]:
         program = self._machine.program
-        rules = (self._terms.estimating and program.estimates) or program.scores
+        rules = (self._config.estimating and program.estimates) or program.scores
         return [self._machine.evaluate(m, rule) for rule in rules]
 
-    def _rewards(self, m: Memory, origin: list[int], ending: int, made: int) -> list[float]:
+    def _rewards(self, m: Memory, baseline: list[int], ending: int, made: int) -> list[float]:
         """Each seat's reward. `ending` is the winners' bits plus 1, or 0 if the game goes on."""
-        terms, rewards = self._terms, []
-        share = terms.margin if ending else 1.0
-        standings = self._standings(m) if share else origin
+        config, rewards = self._config, []
+        share = config.margin if ending else 1.0
+        standings = self._standings(m) if share else baseline
         # A sooner win is a little better, or a bot that is sure to win would never get round to it.
         win = 1 - min(made, 100) / 2500
         for seat, weights in enumerate(self._traits.weights):
             lead = 0.0
-            for weight, now, then in zip(weights, standings, origin, strict=True):
+            for weight, now, then in zip(weights, standings, baseline, strict=True):
                 lead += weight * (now - then)
-            if seat == terms.seat:
-                self._swing += abs(lead)
-            judged = 0.5 + 0.45 * (lead / (terms.scale + abs(lead)))
+            if seat == config.seat:
+                self._lead_sum += abs(lead)
+            judged = 0.5 + 0.45 * (lead / (config.scale + abs(lead)))
             outcome = 0.5 if ending < 2 else win if ending - 1 >> seat & 1 else 1 - win
             rewards.append(outcome + share * (judged - outcome))
         return rewards

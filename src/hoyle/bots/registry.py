@@ -4,9 +4,8 @@ import inspect
 import re
 from importlib import import_module
 
-from hoyle.bots.asking import Bot
+from hoyle.bots.base import Bot, Random
 from hoyle.bots.search import Budget, Greedy, Search
-from hoyle.bots.uniform import Random
 from hoyle.errors import UsageError
 from hoyle.game.names import listed
 
@@ -27,6 +26,13 @@ def make(name: str, seed: int | None = None, *, trusted: bool = True) -> Bot:
 
     For a name that comes from a stranger, pass `trusted=False`. Only `NAMES` are then accepted, so
     that nobody can import code or ask for an hour's thought.
+
+    >>> import hoyle
+    >>> game = hoyle.load("connect_four").new_game()
+    >>> for column in (1, 2, 1, 2, 1, 2):
+    ...     _ = game.play(f"drop {column}")
+    >>> str(hoyle.bots.ask(make("search:200", seed=1), game))
+    'drop 1'
     """
     if not isinstance(name, str):
         raise UsageError(f"a bot is given by its name, not by {type(name).__name__}")

@@ -1,4 +1,4 @@
-"""What the two engines of the search are asked, and what they answer."""
+"""The interface that the two implementations of the search share, and the keys of its nodes."""
 
 from collections.abc import Sequence
 from functools import lru_cache, reduce
@@ -15,19 +15,19 @@ from hoyle.interpreter import Memory
 ROOT = 0x243F6A8885A308D3
 """The key of the node at which every seat starts. A small one would hash some move to `ANY`."""
 ANY = 0
-"""Stands for whichever first move is the most promising."""
-DEEPEST = 256
-"""A playout's moves after so many leave no mark on the tree."""
-FAITH = 0.8
-"""What later turns count for, beside this one. Below 1, a gain is better taken than put off."""
-MOST_WORLDS = 64
-MOST_OPENINGS = 1024
+"""In place of a root move's key: lets the tree policy select the move."""
+MAX_DEPTH = 256
+"""The depth below which no nodes are added."""
+DISCOUNT = 0.8
+"""The weight of gains after the current turn. Below 1, a gain is better taken than put off."""
+MAX_WORLDS = 64
+MAX_ROOT_MOVES = 1024
 NO_HORIZON = 2**31 - 1
 
 
 @frozen(kw_only=True)
-class Terms:
-    """How to grow one tree."""
+class Config:
+    """The parameters of one search."""
 
     seat: int
     seed: int
@@ -35,16 +35,16 @@ class Terms:
     """A playout stops once so many turns are finished. With 0, it lasts the seat's own turn."""
     decisions: int
     """It also stops after so many decisions."""
-    rivals: bool
-    """Whether other seats learn too. If not, they play at random."""
+    adversarial: bool
+    """Whether the other seats follow the tree policy too. If not, they play at random."""
     estimating: bool
     """Whether a position is judged by the ruleset's estimates, and not by its scores."""
     margin: float
     """The share of a finished game's reward that depends on the scores, and not on who won."""
     scale: float = 1.0
-    """A lead that is worth half of what any lead can be."""
+    """The lead that earns half of the greatest reward for a lead."""
     exploration: float = 0.45
-    """How much a move is favoured for having been tried seldom."""
+    """The exploration constant of UCB."""
     proving: bool
     """Whether a move always leads to the same position, so that wins and losses can be proved."""
     edges: int
@@ -53,11 +53,11 @@ class Terms:
 
 @frozen
 class Edge:
-    """What is known of a move from a node."""
+    """The statistics of a move from a node."""
 
     visits: int
     total: float
-    """The mover's rewards, each from 0 to 1."""
+    """The sum of the mover's rewards, each from 0 to 1."""
     proof: int
     """If the end of the game from here is proved, the bits of its winners plus 1."""
 
@@ -68,33 +68,35 @@ class Progress:
 
     finished: int
     """Those that reached the end of the game."""
-    swing: float
-    """The sum of the sizes of the seat's leads."""
+    lead_sum: float
+    """The sum of the absolute values of the seat's leads."""
     solved: bool
 
 
 class Tree(Protocol):
-    """A node is a hash of the moves that lead to it, as the seat that moves there saw them."""
+    """A search tree. A node's key is a hash of the moves that lead to it, as its mover saw them."""
 
     def load(self, worlds: Sequence[Memory]) -> None:
         """Takes the worlds in which playouts start, each in turn."""
 
-    def plant(self, terms: Terms) -> None:
+    def reset(self, config: Config) -> None:
         """Begins an empty tree."""
 
-    def grow(self, laps: int, openings: Sequence[int] = (ANY,), judging: bool = False) -> Progress:
-        """Adds a playout for each opening, which is the key of a first move, so many times over.
+    def search(
+        self, iterations: int, root_moves: Sequence[int] = (ANY,), exploiting: bool = False
+    ) -> Progress:
+        """Runs some iterations, each of which is one playout for each key in `root_moves`.
 
-        All the playouts of a lap have the same world and, turn for turn, the same luck. In
-        `judging`, nothing is tried for its novelty. A given opening counts only such playouts.
-        One in which the rules go wrong counts for nothing.
+        The playouts of an iteration share a world and, turn for turn, their random numbers. While
+        `exploiting`, selection is by mean reward alone. A root move other than `ANY` has its own
+        statistics updated only then. A playout in which the rules fault counts for nothing.
         """
 
     def edge(self, key: int) -> Edge | None:
-        """What is known of the move that leads to a node, if it was ever made."""
+        """The statistics of the move that leads to a node, if it was ever made."""
 
 
-def extended(key: int, number: int) -> int:
+def extend_key(key: int, number: int) -> int:
     """A key with one more number hashed into it."""
     key = (key ^ number & 0xFFFFFFFF) * GAMMA & 0xFFFFFFFFFFFFFFFF
     return key ^ key >> 32
@@ -112,14 +114,14 @@ class Traits:
     """The slot that counts the turns."""
     weights: tuple[tuple[float, ...], ...]
     """A seat's lead is its team's mean less that of the others: this row, times the standings."""
-    certain: bool
+    deterministic: bool
     """Whether there is neither chance nor any secret."""
-    unopposed: bool
+    cooperative: bool
     """Whether all the seats are one side, so that only the score tells two draws apart."""
 
-    def opening(self, move: Move) -> int:
+    def root_key(self, move: Move) -> int:
         """The key of the node that a move leads to from the root."""
-        return reduce(extended, (self.actions[move.action], *move._candidate[1:]), ROOT)
+        return reduce(extend_key, (self.actions[move.action], *move._candidate[1:]), ROOT)
 
 
 @lru_cache(maxsize=16)
