@@ -9,8 +9,9 @@ import pytest
 from hoyle.bundle import RULESETS
 from hoyle.errors import RulesError
 from hoyle.source import Source
-from hoyle.syntax import forms, parse
 from hoyle.syntax import grammar as module
+from hoyle.syntax import parse
+from hoyle.syntax.diagnostics import samples
 from hoyle.syntax.grammar import fresh_parser, grammar, stored_parser
 
 
@@ -48,10 +49,10 @@ def _in_a_file(word, sample, opening):
 @pytest.mark.parametrize(
     ("samples", "opening"),
     [
-        (forms.RULES, ""),
-        (forms.STEPS, "flow:\n  if a: stop\n  "),
-        (forms.EDITS, "in flow:\n  "),
-        (forms.EXAMPLE_LINES, "example e:\n  "),
+        (samples.RULES, ""),
+        (samples.STEPS, "flow:\n  if a: stop\n  "),
+        (samples.EDITS, "in flow:\n  "),
+        (samples.EXAMPLE_LINES, "example e:\n  "),
     ],
 )
 def test_every_sample_that_an_error_shows_is_good_syntax(samples, opening):
@@ -62,7 +63,7 @@ def test_every_sample_that_an_error_shows_is_good_syntax(samples, opening):
 
 def test_every_word_that_starts_a_rule_has_a_sample():
     start = grammar().parser.parse_interactive("").parser_state.state_stack
-    assert grammar().expected(start) == set(forms.RULES)
+    assert grammar().expected(start) == set(samples.RULES)
 
 
 def test_a_mangled_rule_gets_a_tree_or_a_message_that_names_no_token():

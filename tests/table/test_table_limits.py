@@ -7,8 +7,8 @@ import httpx
 import pytest
 
 from hoyle.table import TableLimits
+from hoyle.table.process_pool import ProcessPool
 from hoyle.table.refusal import Refusal
-from hoyle.table.workers import Workers
 
 # Each roll is within the limit on work, and there are enough of them to take many minutes.
 ENDLESS = """game "Endless"
@@ -84,7 +84,7 @@ def test_other_tables_play_on_while_heavy_rules_run(own_server):
 
 def test_a_worker_is_ended_when_its_time_is_up_and_another_takes_its_place():
     async def run():
-        workers = Workers(TableLimits(workers=1, seconds=60))
+        workers = ProcessPool(TableLimits(workers=1, seconds=60))
         first = await workers.run(os.getpid)
         workers._limits = TableLimits(seconds=0.1)
         with pytest.raises(Refusal, match=r"over 0\.1 seconds"):
@@ -101,7 +101,7 @@ def test_a_worker_is_ended_when_its_time_is_up_and_another_takes_its_place():
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mapped memory as data")
 def test_a_worker_gets_no_more_memory_than_its_limit():
     async def run():
-        workers = Workers(TableLimits(memory=300_000_000, seconds=60))
+        workers = ProcessPool(TableLimits(memory=300_000_000, seconds=60))
         with pytest.raises(Refusal, match="more memory"):
             await workers.run(bytearray, 400_000_000)
         await workers.close()

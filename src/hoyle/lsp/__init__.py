@@ -1,8 +1,8 @@
 """A language server, so that an editor shows a rule file's mistakes and knows its names.
 
-Mistakes come from the same proofreading as `hoyle check`. Everything else must work on a file that
-is half typed, and so cannot wait for the checker: `glossary` lists the names in the rules that can
-be read, `cursor` asks the grammar what may come next, and `candidates` puts the two together.
+Mistakes come from the same checks as `hoyle check`. The rest must also work on a file that is half
+typed: `symbol_index` lists the names that a file can use, `cursor` asks the grammar what may come
+next, and `candidates` puts the two together.
 """
 
 from importlib.util import find_spec

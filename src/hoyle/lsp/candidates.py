@@ -5,11 +5,9 @@ from collections.abc import Iterable, Sequence
 from attrs import frozen
 
 from hoyle.lsp.cursor import Cursor
-from hoyle.lsp.documents import Document
-from hoyle.lsp.family import Surroundings, heading_of, name_of
-from hoyle.lsp.glossary import Glossary
 from hoyle.lsp.scope import locals_at
-from hoyle.lsp.symbols import SCRIPTED, Symbol
+from hoyle.lsp.symbol_index import SCRIPTED, Symbol, SymbolIndex
+from hoyle.lsp.workspace import Document, Workspace, heading_of, name_of
 from hoyle.source import Span
 from hoyle.variants.draft import KINDS
 
@@ -30,12 +28,12 @@ _CHOOSING = ("choose", "chooses", "secretly", "otherwise")
 
 
 @frozen
-class Place:
+class Query:
     """A cursor, with the names that its file can use."""
 
     cursor: Cursor
-    glossary: Glossary
-    surroundings: Surroundings
+    index: SymbolIndex
+    workspace: Workspace
 
     def candidates(self) -> list[Symbol]:
         """The nearest meaning of a name comes first."""
@@ -43,7 +41,7 @@ class Place:
         words = [token.strip("'") for token in cursor.statement]
         if words[-1:] == ["."]:
             # A variant can set a card's `count`, but no expression can read it.
-            columns = self.glossary.columns(self._sorts(words[:-1]))
+            columns = self.index.columns(self._sorts(words[:-1]))
             return [
                 c for c in columns if words[0] == "set" or (c.sort, c.name) != ("card", "count")
             ]
@@ -58,15 +56,15 @@ class Place:
         if found is not None:
             return found
         wants_a_value = not cursor.reading or "NUMBER" in cursor.expected
-        return [*self._locals(), *self._original(), *self.glossary.values()] * wants_a_value
+        return [*self._locals(), *self._original(), *self.index.values()] * wants_a_value
 
     def _in_first_line(self, words: list[str]) -> list[Symbol] | None:
-        rules = self.glossary.rules
+        rules = self.index.rules
         match words:
             case ["variant", _, "of"]:
-                return _files("game", self.surroundings.games())
+                return _files("game", self.workspace.games())
             case ["variant", *_]:
-                return _files("variant", self.surroundings.variants())
+                return _files("variant", self.workspace.variants())
             case ["in"]:
                 return [*_words(*SCRIPTED[:-1]), *rules(*SCRIPTED)]
             case ["in", kind]:
@@ -75,7 +73,7 @@ class Place:
                 return rules("action")
             case ["set"]:
                 settable = ("setting", "variable", "definition", "table", "pack")
-                return [*rules(*settable), *self.glossary.things]
+                return [*rules(*settable), *self.index.things]
             case ["add", "to"] | ["remove", *_, "from"]:
                 return rules("table")
             case ["replace"]:
@@ -84,10 +82,10 @@ class Place:
                 return rules("action")
             case ["replace" | "remove", word] if word in _KIND_OF_WORD:
                 kind = _KIND_OF_WORD[word]
-                places = self.glossary.things if words == ["remove", "lane"] else []
+                places = self.index.things if words == ["remove", "lane"] else []
                 return [*rules(kind, "pack" if kind == "table" else kind), *places]
             case ["remove"] | ["remove", *_, ","]:
-                return [*rules(), *self.glossary.things]
+                return [*rules(), *self.index.things]
             case [*_, "or"] if "var" in words[:2] and "=" not in words:
                 return _words("none")
             case ["board"]:
@@ -103,14 +101,14 @@ class Place:
     def _in_example(self, words: list[str]) -> list[Symbol] | None:
         match words:
             case [] | ["players", *_]:
-                return [thing for thing in self.glossary.things if thing.sort == "seat"]
+                return [thing for thing in self.index.things if thing.sort == "seat"]
             case ["set"]:
-                return self.glossary.rules("setting")
+                return self.index.rules("setting")
             case [*_, "because"]:
-                return _steps(self.glossary.scripts(), "require", "choose")
+                return _steps(self.index.scripts(), "require", "choose")
             case [_, "plays" | "can" | "cannot"] | [_, "can", "only"] | [_, "can", *_, ","]:
-                choices = _steps(self.glossary.scripts(), "choose")
-                return [*self.glossary.rules("action"), *choices, *_words("pass", "done")]
+                choices = _steps(self.index.scripts(), "choose")
+                return [*self.index.rules("action"), *choices, *_words("pass", "done")]
         return None
 
     def _in_step(self, words: list[str]) -> list[Symbol] | None:
@@ -126,25 +124,25 @@ class Place:
                     return _steps(self._enclosing(), kind)
         match words:
             case ["do"]:
-                return [*self.glossary.rules("procedure"), *self._original()]
+                return [*self.index.rules("procedure"), *self._original()]
             case [*_, last] if last in (*_CHOOSING, ",") and ":" not in words:
                 if set(words) & set(_CHOOSING):
-                    return self.glossary.rules("action")
+                    return self.index.rules("action")
             case [*_] if "worth" in words and "NUMBER" not in self.cursor.expected:
-                return self.glossary.columns({"card"})
+                return self.index.columns({"card"})
         return None
 
     def _enclosing(self) -> list[Symbol]:
         """Each form of the rule that a variant is changing here."""
         match [token.strip("'") for token in self.cursor.opening if token != "secret"]:
             case ["in" | "replace", name, ":", *_]:
-                return self.glossary.scripts(name)
+                return self.index.scripts(name)
             case ["in" | "replace", word, name, *_] if word in _KIND_OF_WORD and name not in "(=":
                 kind = _KIND_OF_WORD[word]
-                forms = self.glossary.scripts(name, kind) if kind in SCRIPTED else []
-                return forms or [rule for rule in self.glossary.rules(kind) if rule.name == name]
+                forms = self.index.scripts(name, kind) if kind in SCRIPTED else []
+                return forms or [rule for rule in self.index.rules(kind) if rule.name == name]
             case ["replace", name, *_]:
-                return [rule for rule in self.glossary.rules("definition") if rule.name == name]
+                return [rule for rule in self.index.rules("definition") if rule.name == name]
         return []
 
     def _original(self) -> list[Symbol]:
@@ -178,7 +176,7 @@ class Place:
                 return {"at": {"place"}, "owner": {"seat"}}.get(column, set())
             case [*_, name]:
                 local = next((each for each in self._locals() if each.name == name), None)
-                return self.glossary.sorts(local.source if local else name)
+                return self.index.sorts(local.source if local else name)
         return set()
 
 

@@ -11,7 +11,7 @@ from functools import cached_property
 from attrs import evolve, frozen
 from lark import Token
 
-from hoyle.lsp.reading import rule_lines
+from hoyle.lsp.recovery import rule_lines
 from hoyle.source import Source, Span
 from hoyle.syntax.grammar import RESERVED, Stack, grammar
 from hoyle.syntax.lines import DOUBLE_QUOTES, Line, closes_bracket, scan

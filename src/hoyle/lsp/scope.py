@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from lark import Token
 
 from hoyle.lsp.cursor import Cursor
-from hoyle.lsp.reading import name_in
-from hoyle.lsp.symbols import Symbol
+from hoyle.lsp.recovery import name_in
+from hoyle.lsp.symbol_index import Symbol
 from hoyle.syntax.grammar import RESERVED
 from hoyle.syntax.lines import Line, scan, span_of
 

@@ -9,14 +9,12 @@ from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
-from hoyle.lsp import answers
-from hoyle.lsp.candidates import Place
+from hoyle.lsp import features
+from hoyle.lsp.candidates import Query
 from hoyle.lsp.cursor import cursor_at
-from hoyle.lsp.diagnostics import diagnose
-from hoyle.lsp.documents import Document
-from hoyle.lsp.family import Surroundings
-from hoyle.lsp.glossary import Glossary
-from hoyle.lsp.outline import outline
+from hoyle.lsp.features import diagnose, outline
+from hoyle.lsp.symbol_index import SymbolIndex
+from hoyle.lsp.workspace import Document, Workspace
 
 _PAUSE = 0.25
 """Seconds without a change before the files are checked."""
@@ -37,16 +35,16 @@ class _Server(LanguageServer):
         self._checking: asyncio.Task[None] | None = None
         self._checker = ThreadPoolExecutor(1)
 
-    def surroundings(self, uri: str) -> Surroundings | None:
+    def workspace_of(self, uri: str) -> Workspace | None:
         opened = self._opened()
         known_as = self.workspace.get_text_document(uri).uri
         own = next((file for file in opened if file.uri == known_as), None)
-        return Surroundings(own, opened) if own else None
+        return Workspace(own, opened) if own else None
 
-    def place(self, params: _Pointing) -> Place | None:
-        around = self.surroundings(params.text_document.uri)
+    def query(self, params: _Pointing) -> Query | None:
+        around = self.workspace_of(params.text_document.uri)
         if around and (cursor := cursor_at(around.own.point(params.position))):
-            return Place(cursor, Glossary(around.family()), around)
+            return Query(cursor, SymbolIndex(around.files()), around)
         return None
 
     def check_soon(self, changed: str) -> None:
@@ -60,8 +58,8 @@ class _Server(LanguageServer):
         opened, loop = self._opened(), asyncio.get_running_loop()
         for file in sorted(opened, key=lambda file: file.uri != changed):
             try:
-                family = Surroundings(file, opened).family()
-                found = await loop.run_in_executor(self._checker, diagnose, family)
+                files = Workspace(file, opened).files()
+                found = await loop.run_in_executor(self._checker, diagnose, files)
             except Exception as error:  # Nothing awaits this task, so it would end in silence.
                 self.report_server_error(error, FeatureNotificationError)
                 continue
@@ -94,22 +92,22 @@ def serve() -> None:
 
     @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(["."]))
     def complete(params: types.CompletionParams) -> list[types.CompletionItem]:
-        place = server.place(params)
-        return answers.completions(place) if place else []
+        query = server.query(params)
+        return features.completions(query) if query else []
 
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
-        place = server.place(params)
-        return answers.hover(place) if place else None
+        query = server.query(params)
+        return features.hover(query) if query else None
 
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def define(params: types.DefinitionParams) -> list[types.Location]:
-        place = server.place(params)
-        return answers.definitions(place) if place else []
+        query = server.query(params)
+        return features.definitions(query) if query else []
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def list_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:
-        around = server.surroundings(params.text_document.uri)
+        around = server.workspace_of(params.text_document.uri)
         return outline(around.own) if around else []
 
     # pygls stops when the editor has gone, but first logs a traceback.

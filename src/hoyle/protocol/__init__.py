@@ -1,7 +1,7 @@
 """The library for other languages: JSON-RPC 2.0, one message a line.
 
-`lines` turns bytes into JSON, `rpc` answers it as the specification says, `parameters` checks what
-a call gives, and `methods` hands it on to the public API. `schema.json` describes it for clients.
+`rpc` reads and answers messages as the specification says, `parameters` checks what a call gives,
+and `methods` hands it on to the public API. `schema.json` describes it for clients.
 """
 
 from hoyle.protocol.methods import METHODS, VERSION, schema

@@ -1,4 +1,4 @@
-"""The methods: each public one of `Session` is one, with the same parameters in the same order."""
+"""The protocol's methods, which are the public methods of `Session`, with their parameters."""
 
 import inspect
 from collections.abc import Mapping, Sequence

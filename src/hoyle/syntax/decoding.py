@@ -1,4 +1,4 @@
-"""Turns a file as people save it into plain text, with one way to write each thing."""
+"""Decodes a file's bytes, and normalizes its line ends, spaces and Unicode."""
 
 import codecs
 import re
@@ -52,7 +52,7 @@ def tidy(source: Source) -> Source:
 
 
 def refuse_control_codes(source: Source) -> None:
-    """Refuse what a terminal would obey, or what would make the text read other than it runs."""
+    """Refuse terminal control codes, and bidirectional marks that could disguise a rule."""
     if found := _CONTROL.search(source.text):
         message = f"there is a control code here (U+{ord(found[0]):04X}), which is not text"
         raise _unreadable(source, found.start(), message, "delete it")
@@ -66,7 +66,7 @@ def span_at(source: Source, offset: int) -> Span:
 
 
 def _composed(text: str) -> str:
-    """Heaps of accents are left alone: to sort one takes a time that grows as its square."""
+    """Unicode NFC, except for long runs of accents, which would take quadratic time."""
     accents = [c for c in set(text) if unicodedata.combining(unicodedata.normalize("NFD", c)[0])]
     parts = re.split(f"([{''.join(accents)}]{{{_HEAP},}})", text) if accents else [text]
     parts[::2] = [unicodedata.normalize("NFC", part) for part in parts[::2]]

@@ -1,7 +1,8 @@
-"""Feeds the lines of one rule to the parser, asking it what each line and word can be.
+"""Indentation and soft keywords: feeds the lines of one rule to Lark's interactive parser.
 
 Whether a deeper line opens a block or continues the line above, whether a line is a table's row,
-and whether `draw` is a keyword or a name, all depend on what the parser wants next.
+and whether `draw` is a keyword or a name, all depend on what the parser accepts next. Nesting is
+limited here, because the later passes recurse over the tree.
 """
 
 import re
@@ -10,12 +11,11 @@ from lark import Token, Tree, UnexpectedToken
 
 from hoyle.errors import Problem, RulesError
 from hoyle.limits import Limits
-from hoyle.source import Source
+from hoyle.source import Source, Span
+from hoyle.syntax.diagnostics.causes import explain
+from hoyle.syntax.diagnostics.context import ErrorContext
 from hoyle.syntax.grammar import RESERVED, Stack, grammar
 from hoyle.syntax.lines import Line, closes_bracket, scan, span_of
-from hoyle.syntax.nesting import check_nesting, too_deep
-from hoyle.syntax.slips import explain
-from hoyle.syntax.stuck import Stuck
 
 _MESSAGE_PART = re.compile(r"\{[^{}]*\}|[^{}]+|[{}]")
 _STATES_PER_LEVEL = 12
@@ -172,7 +172,7 @@ class _Reader:
         try:
             self._parser.feed_token(token)
         except UnexpectedToken:
-            stuck = Stuck(
+            context = ErrorContext(
                 source=self._source,
                 token=token,
                 before=tuple(self._statement),
@@ -181,7 +181,7 @@ class _Reader:
                 stack=before,
                 levels=tuple(self._levels),
             )
-            raise RulesError([explain(stuck)]) from None
+            raise RulesError([explain(context)]) from None
 
     def _stop_if_too_deep(self, token: Token) -> None:
         """Refuse early what would be refused in the end, as reading it all could take seconds."""
@@ -197,3 +197,28 @@ class _Reader:
 
 def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
+
+
+_LEVELS = frozenset(
+    ("block", "binary", "unary", "comparison", "emptiness", "quantifier", "conditional",
+     "those_where", "selection", "call", "brackets", "index", "field")
+)  # fmt: skip
+
+
+def check_nesting(tree: Tree[Token], source: Source, limits: Limits) -> None:
+    """Refuse a tree that is too deep. Each link of `a + b + c` or of `else if` is a level."""
+    pending = [(tree, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if depth > limits.nesting:
+            raise too_deep(span_of(node.meta, source), limits)
+        for child in node.children:
+            if isinstance(child, Tree):
+                deeper = child.data in _LEVELS or child.data == node.data == "branch"
+                pending.append((child, depth + deeper))
+
+
+def too_deep(span: Span, limits: Limits) -> RulesError:
+    """The error for a rule that is nested beyond the limit."""
+    message = f"this rule has more than {limits.nesting} levels of blocks, brackets and operators"
+    return RulesError([Problem(span, message, "give a part of it a name of its own")])

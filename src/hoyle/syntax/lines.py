@@ -1,4 +1,4 @@
-"""Cuts a text into lines, the lines into rules, and a line into tokens."""
+"""The lexer: cuts a text into lines, the lines into rules, and a line into tokens."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from lark import Token
 from lark.tree import Meta
 
 from hoyle.source import Source, Span
-from hoyle.syntax.forms import FOREIGN_SIGNS
+from hoyle.syntax.diagnostics.samples import FOREIGN_SIGNS
 from hoyle.syntax.grammar import grammar
 
 DOUBLE_QUOTES = '"“”„'

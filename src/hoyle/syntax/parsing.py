@@ -11,13 +11,12 @@ from hoyle.limits import Limits
 from hoyle.source import Source, Span
 from hoyle.syntax import changes
 from hoyle.syntax.building import Item, Language, build
-from hoyle.syntax.building.tables import too_many
+from hoyle.syntax.building.rows import too_many
 from hoyle.syntax.changes import Add, Change, Variant
 from hoyle.syntax.decoding import refuse_control_codes, span_at, tidy
 from hoyle.syntax.grammar import grammar
-from hoyle.syntax.layout import read_rule
+from hoyle.syntax.layout import check_nesting, read_rule
 from hoyle.syntax.lines import Line, rules_of, scan
-from hoyle.syntax.nesting import check_nesting
 from hoyle.syntax.rules import Rule, Ruleset, Table
 
 LANGUAGE = 1
@@ -56,7 +55,7 @@ def parse(source: Source, limits: Limits = Limits()) -> Ruleset | Variant:
 
 
 def measure(source: Source, limits: Limits, words: int = 0) -> int:
-    """The words so far with this file's added, which the time to read them depends on."""
+    """Add this file's words to a running count. Its limit bounds the time to parse."""
     if len(source.text) > limits.file_size:
         raise too_large(source.name, limits)
     found = _WORD.finditer(source.text)

@@ -1,8 +1,8 @@
 """The web table: a server and a page that play any ruleset, through the library's public calls.
 
-The server's own process keeps connections and the database, and referees bundled games. Whatever
-may take long runs in worker processes that are ended when their time is up: pasted rules, bots and
-rule books. A table is a `Record`, from which any of these processes can rebuild its game.
+The server's own process keeps connections and the database, and plays the moves of bundled games.
+Whatever may take long runs in worker processes that are killed when their time is up: pasted rules,
+bots and rule books. A table is a `Record`, from which any of these processes can rebuild its game.
 """
 
 from importlib.util import find_spec
@@ -15,8 +15,7 @@ if not (find_spec("starlette") and find_spec("uvicorn")):
         "pip install starlette uvicorn"
     )
 
-from hoyle.table.app import create_app
+from hoyle.table.app import create_app, serve
 from hoyle.table.limits import TableLimits
-from hoyle.table.server import serve
 
 __all__ = ["TableLimits", "create_app", "serve"]

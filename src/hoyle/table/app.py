@@ -1,11 +1,14 @@
-"""The routes."""
+"""The ASGI application with its routes, and a uvicorn server for it."""
 
+import gc
 import json
 import os
-from collections.abc import AsyncIterator, Iterable
+import socket
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import aclosing, asynccontextmanager, suppress
 from pathlib import Path
 
+import uvicorn
 from attrs import asdict
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -22,13 +25,13 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from hoyle import HoyleError, UsageError, bots
-from hoyle.table import bodies, referee
-from hoyle.table.guard import Guard, Rate
-from hoyle.table.hall import Hall
+from hoyle.table import bodies, jobs
+from hoyle.table.dispatch import Dispatcher
 from hoyle.table.limits import TableLimits
 from hoyle.table.live import Table
+from hoyle.table.middleware import RateLimiter, SecurityMiddleware
 from hoyle.table.refusal import Refusal, refusal_for
-from hoyle.table.staff import Staff
+from hoyle.table.registry import Registry
 from hoyle.table.store import Store
 
 _STATIC = Path(__file__).with_name("static")
@@ -49,15 +52,15 @@ def create_app(
     table's chance and bots repeat, which is for tests. A bot waits `pause` seconds for its turn.
     """
     limits = limits or TableLimits()
-    hall = Hall(Staff(Store(database), limits, seed, pause))
+    registry = Registry(Dispatcher(Store(database), limits, seed, pause))
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         yield
-        hall.close()
-        await hall.staff.close()
+        registry.close()
+        await registry.dispatcher.close()
 
-    api = _Api(hall, limits)
+    api = _Api(registry, limits)
     app = Starlette(
         routes=[
             Route("/", lambda _: FileResponse(_STATIC / "lobby.html")),
@@ -76,11 +79,13 @@ def create_app(
             Route("/api/table/previews", api.previews),
             Mount("/static", StaticFiles(directory=_STATIC)),
         ],
-        middleware=[Middleware(Guard, tuple(hosts), Rate(limits.requests_a_minute))],
+        middleware=[
+            Middleware(SecurityMiddleware, tuple(hosts), RateLimiter(limits.requests_a_minute))
+        ],
         exception_handlers={HoyleError: _refuse, HTTPException: _refuse},
         lifespan=lifespan,
     )
-    app.state.hall = hall
+    app.state.registry = registry
     return app
 
 
@@ -94,36 +99,38 @@ async def _refuse(_: Request, error: Exception) -> Response:
 
 
 class _Api:
-    def __init__(self, hall: Hall, limits: TableLimits) -> None:
-        self._hall = hall
+    def __init__(self, registry: Registry, limits: TableLimits) -> None:
+        self._registry = registry
         self._size = limits.request_size
-        self._heavy = Rate(limits.heavy_requests_a_minute)
+        self._heavy = RateLimiter(limits.heavy_requests_a_minute)
 
     async def games(self, request: Request) -> Response:
         offered = {"bots": bots.NAMES, "default_bot": bots.DEFAULT}
-        return JSONResponse({"games": await self._hall.games(), **offered})
+        return JSONResponse({"games": await self._registry.games(), **offered})
 
     async def rules(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
         body = await bodies.read(request, self._size)
-        return JSONResponse(await self._hall.outline(bodies.order(body)))
+        return JSONResponse(await self._registry.outline(bodies.order(body)))
 
     async def open(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
         body = await bodies.read(request, self._size)
-        return JSONResponse(await self._hall.open(bodies.order(body), bodies.players(body)), 201)
+        return JSONResponse(
+            await self._registry.open(bodies.order(body), bodies.players(body)), 201
+        )
 
     async def rulebook(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
-        table, _ = await self._hall.find(request.path_params["token"])
-        book = await self._hall.rulebook(table.record)
+        table, _ = await self._registry.find(request.path_params["token"])
+        book = await self._registry.rulebook(table.record)
         return HTMLResponse(book, headers={"Content-Security-Policy": _BOOK_POLICY})
 
     async def describe(self, request: Request) -> Response:
         table, seat = await self._viewer(request)
         players = [asdict(player) for player in table.record.players]
         ours = {"seat": seat, "watch": table.record.id, "players": players}
-        return JSONResponse(ours | await table.ask(referee.describe))
+        return JSONResponse(ours | await table.ask(jobs.describe))
 
     async def state(self, request: Request) -> Response:
         table, seat = await self._viewer(request)
@@ -156,7 +163,7 @@ class _Api:
     async def why_not(self, request: Request) -> Response:
         table, seat = await self._player(request)
         move = bodies.field(await bodies.read(request, self._size), "move", str)
-        return JSONResponse({"move": await table.ask(referee.try_move, seat, move)})
+        return JSONResponse({"move": await table.ask(jobs.try_move, seat, move)})
 
     async def take_back(self, request: Request) -> Response:
         table, seat = await self._player(request)
@@ -176,10 +183,56 @@ class _Api:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer" or not token:
             raise Refusal(403, "no_token", "Send a token, as `Authorization: Bearer TOKEN`.")
-        return await self._hall.find(token.strip())
+        return await self._registry.find(token.strip())
 
     async def _player(self, request: Request) -> tuple[Table, str]:
         table, seat = await self._viewer(request)
         if seat is None:
             raise Refusal(403, "spectator", "A spectator has no seat.")
         return table, seat
+
+
+def serve(
+    app: Starlette,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    ready: Callable[[str], object] = print,
+) -> None:
+    """Serves what `create_app` made until interrupted. `ready` is given the server's URL."""
+
+    class Server(uvicorn.Server):
+        async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+            # Uvicorn waits for every reply to end, and a stream of updates never would.
+            app.state.registry.close()
+            await super().shutdown(sockets)
+
+    with _listen(host, port) as listener:
+        name = f"[{host}]" if ":" in host else host
+        ready(f"http://{name}:{listener.getsockname()[1]}/")
+        # No access log, since the address of a rule book holds the spectators' token.
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            access_log=False,
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=3,
+        )
+        # A full collection walks every game and holds up every table, so it is made rare.
+        thresholds = gc.get_threshold()
+        gc.set_threshold(700, 3, 1_000)
+        try:
+            Server(config).run([listener])
+        finally:
+            gc.set_threshold(*thresholds)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError, TypeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise UsageError(f"cannot listen on {host}, port {port}: {cause}") from None
+    # Asyncio sets this only on sockets that it made. Without it, each reply waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

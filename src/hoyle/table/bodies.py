@@ -8,7 +8,7 @@ from starlette.requests import ClientDisconnect, Request
 
 from hoyle import UsageError, bots
 from hoyle.errors import printable
-from hoyle.table.records import Order, Player
+from hoyle.table.records import Player, RulesRequest
 from hoyle.table.refusal import Refusal
 
 Value = TypeVar("Value")
@@ -42,12 +42,12 @@ def field(
     return _typed(absent if value is None else value, kind, key)
 
 
-def order(body: Mapping[str, Any]) -> Order:
+def order(body: Mapping[str, Any]) -> RulesRequest:
     settings = field(body, "settings", dict, {})
     if not all(isinstance(value, int | str) for value in settings.values()):
         raise UsageError("Each of `settings` should be a whole number, a flag or a name.")
     text = field(body, "text", str, "")
-    return Order(
+    return RulesRequest(
         field(body, "game", str, "") or None,
         tuple(_typed(name, str, "variants[]") for name in field(body, "variants", list, [])),
         text if text.strip() else "",

@@ -1,4 +1,4 @@
-"""A table in use: it takes moves one at a time, tells its watchers, and wakes its bots."""
+"""A table in use: it serializes moves, streams updates to watchers, and runs its bots."""
 
 import asyncio
 import logging
@@ -10,11 +10,10 @@ from typing import Any, TypeVar
 from attrs import evolve
 
 from hoyle import HoyleError, bots
-from hoyle.table import referee
-from hoyle.table.previews import previews
+from hoyle.table import jobs
+from hoyle.table.dispatch import Dispatcher
 from hoyle.table.records import Record, Turn
 from hoyle.table.refusal import Refusal, refusal_for
-from hoyle.table.staff import Staff
 
 Result = TypeVar("Result")
 
@@ -25,12 +24,12 @@ _log = logging.getLogger("hoyle.table")
 class Table:
     """The record changes only after the database has, so nobody hears of a move that is lost."""
 
-    def __init__(self, staff: Staff, record: Record, questions: referee.Questions) -> None:
+    def __init__(self, dispatcher: Dispatcher, record: Record, questions: jobs.Questions) -> None:
         self.record = record
-        self._staff = staff
+        self._dispatcher = dispatcher
         self._questions = questions
         self._asked_at = dict.fromkeys(questions, record.version)
-        self._news: referee.News = {}
+        self._news: jobs.News = {}
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._watchers: Counter[str | None] = Counter()
@@ -40,9 +39,9 @@ class Table:
         self._closed = False
 
     async def ask(self, job: Callable[..., Result], *arguments: object) -> Result:
-        """Runs a job of the referee's that changes nothing."""
+        """Runs a job that only reads the session."""
         async with self._lock:
-            return await self._staff.referee(self.record, job, *arguments)
+            return await self._dispatcher.in_session(self.record, job, *arguments)
 
     async def state(self, seat: str | None, since: int | None) -> dict[str, Any]:
         async with self._lock:
@@ -50,10 +49,10 @@ class Table:
             taken_back = record.turns[-1].version != record.version
             if since != record.version and (taken_back or (since or 0) > record.version):
                 since = None
-            return self._stamped(await self._staff.referee(record, referee.state, seat, since))
+            return self._stamped(await self._dispatcher.in_session(record, jobs.state, seat, since))
 
     def has_room_for(self, seat: str | None) -> bool:
-        return self._watchers[seat] < self._staff.limits.watchers
+        return self._watchers[seat] < self._dispatcher.limits.watchers
 
     async def updates(self, seat: str | None) -> AsyncGenerator[dict[str, Any] | None, None]:
         """The whole state, and then each change. `None` says that nothing has happened."""
@@ -66,7 +65,7 @@ class Table:
                 if since == self.record.version - 1 and seat in self._news:
                     state = self._stamped(self._news[seat])
                 else:
-                    # If the watcher leaves, the lock must still be held until the referee is done.
+                    # If the watcher leaves, the lock must still be held until the job is done.
                     state = await asyncio.shield(self.state(seat, since))
                 since = state["version"]
                 yield state
@@ -85,36 +84,38 @@ class Table:
         So seats that decide at once do not make each other's moves stale.
         """
         async with self._lock:
-            record, staff = self.record, self._staff
+            record, dispatcher = self.record, self._dispatcher
             if not self._asked_at.get(seat, record.version) <= version <= record.version:
                 raise self._stale()
             watchers = tuple(+self._watchers)
-            turn, questions, news = await staff.referee(
-                record, referee.play, record.version + 1, seat, text, staff.seed, watchers
+            turn, questions, news = await dispatcher.in_session(
+                record, jobs.play, record.version + 1, seat, text, dispatcher.seed, watchers
             )
-            await staff.file(staff.store.add_turn, record.id, turn)
+            await dispatcher.in_store(dispatcher.store.add_turn, record.id, turn)
             self._settle(seat, (*record.turns, turn), questions, news)
             return self.record.version
 
     async def take_back(self, seat: str, version: int) -> int:
         async with self._lock:
-            record, staff = self.record, self._staff
+            record, dispatcher = self.record, self._dispatcher
             if version != record.version:
                 raise self._stale()
-            questions = await staff.referee(record, referee.try_take_back, seat)
-            await staff.file(staff.store.add_take_back, record.id, version + 1, seat)
+            questions = await dispatcher.in_session(record, jobs.try_take_back, seat)
+            await dispatcher.in_store(dispatcher.store.add_take_back, record.id, version + 1, seat)
             self._settle(seat, record.turns[:-1], questions, {})
             return self.record.version
 
     async def hint(self, seat: str) -> dict[str, Any]:
         record = self.record
-        move = await self._staff.think(record, seat, bots.DEFAULT)
+        move = await self._dispatcher.think(record, seat, bots.DEFAULT)
         return {"version": record.version, "move": move}
 
     async def previews(self, seat: str) -> dict[str, Any]:
-        record, staff = self.record, self._staff
-        desk = staff.desks[record.pasted]
-        found = await desk.run(referee.sit, record, staff.limits.rules, previews, seat)
+        record, dispatcher = self.record, self._dispatcher
+        pool = dispatcher.rule_pools[record.pasted]
+        found = await pool.run(
+            jobs.in_session, record, dispatcher.limits.rules, jobs.previews, seat
+        )
         return {"version": record.version, "previews": found}
 
     def wake_bots(self) -> None:
@@ -136,7 +137,7 @@ class Table:
         return Refusal(409, "stale", message, {"version": self.record.version})
 
     def _settle(
-        self, mover: str, turns: tuple[Turn, ...], questions: referee.Questions, news: referee.News
+        self, mover: str, turns: tuple[Turn, ...], questions: jobs.Questions, news: jobs.News
     ) -> None:
         version = self.record.version + 1
         self._questions.pop(mover, None)
@@ -162,7 +163,7 @@ class Table:
         while seat := self._bot_due():
             record = self.record
             # A choice of several cards is one move to the eye, so only its first card waits.
-            pause = 0 if record.turns[-1].seat == seat else self._staff.pause
+            pause = 0 if record.turns[-1].seat == seat else self._dispatcher.pause
             try:
                 move, _ = await asyncio.gather(self._think(record, seat), asyncio.sleep(pause))
                 await self.play(seat, record.version, move)
@@ -176,5 +177,5 @@ class Table:
     async def _think(self, record: Record, seat: str) -> str:
         """A bot that runs out of time plays at random, so that the game goes on."""
         with suppress(Refusal):
-            return str((await self._staff.think(record, seat, self._bots[seat]))["text"])
-        return str((await self._staff.think(record, seat, "random"))["text"])
+            return str((await self._dispatcher.think(record, seat, self._bots[seat]))["text"])
+        return str((await self._dispatcher.think(record, seat, "random"))["text"])

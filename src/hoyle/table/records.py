@@ -4,7 +4,7 @@ from attrs import frozen
 
 
 @frozen
-class Order:
+class RulesRequest:
     """The rules that a client asks for."""
 
     game: str | None

@@ -1,4 +1,4 @@
-"""A request that is turned down, as its client is told."""
+"""HTTP errors: the status and JSON body for a request that is refused."""
 
 from typing import Any
 

@@ -7,7 +7,7 @@ each other may be stacked only where their order cannot matter; anything else is
 from hoyle.variants.assembly import Assembly, assemble, reassemble
 from hoyle.variants.draft import Amendment
 from hoyle.variants.loader import bundled, bundled_variants
-from hoyle.variants.stacking import Overlay
+from hoyle.variants.ordering import Overlay
 
 __all__ = [
     "Amendment",

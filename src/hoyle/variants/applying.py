@@ -1,4 +1,4 @@
-"""Applies one variant: adds, replaces, removes and sets whole rules, and hands on the rest."""
+"""Applies one variant's changes. Those to whole rules are made here, and the rest dispatched."""
 
 from collections.abc import Hashable
 
@@ -11,6 +11,16 @@ from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule
 from hoyle.syntax.walk import wording
+from hoyle.variants.components import (
+    add_rows,
+    holders,
+    lane_label,
+    remove_links,
+    remove_row,
+    row_names,
+    set_cell,
+    table_key,
+)
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import (
     KINDS,
@@ -23,9 +33,7 @@ from hoyle.variants.draft import (
     mistake,
 )
 from hoyle.variants.editing import edit_rule, home_of_step
-from hoyle.variants.lanes import lane_label, remove_links
-from hoyle.variants.tables import add_rows, holders, remove_row, row_names, set_cell, table_key
-from hoyle.variants.wrapping import first_original, refuse_original, wrap_rule, wrapper_form
+from hoyle.variants.original import first_original, refuse_original, wrap_rule, wrapper_form
 
 _KIND_WORDS = {kind: kind for kind in KINDS.values()} | {
     **dict.fromkeys(("cards", "kind", "places", "seats"), "table"),

@@ -13,9 +13,9 @@ from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
 from hoyle.variants.draft import Amendment, Draft
+from hoyle.variants.editing import settle_offers
 from hoyle.variants.loader import Given, Shelf, file_name
-from hoyle.variants.offers import settle_offers
-from hoyle.variants.stacking import Overlay, Stack, stack
+from hoyle.variants.ordering import Overlay, Stack, stack
 
 
 @frozen

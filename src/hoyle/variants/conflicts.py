@@ -1,4 +1,4 @@
-"""Tells whether two variants that do not mention each other could be applied in either order."""
+"""Conflict detection: whether the changes of two unrelated variants commute."""
 
 from collections.abc import Hashable
 from enum import Enum, auto

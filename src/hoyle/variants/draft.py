@@ -15,7 +15,7 @@ from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule, Ruleset
 from hoyle.syntax.walk import children
 from hoyle.variants.conflicts import Part, Touch, agree, clash, conflict
-from hoyle.variants.stacking import Overlay
+from hoyle.variants.ordering import Overlay
 
 Key = tuple[str, str]
 """A rule's kind and its name."""

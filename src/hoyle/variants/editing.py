@@ -1,4 +1,4 @@
-"""Applies the edits under `in action name:` to the steps of one rule."""
+"""A variant's changes to steps: the edits under `in action name:`, and `offer`."""
 
 from collections.abc import Callable, Hashable
 
@@ -7,14 +7,31 @@ from attrs import evolve
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import steps
-from hoyle.syntax.changes import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep
+from hoyle.syntax.changes import (
+    AddConditions,
+    Edit,
+    Insert,
+    Inside,
+    Offer,
+    RemoveSteps,
+    ReplaceStep,
+)
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action, Flow, Procedure, Trigger
-from hoyle.syntax.steps import Block, Step, name_of
+from hoyle.syntax.steps import Block, ChooseAction, Step, name_of
 from hoyle.syntax.walk import rewritten, walk, wording
 from hoyle.variants.conflicts import AFTER, BEFORE, CONDITIONS, END, START, Effect, Touch
-from hoyle.variants.draft import MOST_PROBLEMS, Draft, Exhausted, Key, choices, in_words, mistake
-from hoyle.variants.wrapping import (
+from hoyle.variants.draft import (
+    MOST_PROBLEMS,
+    Amendment,
+    Draft,
+    Exhausted,
+    Key,
+    choices,
+    in_words,
+    mistake,
+)
+from hoyle.variants.original import (
     first_original,
     pay_for_copies,
     refuse_original,
@@ -253,3 +270,76 @@ def home_of_step(name: str, draft: Draft) -> Key | None:
         ):
             return key
     return None
+
+
+def settle_offers(draft: Draft) -> list[Problem]:
+    """Put offered actions into the game's choices, take removed ones out, and give any problems.
+
+    This runs after every variant has been applied, so that it also reaches the choices that another
+    variant writes, whichever of the two comes first.
+    """
+    problems: list[Problem] = []
+    for variant, offer in draft.offers:
+        try:
+            _offer(variant, offer, draft)
+        except Exhausted:
+            raise
+        except RulesError as error:
+            problems.extend(error.problems)
+    if gone := draft.withdrawn - set(draft.names("action")):
+        for key in _offering(gone, draft):
+            _rewrite_choices(key, lambda choice: _without(choice, gone), draft)
+    return problems
+
+
+def _offer(variant: str, offer: Offer, draft: Draft) -> None:
+    old = offer.beside
+    for name in (*offer.actions, old):
+        if name.text not in draft.withdrawn:
+            draft.find("action", name)
+    keys = _offering({old.text}, draft)
+    if not keys:
+        hint = "name an action that stands in a `choose`"
+        raise mistake(old.span, f"`{old.text}` is never offered itself", hint)
+
+    def widened(choice: ChooseAction) -> Block:
+        present = {name.text for name in (*choice.actions, *choice.fallbacks)}
+        new = {name.text: name for name in offer.actions if name.text not in present}
+
+        def beside_old(names: tuple[Name, ...]) -> tuple[Name, ...]:
+            return (*names, *new.values()) if any(n.text == old.text for n in names) else names
+
+        actions, fallbacks = beside_old(choice.actions), beside_old(choice.fallbacks)
+        return (evolve(choice, actions=actions, fallbacks=fallbacks),)
+
+    for key in keys:
+        _rewrite_choices(key, widened, draft)
+        draft.amendments.append(Amendment(variant, "extended", *key, "", offer.span, None))
+
+
+def _without(choice: ChooseAction, gone: set[str]) -> Block:
+    actions, fallbacks = (
+        tuple(name for name in names if name.text not in gone)
+        for names in (choice.actions, choice.fallbacks)
+    )
+    if not actions:
+        actions, fallbacks = fallbacks, ()
+    return (evolve(choice, actions=actions, fallbacks=fallbacks),) if actions else ()
+
+
+def _offering(actions: set[str], draft: Draft) -> list[Key]:
+    keys: dict[Key, None] = {}
+    for key, rule in draft.rules.items():
+        for node in walk(rule.body if isinstance(rule, Scripted) else ()):
+            draft.spend(1, rule.span)
+            if isinstance(node, ChooseAction) and any(
+                name.text in actions for name in (*node.actions, *node.fallbacks)
+            ):
+                keys[key] = None
+    return list(keys)
+
+
+def _rewrite_choices(key: Key, change: Callable[[ChooseAction], Block], draft: Draft) -> None:
+    draft.rules[key] = rewritten(
+        draft.rules[key], lambda node: change(node) if isinstance(node, ChooseAction) else None
+    )

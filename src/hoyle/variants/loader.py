@@ -37,7 +37,7 @@ class File:
 
 @define
 class Shelf:
-    """A folder of games, `GAME.rules`, and of their variants, `GAME/VARIANT.rules`; or nothing."""
+    """Loads files, by path or by name from a folder of `GAME.rules` and `GAME/VARIANT.rules`."""
 
     folder: Path | None
     limits: Limits = Limits()

@@ -1,24 +1,32 @@
-"""Processes for slow jobs. Unlike a thread or `concurrent.futures`, one can be ended in mid-job."""
+"""A pool of worker processes, and the loop that each of them runs.
+
+Unlike a thread or `concurrent.futures`, a worker here can be killed in the middle of a job. Jobs
+and answers are pickles, each after its length, on the worker's standard input and output.
+"""
 
 import asyncio
+import os
 import pickle
+import signal
 import sys
+import threading
+import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar, cast
 
+from hoyle import HoyleError
 from hoyle.table.limits import TableLimits
-from hoyle.table.refusal import Refusal
-from hoyle.table.worker import HEADER, framed
+from hoyle.table.refusal import Refusal, refusal_for
 
 Result = TypeVar("Result")
 
 # Unlike `multiprocessing`, this does not run the embedding program's main module again.
-_START = "import sys; from hoyle.table.worker import work; work(int(sys.argv[1]))"
+_START = "import sys; from hoyle.table.process_pool import work; work(int(sys.argv[1]))"
 
 
-class Workers:
+class ProcessPool:
     """A few processes, started as they are needed, and a queue for them."""
 
     def __init__(self, limits: TableLimits) -> None:
@@ -70,3 +78,46 @@ async def _ask(process: Process, message: bytes) -> object:
     await process.stdin.drain()
     length = int.from_bytes(await process.stdout.readexactly(HEADER))
     return pickle.loads(await process.stdout.readexactly(length))
+
+
+HEADER = 8
+"""Bytes that give the length of the message after them."""
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message)
+    return len(data).to_bytes(HEADER) + data
+
+
+def work(memory: int) -> None:
+    """The main loop of a worker: does the jobs on its standard input until the server ends."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us.
+    if sys.platform != "win32":
+        import resource
+
+        os.nice(2)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+        threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
+    with suppress(BrokenPipeError):
+        while header := jobs.read(HEADER):
+            job, arguments = pickle.loads(jobs.read(int.from_bytes(header)))
+            answers.write(framed(_answer(job, arguments)))
+            answers.flush()
+
+
+def _end_with(server: int) -> None:
+    """A server that is killed cannot end a worker that is in the middle of a long job."""
+    while os.getppid() == server:
+        time.sleep(1)
+    os._exit(0)
+
+
+def _answer(job: Callable[..., object], arguments: tuple[object, ...]) -> object:
+    try:
+        return job(*arguments)
+    except HoyleError as error:
+        return refusal_for(error)
+    except MemoryError:
+        return Refusal(422, "too_heavy", "That takes more memory than this server allows.")

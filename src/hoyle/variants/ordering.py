@@ -1,4 +1,4 @@
-"""Gathers the variants that are in force, and puts them in order."""
+"""Gathers the variants in force with their dependencies, and sorts them topologically."""
 
 from collections.abc import Sequence
 
@@ -109,7 +109,7 @@ def _with_dependencies(found: dict[str, Variant], game: str, shelf: Shelf) -> di
 
 
 def _in_order(found: dict[str, Variant]) -> tuple[tuple[Overlay, Variant], ...]:
-    """Each after those that it names, and otherwise by name, so the caller's order is no matter."""
+    """Topological order, with ties broken by name so that the caller's order does not matter."""
     earlier = {
         name: {other.text: other for other in (*v.builds_on, *v.follows) if other.text in found}
         for name, v in found.items()

@@ -1,4 +1,4 @@
-"""Gives `original` its meaning: whatever a `replace` takes the place of."""
+"""Expands `original` to the rule, step or value that a `replace` takes the place of."""
 
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar
@@ -80,7 +80,7 @@ def wrap_value(new: Expression, old: Expression) -> Expression:
 
 
 def wrapper_form(node: object, is_thing: Callable[[str], bool]) -> Hashable:
-    """What kind of wrapper this is, if it is of a kind whose order among its like is no matter."""
+    """The operator or `Cases` of a wrapper that commutes with others of its form, or None."""
     match node:
         case Definition(parameters=parameters, value=value):
             return _form(value, parameters, is_thing)

@@ -1,4 +1,4 @@
-"""Reads what can be read of a file that is being typed, leaving out the lines that cannot."""
+"""Error recovery: parses a file that is being typed, leaving out the lines that do not parse."""
 
 from functools import lru_cache
 from itertools import dropwhile
@@ -10,9 +10,8 @@ from hoyle.errors import RulesError
 from hoyle.limits import Limits
 from hoyle.source import Source
 from hoyle.syntax.building import Item, build
-from hoyle.syntax.layout import read_rule
+from hoyle.syntax.layout import check_nesting, read_rule
 from hoyle.syntax.lines import Line, rules_of
-from hoyle.syntax.nesting import check_nesting
 
 _LIMITS = Limits()
 _MOST_MENDS = 6

@@ -1,4 +1,4 @@
-"""A table's game, kept in step with its record by whichever process is asked about it."""
+"""A table's `Game`, rebuilt from its record and cached in each process that needs it."""
 
 import random
 import threading
@@ -12,12 +12,12 @@ from hoyle.table.records import Record, Turn
 _RECENT = 12
 """Turns whose events are kept for each viewer. One who is further behind is told all again."""
 _MOST_OUTCOMES = 5_000
-_MOST_SITTINGS = 400
+_MOST_SESSIONS = 400
 
-Told = dict[str | None, list[hoyle.Event]]
+EventsByViewer = dict[str | None, list[hoyle.Event]]
 
 
-class Sitting:
+class Session:
     """The table plays chance itself, so there is no seed for a player to work out from a deal."""
 
     def __init__(self, opening: str, limits: hoyle.Limits) -> None:
@@ -25,7 +25,7 @@ class Sitting:
         self.dealer = bots.Dealer()
         self.bots: dict[tuple[str, str], bots.Bot] = {}
         self._turns: list[Turn] = []
-        self._recent: deque[tuple[int, Told]] = deque(maxlen=_RECENT)
+        self._recent: deque[tuple[int, EventsByViewer]] = deque(maxlen=_RECENT)
 
     def catch_up(self, turns: tuple[Turn, ...]) -> None:
         """Undoes what the record does not have, and plays what it has gained."""
@@ -36,16 +36,16 @@ class Sitting:
             for _ in range(len(undone.outcomes) + (undone.move is not None)):
                 self.game.undo()
         for turn in turns[len(mine) :]:
-            game, told = self.game.copy(), self._nothing_told(len(turns) - len(mine) <= _RECENT)
+            game, told = self.game.copy(), self._no_events(len(turns) - len(mine) <= _RECENT)
             if turn.move is not None:
                 _play(game, turn.move, turn.seat, told)
             for outcome in turn.outcomes:
                 _play(game, outcome, None, told)
             self._keep(game, turn, told)
 
-    def play(self, version: int, seat: str | None, text: str | None, luck: random.Random) -> Turn:
+    def play(self, version: int, seat: str | None, text: str | None, rng: random.Random) -> Turn:
         """Plays a move, or else the set-up, and the chance after it. A fault changes nothing."""
-        game, told = self.game.copy(), self._nothing_told(True)
+        game, told = self.game.copy(), self._no_events(True)
         move = None if text is None else game.parse_move(text, seat)
         if move is not None:
             _play(game, move, seat, told)
@@ -54,7 +54,7 @@ class Sitting:
             if len(outcomes) == _MOST_OUTCOMES:
                 raise hoyle.UsageError(f"Chance fell {_MOST_OUTCOMES:,} times with no decision.")
             possible = game.legal_moves()
-            (outcome,) = luck.choices(possible, [float(m.probability or 0) for m in possible])
+            (outcome,) = rng.choices(possible, [float(m.probability or 0) for m in possible])
             _play(game, outcome, None, told)
             outcomes.append(str(outcome))
         turn = Turn(version, seat, None if move is None else str(move), tuple(outcomes))
@@ -69,34 +69,34 @@ class Sitting:
             return None
         return [event.to_json() for _, told in later for event in told[viewer]]
 
-    def _nothing_told(self, wanted: bool) -> Told:
+    def _no_events(self, wanted: bool) -> EventsByViewer:
         return {viewer: [] for viewer in (*self.game.seats, None) if wanted}
 
-    def _keep(self, game: hoyle.Game, turn: Turn, told: Told) -> None:
+    def _keep(self, game: hoyle.Game, turn: Turn, told: EventsByViewer) -> None:
         self.game = game
         self._turns.append(turn)
         if told:
             self._recent.append((turn.version, told))
 
 
-def _play(game: hoyle.Game, move: hoyle.Move | str, seat: str | None, told: Told) -> None:
+def _play(game: hoyle.Game, move: hoyle.Move | str, seat: str | None, told: EventsByViewer) -> None:
     game.play(move, seat)
     for viewer, events in told.items():
         events += game.last_events(viewer)
 
 
-_sittings: OrderedDict[str, Sitting] = OrderedDict()
-_sittings_lock = threading.Lock()
+_sessions: OrderedDict[str, Session] = OrderedDict()
+_sessions_lock = threading.Lock()
 
 
-def sitting_for(record: Record, limits: hoyle.Limits) -> Sitting:
+def session_for(record: Record, limits: hoyle.Limits) -> Session:
     """The game as the record has it. Only one thread at a time may ask about one table."""
-    with _sittings_lock:
-        sitting = _sittings.pop(record.id, None)
-    sitting = sitting or Sitting(record.opening, limits)
-    sitting.catch_up(record.turns)
-    with _sittings_lock:
-        _sittings[record.id] = sitting
-        if len(_sittings) > _MOST_SITTINGS:
-            _sittings.popitem(last=False)
-    return sitting
+    with _sessions_lock:
+        session = _sessions.pop(record.id, None)
+    session = session or Session(record.opening, limits)
+    session.catch_up(record.turns)
+    with _sessions_lock:
+        _sessions[record.id] = session
+        if len(_sessions) > _MOST_SESSIONS:
+            _sessions.popitem(last=False)
+    return session

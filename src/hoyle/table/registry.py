@@ -1,4 +1,4 @@
-"""Opens new tables, and finds the table and seat for a token."""
+"""The registry of tables: creates them, and finds the table and seat for a token."""
 
 import asyncio
 import secrets
@@ -10,19 +10,21 @@ from weakref import WeakValueDictionary
 from attrs import evolve
 
 import hoyle
-from hoyle.table import desk, referee
+from hoyle.table import jobs
+from hoyle.table.dispatch import Dispatcher
 from hoyle.table.live import Table
-from hoyle.table.records import Order, Player, Record
+from hoyle.table.records import Player, Record, RulesRequest
 from hoyle.table.refusal import Refusal
-from hoyle.table.staff import Staff
 
 _TOKEN_BYTES = 18
 _MOST_KEPT = 2_000
 
 
-class Hall:
-    def __init__(self, staff: Staff) -> None:
-        self.staff = staff
+class Registry:
+    """The tables that are in memory. Any other is loaded from the database when it is named."""
+
+    def __init__(self, dispatcher: Dispatcher) -> None:
+        self.dispatcher = dispatcher
         self._games: list[dict[str, Any]] = []
         # A table stays while a stream, a bot or a recent token has it, so there is never a second.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
@@ -30,33 +32,43 @@ class Hall:
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def games(self) -> list[dict[str, Any]]:
-        self._games = self._games or await self.staff.desks[False].run(hoyle.catalogue)
+        self._games = self._games or await self.dispatcher.rule_pools[False].run(hoyle.catalogue)
         return self._games
 
-    async def outline(self, order: Order) -> dict[str, Any]:
-        staff = self.staff
-        return await staff.desks[bool(order.text)].run(desk.outline, order, staff.limits.rules)
+    async def outline(self, order: RulesRequest) -> dict[str, Any]:
+        dispatcher = self.dispatcher
+        return await dispatcher.rule_pools[bool(order.text)].run(
+            jobs.outline, order, dispatcher.limits.rules
+        )
 
     async def rulebook(self, record: Record) -> str:
-        workers, limits = self.staff.desks[record.pasted], self.staff.limits
-        return await workers.run(desk.rulebook, record.opening, limits.rules)
+        workers, limits = self.dispatcher.rule_pools[record.pasted], self.dispatcher.limits
+        return await workers.run(jobs.rulebook, record.opening, limits.rules)
 
-    async def open(self, order: Order, players: Sequence[Player]) -> dict[str, Any]:
+    async def open(self, order: RulesRequest, players: Sequence[Player]) -> dict[str, Any]:
         """Starts a game, and gives its tokens. Only their digests are kept."""
-        staff, pasted, seats = self.staff, bool(order.text), tuple(p.seat for p in players)
-        opening = await staff.desks[pasted].run(desk.opening, order, seats, staff.limits.rules)
+        dispatcher, pasted, seats = (
+            self.dispatcher,
+            bool(order.text),
+            tuple(p.seat for p in players),
+        )
+        opening = await dispatcher.rule_pools[pasted].run(
+            jobs.opening, order, seats, dispatcher.limits.rules
+        )
         record = Record(_token(), opening, pasted, tuple(players), 0, ())
-        set_up = await staff.referee(record, referee.set_up, staff.seed)
+        set_up = await dispatcher.in_session(record, jobs.set_up, dispatcher.seed)
         tokens = {player.seat: _token() for player in players if not player.bot}
-        most = staff.limits.tables
-        if not await staff.file(staff.store.add, evolve(record, turns=(set_up,)), tokens, most):
+        most = dispatcher.limits.tables
+        if not await dispatcher.in_store(
+            dispatcher.store.add, evolve(record, turns=(set_up,)), tokens, most
+        ):
             raise Refusal(503, "full", f"This server has {most:,} tables, which is its limit.")
         return {"seats": tokens, "watch": record.id}
 
     async def find(self, token: str) -> tuple[Table, str | None]:
         """A token's table, and its seat or `None` for a spectator."""
         if token not in self._recent:
-            found = await self.staff.file(self.staff.store.find, token)
+            found = await self.dispatcher.in_store(self.dispatcher.store.find, token)
             if found is None:
                 raise Refusal(404, "no_table", "This link leads to no table. Is it complete?")
             self._recent[token] = await self._table(found[0]), found[1]
@@ -72,10 +84,10 @@ class Hall:
     async def _table(self, name: str) -> Table:
         async with self._loading.setdefault(name, asyncio.Lock()):
             if (table := self._tables.get(name)) is None:
-                staff = self.staff
-                record = await staff.file(staff.store.read, name)
-                questions = await staff.referee(record, referee.questions)
-                table = self._tables[name] = Table(staff, record, questions)
+                dispatcher = self.dispatcher
+                record = await dispatcher.in_store(dispatcher.store.read, name)
+                questions = await dispatcher.in_session(record, jobs.questions)
+                table = self._tables[name] = Table(dispatcher, record, questions)
                 table.wake_bots()
             return table
 

@@ -7,19 +7,19 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from hoyle.table import referee
+from hoyle.table import jobs
 from hoyle.table.limits import TableLimits
+from hoyle.table.process_pool import ProcessPool
 from hoyle.table.records import Record
 from hoyle.table.refusal import Refusal
 from hoyle.table.store import Store
-from hoyle.table.workers import Workers
 
 Result = TypeVar("Result")
 
 _log = logging.getLogger("hoyle.table")
 
 
-class Staff:
+class Dispatcher:
     """The threads and processes that all tables share."""
 
     def __init__(self, store: Store, limits: TableLimits, seed: int | None, pause: float) -> None:
@@ -27,35 +27,35 @@ class Staff:
         self.limits = limits
         self.seed = None if seed is None else str(seed)
         self.pause = pause
-        self.desks = {pasted: Workers(limits) for pasted in (False, True)}
-        self._pasted_referees = Workers(limits)
-        self._bots = {pasted: Workers(limits) for pasted in (False, True)}
-        self._clerk = ThreadPoolExecutor(1)
+        self.rule_pools = {pasted: ProcessPool(limits) for pasted in (False, True)}
+        self._pasted_pool = ProcessPool(limits)
+        self._bots = {pasted: ProcessPool(limits) for pasted in (False, True)}
+        self._store_thread = ThreadPoolExecutor(1)
 
-    async def file(self, job: Callable[..., Result], *arguments: object) -> Result:
+    async def in_store(self, job: Callable[..., Result], *arguments: object) -> Result:
         """Runs one of the store's methods."""
         try:
-            return await asyncio.wrap_future(self._clerk.submit(job, *arguments))
+            return await asyncio.wrap_future(self._store_thread.submit(job, *arguments))
         except sqlite3.Error as error:
             _log.error("The database failed: %s", error)
             message = "The server cannot use its database. Nothing has changed."
             raise Refusal(503, "unavailable", message) from None
 
-    async def referee(
+    async def in_session(
         self, record: Record, job: Callable[..., Result], *arguments: object
     ) -> Result:
-        run = self._pasted_referees.run if record.pasted else asyncio.to_thread
-        result: Result = await run(referee.sit, record, self.limits.rules, job, *arguments)
+        run = self._pasted_pool.run if record.pasted else asyncio.to_thread
+        result: Result = await run(jobs.in_session, record, self.limits.rules, job, *arguments)
         return result
 
     async def think(self, record: Record, seat: str, bot: str) -> dict[str, Any]:
         seed = self.seed and f"{self.seed}/{record.version}/{seat}"
         return await self._bots[record.pasted].run(
-            referee.sit, record, self.limits.rules, referee.think, seat, bot, seed
+            jobs.in_session, record, self.limits.rules, jobs.think, seat, bot, seed
         )
 
     async def close(self) -> None:
-        pools = *self.desks.values(), *self._bots.values(), self._pasted_referees
+        pools = *self.rule_pools.values(), *self._bots.values(), self._pasted_pool
         await asyncio.gather(*(pool.close() for pool in pools))
-        await self.file(self.store.close)
-        self._clerk.shutdown()
+        await self.in_store(self.store.close)
+        self._store_thread.shutdown()

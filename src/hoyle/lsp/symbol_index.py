@@ -1,11 +1,15 @@
-"""The names that one file declares."""
+"""The names that a file can use: its game's, those of the variants under it, and its own."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import islice, product
 
 from attrs import evolve, frozen
 
-from hoyle.lsp.reading import readable
+from hoyle.check.expressions.functions import FUNCTIONS
+from hoyle.limits import Limits
+from hoyle.lsp.recovery import readable
+from hoyle.lsp.workspace import FileSet
 from hoyle.source import Source, Span
 from hoyle.syntax import changes, rules, steps
 from hoyle.syntax.expressions import Expression, Index, Name
@@ -135,3 +139,114 @@ def _root(expression: Expression) -> str:
     while isinstance(expression, Index):
         expression = expression.target
     return expression.text if isinstance(expression, Name) else ""
+
+
+_VALUES = (
+    ("me", "seat", "The seat whose turn or choice it is."),
+    ("seat", "seat", "The seats in play, in order."),
+    ("players", "", "How many seats are in play."),
+    ("card", "card", "All cards."),
+    ("place", "place", "All places."),
+    ("piece", "piece", "All pieces."),
+    ("turn", "", "How many turns have been finished."),
+    ("playing", "seat", "The seats that have not dropped out."),
+    ("over", "", "Whether the game has ended."),
+    ("winners", "seat", "The seats that won."),
+    ("to_move", "seat", "The seats that owe a decision."),
+    ("true", "", "The flag that holds."),
+    ("false", "", "The flag that does not hold."),
+    ("none", "", "No thing."),
+)
+_COLUMNS = (
+    ("count", "card", "How many copies of the card there are."),
+    ("at", "piece", "The place where a piece stands, or none."),
+    ("owner", "piece place", "The seat that it belongs to, if it is declared per seat."),
+    ("number", "piece place seat", "Its number. Seats count from 1."),
+    ("column", "place", "Its column in a grid, from 1."),
+    ("row", "place", "Its row in a grid, from 1."),
+    ("start", "route", "Where a route or a line starts."),
+    ("end", "route", "Where a route or a line ends."),
+)
+
+_BUILT_IN_NAMES = (
+    *(Symbol("built-in", name, text=text, sort=sort) for name, sort, text in _VALUES),
+    *(Symbol("function", name, text=function.usage) for name, function in FUNCTIONS.items()),
+)
+_BUILT_IN_COLUMNS = tuple(
+    Symbol("column", name, text=text, sort=sort)
+    for name, sorts, text in _COLUMNS
+    for sort in sorts.split()
+)
+
+
+_VALUE_KINDS = ("table", "pack", "setting", "place", "piece", "zone", "variable", "definition")
+
+
+@frozen(slots=False)
+class SymbolIndex:
+    """Wherever a name is declared more than once, the form that is in force comes first."""
+
+    files: FileSet
+
+    @cached_property
+    def _symbols(self) -> list[Symbol]:
+        return [s for file in self.files.members for s in symbols_of(file.source)][::-1]
+
+    def rules(self, *kinds: str) -> list[Symbol]:
+        """The rules of these kinds, or of every kind."""
+        rules = (s for s in self._symbols if s.kind.split()[0] not in ("set", "remove", "in"))
+        return [rule for rule in rules if not kinds or rule.kind in kinds]
+
+    def is_removed(self, symbol: Symbol) -> bool:
+        """Whether the last word on this rule is a `remove`."""
+        return self._removals.get(symbol.name) in ("remove", f"remove {symbol.kind}") and (
+            symbol.kind in (*SCRIPTED, *_VALUE_KINDS, "thing", "ending", "invariant", "example")
+        )
+
+    def scripts(self, name: str = "", kind: str = "") -> list[Symbol]:
+        """The rules with steps, or each form of one of them, with the edits made inside it."""
+        kinds = (kind, "in") if kind else (*SCRIPTED, "in")
+        return [s for s in self._symbols if s.kind in kinds and name in ("", s.name)]
+
+    def values(self) -> list[Symbol]:
+        """What an expression may name anywhere."""
+        declared = (rule for rule in self.rules(*_VALUE_KINDS) if rule.name != "seats")
+        return [*declared, *self.things, *_BUILT_IN_NAMES]
+
+    @cached_property
+    def things(self) -> list[Symbol]:
+        tables = self.rules("table")
+        sorts = {table.name: table.sort for table in tables if table.sort}
+        rows = (evolve(row, sort=sorts.get(t.name, "")) for t in tables for row in t.parts)
+        return [*rows, *islice(self._pack_cards(), Limits().things)]
+
+    def columns(self, sorts: set[str]) -> list[Symbol]:
+        """What may follow the dot after a thing of these sorts, or of any if none is known."""
+        found = [
+            evolve(column, sort=table.sort)
+            for table in self.rules("table", "pack")
+            for column in table.values
+        ]
+        for variable in self.rules("variable"):
+            if variable.source:
+                found += (evolve(variable, sort=s) for s in self.sorts(variable.source) or {""})
+        found += _BUILT_IN_COLUMNS
+        return [column for column in found if not sorts or column.sort in (*sorts, "")]
+
+    def sorts(self, name: str) -> set[str]:
+        """What a name is or holds, as far as its declaration says."""
+        return {value.sort for value in self.values() if value.name == name and value.sort}
+
+    @cached_property
+    def _removals(self) -> dict[str, str]:
+        return {symbol.name: symbol.kind for symbol in reversed(self._symbols)}
+
+    def _pack_cards(self) -> Iterator[Symbol]:
+        tables = self.rules("table")[::-1]
+        for pack in self.rules("pack"):
+            kinds = (
+                [row.name for table in tables if table.name == kind.name for row in table.parts]
+                for kind in pack.values
+            )
+            for names in product(*kinds):
+                yield Symbol("thing", "".join(names), pack.place, pack.extent, sort="card")

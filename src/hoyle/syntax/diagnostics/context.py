@@ -1,4 +1,4 @@
-"""What is known where the parser is stuck, and what can always be said about it."""
+"""The parser's state at a syntax error, and the generic message for one."""
 
 from functools import cached_property
 
@@ -7,7 +7,7 @@ from lark import Token
 
 from hoyle.errors import Problem
 from hoyle.source import Source
-from hoyle.syntax.forms import EDITS, EXAMPLE_LINES, RULES, STEPS
+from hoyle.syntax.diagnostics.samples import EDITS, EXAMPLE_LINES, RULES, STEPS
 from hoyle.syntax.grammar import Stack, grammar
 from hoyle.syntax.lines import Line, span_of
 
@@ -29,7 +29,7 @@ _IN_WORDS = {
 
 
 @frozen(slots=False)
-class Stuck:
+class ErrorContext:
     """The parser at a token that it cannot take."""
 
     source: Source
@@ -78,9 +78,9 @@ class Stuck:
         return Problem(span_of(self.token if at is None else at, self.source), message, hint)
 
 
-def what_was_expected(stuck: Stuck) -> Problem:
+def what_was_expected(context: ErrorContext) -> Problem:
     """The last resort: what could have come next."""
-    options = set(stuck.expected)
+    options = set(context.expected)
     wanted = []
     if "NUMBER" in options and "(" in options:
         options -= _VALUE_OPENINGS
@@ -92,22 +92,22 @@ def what_was_expected(stuck: Stuck) -> Problem:
         options.discard("TEXT")
     options -= {"_DEDENT", "ROW", "WORDS"}
     wanted += [_IN_WORDS.get(o, f"`{o}`") for o in sorted(options, key=lambda o: (o == "_NL", o))]
-    if len(stuck.statement) == 1:
-        wanted = [stuck.line_kind]
+    if len(context.statement) == 1:
+        wanted = [context.line_kind]
     needs = " or ".join(filter(None, (", ".join(wanted[:-1]), *wanted[-1:]))) or "more"
-    if stuck.at_end:
-        return stuck.problem(f"this line stops short: it needs {needs}", sample(stuck))
-    found = "a sentence" if stuck.token.type == "TEXT" else f"`{stuck.token}`"
-    return stuck.problem(f"expected {needs} here, but found {found}", sample(stuck))
+    if context.at_end:
+        return context.problem(f"this line stops short: it needs {needs}", sample(context))
+    found = "a sentence" if context.token.type == "TEXT" else f"`{context.token}`"
+    return context.problem(f"expected {needs} here, but found {found}", sample(context))
 
 
-def sample(stuck: Stuck) -> str:
+def sample(context: ErrorContext) -> str:
     """How a line of this kind is written."""
-    words = [token.value for token in stuck.statement]
-    replaced = RULES if stuck.openings is RULES else STEPS
+    words = [token.value for token in context.statement]
+    replaced = RULES if context.openings is RULES else STEPS
     if words[0] == "replace" and len(words) > 2 and (form := replaced.get(words[1])):
         return f"write it like `replace {form}`"
-    if stuck.openings is EXAMPLE_LINES and words[0] not in EXAMPLE_LINES:
+    if context.openings is EXAMPLE_LINES and words[0] not in EXAMPLE_LINES:
         return "write it like `red plays some_action 3`"
-    form = stuck.openings.get(words[0], "")
+    form = context.openings.get(words[0], "")
     return f"write it like `{form}`" if form else ""

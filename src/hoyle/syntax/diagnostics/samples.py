@@ -1,4 +1,4 @@
-"""A sample of each kind of line, by its first word, and the mends for other languages' habits.
+"""A sample of each kind of line, by its first word, and hints for other languages' habits.
 
 The commonest lines come first, as an error shows the first few. A test parses every sample.
 """

@@ -1,4 +1,4 @@
-"""Turns away requests that another site has caused, or that come too fast."""
+"""ASGI middleware: host and origin checks, rate limits and security headers."""
 
 import ipaddress
 import time
@@ -22,8 +22,8 @@ _HEADERS = {
 }
 
 
-class Rate:
-    """An allowance of requests for each address, which fills again over a minute."""
+class RateLimiter:
+    """A token bucket for each client address, which refills over a minute."""
 
     def __init__(self, a_minute: int) -> None:
         self._most = a_minute
@@ -41,10 +41,10 @@ class Rate:
             raise Refusal(429, "too_fast", message)
 
 
-class Guard:
-    """Checks `Host` against a page that rebinds its name to this machine, and then `Origin`."""
+class SecurityMiddleware:
+    """Checks `Host` against DNS rebinding, and `Origin` against cross-site requests."""
 
-    def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: Rate) -> None:
+    def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: RateLimiter) -> None:
         self._app = app
         self._hosts = {"localhost", *(host.lower() for host in hosts)}
         self._rate = rate

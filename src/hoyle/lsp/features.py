@@ -1,0 +1,220 @@
+"""The answers to an editor: completion, hover, definitions, the outline and diagnostics.
+
+Text from a rule file is always sent as plain text.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lsprotocol import types
+from lsprotocol.types import CompletionItemKind, SymbolKind
+from lsprotocol.types import DiagnosticSeverity as Severity
+
+from hoyle.authoring import proofread
+from hoyle.errors import HoyleError, Problem, printable
+from hoyle.lsp.candidates import Query
+from hoyle.lsp.symbol_index import Symbol, symbols_of
+from hoyle.lsp.workspace import Document, FileSet, heading_of
+from hoyle.source import Span
+from hoyle.syntax.grammar import RESERVED, grammar
+from hoyle.syntax.lines import Line, scan
+
+_MOST_LINES = 6
+_COMPLETION_KINDS = {
+    "keyword": CompletionItemKind.Keyword,
+    "definition": CompletionItemKind.Function,
+    "function": CompletionItemKind.Function,
+    "action": CompletionItemKind.Method,
+    "procedure": CompletionItemKind.Method,
+    "trigger": CompletionItemKind.Event,
+    "table": CompletionItemKind.Enum,
+    "pack": CompletionItemKind.Enum,
+    "thing": CompletionItemKind.EnumMember,
+    "column": CompletionItemKind.Field,
+    "setting": CompletionItemKind.Constant,
+    "built-in": CompletionItemKind.Constant,
+    "game": CompletionItemKind.File,
+    "variant": CompletionItemKind.File,
+}
+
+
+def completions(query: Query) -> list[types.CompletionItem]:
+    cursor, index = query.cursor, query.index
+    names = [symbol for symbol in query.candidates() if not index.is_removed(symbol)]
+    keywords = [Symbol("keyword", word) for word in sorted(cursor.expected & grammar().keywords)]
+    if cursor.statement[-1:] == (".",):
+        keywords = []
+    once: dict[str, Symbol] = {}
+    for symbol in [*names, *keywords] if cursor.statement else [*keywords, *names]:
+        if symbol.place != cursor.word and not symbol.name.isdigit():
+            once.setdefault(symbol.name, symbol)
+    word = index.files.own.range(cursor.word)
+    return [
+        types.CompletionItem(
+            label=printable(symbol.name),
+            kind=_COMPLETION_KINDS.get(symbol.kind, CompletionItemKind.Variable),
+            detail=symbol.kind,
+            documentation=printable(symbol.text) or None,
+            sort_text=f"{rank:05}",
+            filter_text=_written(symbol) if cursor.text.startswith("'") else None,
+            text_edit=types.TextEdit(word, _written(symbol)),
+        )
+        for rank, symbol in enumerate(once.values())
+    ]
+
+
+def hover(query: Query) -> types.Hover | None:
+    """The rule as it is written, its sentence, and where it stands."""
+    meanings = _meanings(query)
+    if not meanings:
+        return None
+    shown = meanings[0]
+    text = next((symbol.text for symbol in meanings if symbol.text), "")
+    written = _excerpt(shown) or [f"{shown.kind} {shown.name}"]
+    paragraphs = (written, [text], [str(shown.place or "")])
+    value = "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if any(lines))
+    word = query.index.files.own.range(query.cursor.word)
+    return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, value), word)
+
+
+def definitions(query: Query) -> list[types.Location]:
+    """Each form of the rule, beginning with the one in force."""
+    spans = dict.fromkeys(symbol.place for symbol in _meanings(query) if symbol.place)
+    return [location for span in spans if (location := _locate(query, span))]
+
+
+def _meanings(query: Query) -> list[Symbol]:
+    cursor = query.cursor
+    name = cursor.text.strip("'")
+    found = [s for s in query.candidates() if s.name == name and s.kind != "keyword"]
+    rules = symbols_of(cursor.word.source)
+    own = [s for rule in rules for s in (rule, *rule.parts, *rule.values) if s.place == cursor.word]
+    others = [s for s in found if s.place != cursor.word and not _only_edits(s, found)]
+    if own and not own[0].amends and "replace" not in cursor.statement[:1]:
+        return own[:1]
+    # A local name hides a rule of the same name, where a variant's rule has its earlier forms.
+    if others and others[0].kind in ("local", "parameter", "function", "built-in", "column"):
+        return others[:1]
+    return [symbol for symbol in others if symbol.kind == others[0].kind]
+
+
+def _only_edits(symbol: Symbol, forms: list[Symbol]) -> bool:
+    """Whether this is an `in ...:` or an `add to`, and the rule itself is known too."""
+    is_edit = symbol.amends and not "".join(_excerpt(symbol)).startswith("replace")
+    return is_edit and len(forms) > 1
+
+
+def _excerpt(symbol: Symbol) -> list[str]:
+    if not (span := symbol.extent):
+        return []
+    lines = span.source.text.split("\n")[span.line - 1 : span.end_line]
+    first, *rest = (line.expandtabs(4).rstrip() for line in lines)
+    margin = len(first) - len(first.lstrip())
+    code = [line for line in [first, *rest] if not line.lstrip().startswith(("#", '"')) and line]
+    shown = [line[margin:].replace(f'"{symbol.text}"', "").rstrip() for line in code]
+    return shown if len(shown) <= _MOST_LINES else [*shown[: _MOST_LINES - 1], "    ..."]
+
+
+def _locate(query: Query, span: Span) -> types.Location | None:
+    if location := query.index.files.locate(span):
+        return location
+    file = next((d for d in query.workspace.variants() if d.source == span.source), None)
+    return types.Location(file.uri, file.range(span)) if file else None
+
+
+def _written(symbol: Symbol) -> str:
+    tokens = scan(Line(1, symbol.name, 0, 0))
+    is_word = tokens == [symbol.name] and symbol.name not in RESERVED
+    return symbol.name if is_word or symbol.kind == "keyword" else f"'{symbol.name}'"
+
+
+_SYMBOL_KINDS = {
+    "definition": SymbolKind.Function,
+    "action": SymbolKind.Method,
+    "procedure": SymbolKind.Method,
+    "flow": SymbolKind.Method,
+    "trigger": SymbolKind.Event,
+    "table": SymbolKind.Enum,
+    "pack": SymbolKind.Enum,
+    "thing": SymbolKind.EnumMember,
+    "setting": SymbolKind.Constant,
+    "variable": SymbolKind.Variable,
+    "zone": SymbolKind.Array,
+    "ending": SymbolKind.Boolean,
+    "invariant": SymbolKind.Boolean,
+    "require": SymbolKind.Boolean,
+    "example": SymbolKind.String,
+}
+
+
+def outline(document: Document) -> list[types.DocumentSymbol]:
+    return _entries(symbols_of(document.source), document)
+
+
+def _entries(symbols: tuple[Symbol, ...], document: Document) -> list[types.DocumentSymbol]:
+    entries = []
+    for symbol in symbols:
+        if symbol.place and symbol.extent and symbol.name.strip():
+            name, whole = document.range(symbol.place), document.range(symbol.extent)
+            entry = types.DocumentSymbol(
+                name=printable(symbol.name),
+                detail=symbol.kind,
+                kind=_SYMBOL_KINDS.get(symbol.kind, SymbolKind.Object),
+                # An editor refuses the whole outline if one name lies outside its entry.
+                range=types.Range(min(whole.start, name.start), max(whole.end, name.end)),
+                selection_range=name,
+                children=_entries(symbol.parts, document),
+            )
+            entries.append(entry)
+    return entries
+
+
+@lru_cache(maxsize=32)
+def diagnose(files: FileSet) -> tuple[types.Diagnostic, ...]:
+    game, *variants = (file.source for file in files.members)
+    heading = heading_of(files.own.source).span
+    try:
+        proof = proofread(game, variants)
+    except HoyleError as error:
+        return tuple(_shown(Problem(heading, str(error)), Severity.Error, files, heading))
+    errors = (d for p in proof.problems for d in _shown(p, Severity.Error, files, heading))
+    # A warning that lies wholly in another file is for the author of that file.
+    warnings = (d for p in proof.warnings for d in _shown(p, Severity.Warning, files, None))
+    return (*errors, *warnings)
+
+
+def _shown(
+    problem: Problem, severity: Severity, files: FileSet, fallback: Span | None
+) -> Iterator[types.Diagnostic]:
+    """A mark at each place in this file that takes part, or else one at the fallback."""
+    places = list(_places(problem))
+    here = [place for place in places if place.span.source == files.own.source]
+    message = _wording(problem)
+    if problem not in here:
+        message = f"{problem.span}: {message}"
+    marks = [(place.span, _wording(place), Severity.Information) for place in here[1:]]
+    if first := here[0].span if here else fallback:
+        marks.insert(0, (first, message, severity))
+    for span, words, level in marks:
+        related = [
+            types.DiagnosticRelatedInformation(location, printable(other.message))
+            for other in places
+            if other.span != span and (location := files.locate(other.span))
+        ]
+        yield types.Diagnostic(
+            range=files.own.range(span),
+            message=printable(words),
+            severity=level,
+            source="hoyle",
+            related_information=related or None,
+        )
+
+
+def _places(problem: Problem) -> Iterator[Problem]:
+    yield problem
+    for other in problem.related:
+        yield from _places(other)
+
+
+def _wording(problem: Problem) -> str:
+    return f"{problem.message}; {problem.hint}" if problem.hint else problem.message

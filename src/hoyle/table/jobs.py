@@ -1,0 +1,173 @@
+"""The work that the dispatcher hands to a thread or a worker process.
+
+Most jobs take a table's `Session`, and the last few need only rules. Whatever is meant for a client
+comes from that seat's own view of the game, so a job cannot leak a secret.
+"""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, TypeVar
+
+import hoyle
+from hoyle import bots
+from hoyle.errors import printable
+from hoyle.table.records import Record, RulesRequest, Turn
+from hoyle.table.session import Session, session_for
+
+Result = TypeVar("Result")
+Questions = dict[str, tuple[str, ...]]
+"""The moves of each seat that is to move."""
+News = dict[str | None, dict[str, Any]]
+"""Each watcher's state, with the events of the latest turn."""
+
+
+def in_session(
+    record: Record, limits: hoyle.Limits, job: Callable[..., Result], *arguments: object
+) -> Result:
+    """Runs a job on the session of the table that a record describes."""
+    return job(session_for(record, limits), *arguments)
+
+
+def describe(session: Session) -> dict[str, Any]:
+    rules = session.game.rules
+    return {
+        "variants": [variant["title"] for variant in rules.about()["variants"]],
+        "components": rules.components(session.game.seats),
+    }
+
+
+def questions(session: Session) -> Questions:
+    return _questions(session.game)
+
+
+def set_up(session: Session, seed: str | None) -> Turn:
+    return session.play(0, None, None, _rng(seed, 0))
+
+
+def play(
+    session: Session,
+    version: int,
+    seat: str,
+    text: str,
+    seed: str | None,
+    watchers: Sequence[str | None],
+) -> tuple[Turn, Questions, News]:
+    """Also makes each watcher's update, since a job for each would cost more than the move."""
+    turn = session.play(version, seat, text, _rng(seed, version))
+    news = {watcher: state(session, watcher, version - 1) for watcher in watchers}
+    return turn, questions(session), news
+
+
+def try_take_back(session: Session, seat: str) -> Questions:
+    """The legal moves after a take-back. The session changes only once the record has."""
+    game = session.game.copy()
+    game.take_back(seat)
+    return _questions(game)
+
+
+def try_move(session: Session, seat: str, text: str) -> dict[str, Any]:
+    return session.game.parse_move(text, seat).to_json()
+
+
+def state(session: Session, seat: str | None, since: int | None) -> dict[str, Any]:
+    game = session.game
+    events = None if since is None else session.events_since(since, seat)
+    return {
+        "view": game.view(seat),
+        "moves": [move.to_json() for move in game.legal_moves(seat)] if seat else [],
+        "can_take_back": seat is not None and game.can_take_back(seat),
+        "whole": events is None,
+        "events": game.history(seat) if events is None else events,
+    }
+
+
+def think(session: Session, seat: str, bot: str, seed: str | None) -> dict[str, Any]:
+    """A bot is kept, to read each event only once, unless a seed must decide its every move."""
+    if seed is not None or (seat, bot) not in session.bots:
+        number = None if seed is None else random.Random(seed).getrandbits(32)
+        session.bots[seat, bot] = bots.make(bot, seed=number, trusted=False)
+    return bots.ask(session.bots[seat, bot], session.game, seat).to_json()
+
+
+def _rng(seed: str | None, version: int) -> random.Random:
+    return random.SystemRandom() if seed is None else random.Random(f"{seed}/{version}")
+
+
+def _questions(game: hoyle.Game) -> Questions:
+    return {seat: tuple(map(str, game.legal_moves(seat))) for seat in game.to_move}
+
+
+_MOST_MOVES = 400
+
+
+def previews(session: Session, seat: str) -> dict[str, list[dict[str, Any]]]:
+    """Where each of a seat's moves would take the pieces, so that a page can light the landings.
+
+    The moves are tried in a determinization that shows the seat the same events. Trying them in the
+    real game could show what a hidden card would do.
+    """
+    moves = session.game.legal_moves(seat)
+    if not 0 < len(moves) <= _MOST_MOVES:
+        return {}
+    world = session.dealer.deal(bots.Situation(session.game, seat))
+    if world is None:
+        return {}
+    seen = {name for name, zone in world.view(seat)["zones"].items() if zone["cards"]}
+    found = {}
+    for move in moves:
+        with suppress(hoyle.PlayFault):
+            found[str(move)] = list(_foreseen(world.copy().play(str(move), seat), seen))
+    return {text: steps for text, steps in found.items() if steps}
+
+
+def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[str, Any]]:
+    """The pieces that move before the turn ends, a die is rolled or an unseen card is turned."""
+    for event in events:
+        if event.kind in ("turn", "roll", "show"):
+            return
+        if event.kind in ("card", "cards") and event.data["from"] not in seen:
+            return
+        if event.kind == "piece":
+            yield event.data
+
+
+PASTED = "pasted.rules"
+
+
+def outline(order: RulesRequest, limits: hoyle.Limits) -> dict[str, Any]:
+    """What is left to choose before a game of these rules can start."""
+    rules = _load(order, limits)
+    about = rules.about()
+    choices = {key: about[key] for key in ("title", "seats", "players", "settings")}
+    return {**choices, "variants": rules.variants}
+
+
+def opening(order: RulesRequest, seats: tuple[str, ...], limits: hoyle.Limits) -> str:
+    return _load(order, limits).new_game(seats, seed=0, chance="manual").dumps()
+
+
+def rulebook(opening: str, limits: hoyle.Limits) -> str:
+    from hoyle import authoring
+
+    game = hoyle.restore(opening, limits)
+    return authoring.rulebook(game.rules, "html", game.seats)
+
+
+@lru_cache(maxsize=4)
+def _load(order: RulesRequest, limits: hoyle.Limits) -> hoyle.Rules:
+    """Names are matched against the bundled ones first, since `load` would also take a path."""
+    pasted = [hoyle.Source(PASTED, order.text)] if order.text else []
+    if order.game is None and pasted and not order.variants:
+        return hoyle.load(pasted[0], (), dict(order.settings), limits)
+    game = _one_of(order.game or "", hoyle.bundled(), "game")
+    variants = [_one_of(name, hoyle.bundled_variants(game), "variant") for name in order.variants]
+    return hoyle.load(game, [*variants, *pasted], dict(order.settings), limits)
+
+
+def _one_of(name: str, known: tuple[str, ...], noun: str) -> str:
+    if name not in known:
+        choices = f"Choose from {', '.join(known)}." if known else "This game has none."
+        raise hoyle.UsageError(f"There is no bundled {noun} `{printable(name[:60])}`. {choices}")
+    return name
