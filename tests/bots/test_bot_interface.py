@@ -1,3 +1,4 @@
+import pickle
 import textwrap
 from collections import Counter
 
@@ -64,6 +65,18 @@ def test_each_name_gives_a_legal_move_and_leaves_the_game_alone(bundled, name):
 def test_a_bad_name_is_explained(name, words):
     with pytest.raises(hoyle.UsageError, match=words):
         bots.make(name)
+
+
+@pytest.mark.parametrize("name", ["random", "greedy", "search:20"])
+def test_a_bot_that_has_played_is_pickled_and_plays_on(bundled, scripted, name):
+    game, bot = scripted(bundled("kuhn_poker"), "deal K", "deal Q"), bots.make(name, seed=1)
+    bots.ask(bot, game)
+    stored = pickle.dumps(bot)
+    game.play("check")
+    game.play("bet")
+    first, second = (bots.ask(pickle.loads(stored), game) for _ in range(2))
+    assert first == second and first in game.legal_moves()
+    assert name == "random" or str(first) == "call"
 
 
 def test_a_bot_is_imported_by_its_path(bundled, own_module):

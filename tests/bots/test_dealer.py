@@ -1,3 +1,4 @@
+import pickle
 from collections import Counter
 
 import pytest
@@ -182,6 +183,13 @@ def test_a_dealer_follows_an_undo_and_another_game(scripted):
     game.play("wait")
     assert len(found(game)) > 1
     assert found(scripted(rules, "deal E", "deal F", "deal G", "deal H", "reveal")) == {"EFGH"}
+
+
+def test_a_pickled_dealer_still_knows_the_cards_that_were_shown(scripted):
+    game, dealer = scripted(hoyle.loads(TABLE), *DEALT, "reveal"), bots.Dealer(seed=1)
+    dealer.deal(bots.Situation(game))
+    world = pickle.loads(pickle.dumps(dealer)).deal(bots.Situation(game))
+    assert cards(world, "hand.bob") == ["A", "B", "C", "D"]
 
 
 def test_hidden_cards_of_a_world_are_hidden_from_a_bot_that_is_asked_in_it(scripted):

@@ -30,6 +30,10 @@ class Dealer:
         self._random = Random(generator_for(seed).next())
         self._beliefs: dict[str, Belief] = {}
 
+    def __getstate__(self) -> dict[str, Random]:
+        # Beliefs hold an engine, which cannot be pickled. The next situation rebuilds them.
+        return {"_random": self._random}
+
     def __setstate__(self, state: dict[str, Random]) -> None:
         self._random, self._beliefs = state["_random"], {}
 
