@@ -1,0 +1,91 @@
+"""Traversal and rewriting of the core.
+
+A node's children are found from the types of its fields, so a new operation needs no code here.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, TypeVar, get_args, get_type_hints
+
+from attrs import evolve
+
+from hoyle.core.decisions import Chance, Clause, Decision, Option
+from hoyle.core.expressions import Domain, Each, Expression, Temp
+from hoyle.core.program import Invariant, Program
+from hoyle.core.statements import (
+    Block,
+    Exit,
+    Statement,
+)
+from hoyle.core.visibility import Refusal
+
+Node = (
+    (Expression | Domain | Each)
+    | (Statement | Exit | Block)
+    | (Clause | Option | Decision | Chance | Refusal)
+    | (Invariant | Program)
+)
+"""Any part of the core that is code or holds code."""
+
+N = TypeVar("N", bound=Node)
+
+_KINDS = frozenset(get_args(Node))
+
+
+def children(node: Node) -> list[Node]:
+    """The nodes directly inside a node, in the order of its fields."""
+    found: list[Node] = []
+    for name in _code_fields(type(node)):  # type: ignore[arg-type]
+        _collect(getattr(node, name), found)
+    return found
+
+
+def nodes(*roots: Node) -> Iterator[Node]:
+    """The roots and all that is inside them, in preorder."""
+    pending = list(reversed(roots))
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(children(node))
+
+
+def map_children(node: N, change: Callable[[Any], Node]) -> N:
+    """The node with `change` applied to each child. If none changes, it is the same object."""
+    changes = {}
+    for name in _code_fields(type(node)):  # type: ignore[arg-type]
+        old = getattr(node, name)
+        if (new := _mapped(old, change)) is not old:
+            changes[name] = new
+    return evolve(node, **changes) if changes else node  # type: ignore[arg-type]
+
+
+def substitute(node: N, temp: int, value: Expression) -> N:
+    """The node with the value wherever it reads the temp."""
+    if node == Temp(temp):
+        return value  # type: ignore[return-value]
+    return map_children(node, lambda child: substitute(child, temp, value))
+
+
+@cache
+def _code_fields(kind: type) -> tuple[str, ...]:
+    return tuple(name for name, hint in get_type_hints(kind).items() if _holds_code(hint))
+
+
+def _holds_code(hint: object) -> bool:
+    return hint in _KINDS or any(map(_holds_code, get_args(hint)))
+
+
+def _collect(value: Any, found: list[Node]) -> None:
+    if type(value) in _KINDS:
+        found.append(value)
+    elif type(value) is tuple:
+        for part in value:
+            _collect(part, found)
+
+
+def _mapped(value: Any, change: Callable[[Any], Node]) -> object:
+    if type(value) in _KINDS:
+        return change(value)
+    if type(value) is not tuple:
+        return value
+    parts = tuple([_mapped(part, change) for part in value])
+    return value if all(new is old for new, old in zip(parts, value, strict=True)) else parts
