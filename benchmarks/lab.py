@@ -11,7 +11,7 @@ import subprocess
 import sys
 import time
 
-from hoyle.lab.crews import cores
+from hoyle.lab.executors import cores
 
 GAMES = 20_000
 COMPARE = f"-m hoyle compare keezen --with gentle --games {GAMES} --seed 1"

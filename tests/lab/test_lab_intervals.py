@@ -8,8 +8,7 @@ import pytest
 from scipy import stats
 
 from hoyle import lab
-from hoyle.lab.intervals import Estimate, difference, gap, proportion, ratio
-from hoyle.lab.totals import Sums
+from hoyle.lab.intervals import Estimate, Sums, difference, gap, proportion, ratio
 
 LINES = [{a, a + d, a + 2 * d} for a, d in [(0, 1), (3, 1), (6, 1), (0, 3), (1, 3), (2, 3)]]
 LINES += [{0, 4, 8}, {2, 4, 6}]

@@ -9,7 +9,7 @@ import pytest
 
 import hoyle
 from hoyle.authoring import examples_of
-from hoyle.authoring.examples import rehearse
+from hoyle.authoring.example_runner import run_against
 from hoyle.authoring.stage import Stage
 from hoyle.bundle import RULESETS
 from hoyle.game.seeds import generator_for
@@ -53,7 +53,7 @@ def test_a_variants_examples_fail_without_it(game, name):
     examples = [e for e in examples_of(rules) if e.span.source == variant.source]
     assert examples
     for example in examples:
-        assert rehearse(without, example, {}, rules.limits).status == "failed", example.name.text
+        assert run_against(without, example, {}, rules.limits).status == "failed", example.name.text
 
 
 @pytest.mark.parametrize(("game", "one", "other"), PAIRS)

@@ -4,10 +4,15 @@ They answer an author's two questions: do these rules work, and what do they say
 """
 
 from hoyle.authoring.contents import Entry, contents
-from hoyle.authoring.examples import ExampleResult, examples_of, run_example, run_examples
-from hoyle.authoring.proofreading import Proof, proofread
-from hoyle.authoring.trials import Finding, Trials, never_fired, random_games
+from hoyle.authoring.example_runner import ExampleResult, examples_of, run_example, run_examples
+from hoyle.authoring.lint import Proof, proofread
+from hoyle.authoring.random_testing import Finding, Trials, never_fired, random_games
+from hoyle.pickles import moved
 from hoyle.rulebook import rulebook
+
+moved("hoyle.authoring.examples", "hoyle.authoring.example_runner")
+moved("hoyle.authoring.proofreading", "hoyle.authoring.lint")
+moved("hoyle.authoring.trials", "hoyle.authoring.random_testing")
 
 __all__ = [
     "Entry",

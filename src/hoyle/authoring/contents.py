@@ -37,7 +37,13 @@ class NamedStep:
 
 @frozen
 class Entry:
-    """A rule, under the kind and name by which a variant reaches it."""
+    """A rule, under the kind and name by which a variant reaches it.
+
+    >>> import hoyle
+    >>> entries = contents(hoyle.load("pig").assembly.ruleset)
+    >>> [entry.name for entry in entries if entry.kind == "action"]
+    ['roll', 'hold']
+    """
 
     kind: str
     name: str

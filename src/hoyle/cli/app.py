@@ -7,21 +7,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from hoyle.cli import (
-    check,
-    compare,
-    engine,
-    export,
-    listing,
-    lsp,
-    output,
-    play,
-    replay,
-    rulebook,
-    serve,
-    simulate,
-    test,
-)
+from hoyle.cli import authoring, lab, listing, output, play, servers
 from hoyle.errors import HoyleError, RulesError, UsageError
 
 FAULTY_RULES = 1
@@ -77,17 +63,17 @@ def hoyle() -> None:
 
 
 app.command("list")(listing.listing)
-app.command("check")(check.check)
-app.command("test")(test.test)
+app.command("check")(authoring.check)
+app.command("test")(authoring.test)
 app.command("play")(play.play)
-app.command("replay")(replay.replay)
-app.command("rulebook")(rulebook.rulebook)
-app.command("simulate")(simulate.simulate)
-app.command("compare")(compare.compare)
-app.command("engine")(engine.engine)
-app.command("export")(export.export)
-app.command("serve")(serve.serve)
-app.command("lsp")(lsp.lsp)
+app.command("replay")(play.replay)
+app.command("rulebook")(authoring.rulebook)
+app.command("simulate")(lab.simulate)
+app.command("compare")(lab.compare)
+app.command("engine")(servers.engine)
+app.command("export")(authoring.export)
+app.command("serve")(servers.serve)
+app.command("lsp")(servers.lsp)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

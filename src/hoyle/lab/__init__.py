@@ -5,7 +5,10 @@ order, so a seed gives one result however the work is shared out, and no game ha
 """
 
 from hoyle.lab.intervals import Estimate
-from hoyle.lab.results import Comparison, Simulation
+from hoyle.lab.report import Comparison, Simulation
 from hoyle.lab.studies import compare, simulate
+from hoyle.pickles import moved
+
+moved("hoyle.lab.results", "hoyle.lab.report")
 
 __all__ = ["Comparison", "Estimate", "Simulation", "compare", "simulate"]

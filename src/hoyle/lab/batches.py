@@ -1,4 +1,4 @@
-"""The work that a worker is sent, and how it is done."""
+"""Plays one batch of games, in whichever process it is sent to, and sums it up."""
 
 import pickle
 import time
@@ -15,7 +15,8 @@ from hoyle.core.visibility import EventType
 from hoyle.game import Rules
 from hoyle.interpreter import Machine
 from hoyle.lab import stepping
-from hoyle.lab.totals import Block, Key, Sums, Totals
+from hoyle.lab.intervals import Sums
+from hoyle.lab.totals import Block, Key, Totals
 
 MOST_RULESETS = 64
 """In one comparison. A worker keeps each of them compiled."""
@@ -45,22 +46,22 @@ class Series:
 
 def play(series: Series, numbers: range) -> tuple[Totals, float]:
     """Plays some whole blocks of a series. Gives their totals, and the seconds that they took."""
-    bench, start = _bench(series.rules, series.seats), time.perf_counter()
+    counter, start = _counter(series.rules, series.seats), time.perf_counter()
     blocks = (numbers[n : n + series.block] for n in range(0, len(numbers), series.block))
-    played = [bench.play(series, block) for block in blocks]
+    played = [counter.play(series, block) for block in blocks]
     winners = [*chain.from_iterable(block.winners for block in played)]
     challenged = zip(numbers, winners, strict=True) if series.challenger else ()
     totals = Totals(
         Counter(winners),
         Counter(chain.from_iterable(block.decisions for block in played)),
-        bench.ratios(played),
+        counter.ratios(played),
         sum(bits >> number % len(series.seats) & 1 for number, bits in challenged),
     )
     return totals, time.perf_counter() - start
 
 
-class _Bench:
-    """A ruleset made ready to be counted: traced, so that each rule says when it fires."""
+class _Counter:
+    """Plays games of one ruleset and counts what happens. Its program is traced, to count rules."""
 
     def __init__(self, pickled: bytes, seats: tuple[str, ...]) -> None:
         self._rules: Rules = pickle.loads(pickled)
@@ -130,4 +131,4 @@ class _Bench:
         return TURNS if event.kind == "turn" else None
 
 
-_bench = lru_cache(maxsize=MOST_RULESETS)(_Bench)
+_counter = lru_cache(maxsize=MOST_RULESETS)(_Counter)

@@ -1,4 +1,4 @@
-"""A crew on a Dask cluster, whose scheduler plays a batch again if its worker is lost."""
+"""An executor on a Dask cluster, whose scheduler plays a batch again if its worker is lost."""
 
 import logging
 import time
@@ -10,7 +10,7 @@ from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from hoyle.errors import HoyleError, UsageError
-from hoyle.lab.crews import Crew, CrewLost, play_elsewhere
+from hoyle.lab.executors import Executor, WorkersLost, play_in_worker
 
 try:
     import distributed
@@ -24,7 +24,7 @@ PATIENCE = 10
 
 
 @contextmanager
-def remote(address: str) -> Iterator[Crew]:
+def remote(address: str) -> Iterator[Executor]:
     """The workers of the scheduler at an address. Some may join or leave during the run."""
     dask: Any = distributed
     try:
@@ -39,26 +39,26 @@ def remote(address: str) -> Iterator[Crew]:
     log = logging.getLogger("distributed.client")
     log.addFilter(_without_traceback)
     try:
-        _inspect(client, address)
-        yield Crew(
-            lambda *batch: client.submit(play_elsewhere, *batch, pure=False).result,
+        _check_cluster(client, address)
+        yield Executor(
+            lambda *batch: client.submit(play_in_worker, *batch, pure=False).result,
             lambda: 4 * max(threads(int(time.monotonic())), 1),
         )
     except dask.KilledWorker:
-        raise CrewLost(f"one batch killed several workers of the cluster at {address}") from None
+        raise WorkersLost(f"one batch killed several workers of the cluster at {address}") from None
     except (OSError, CancelledError):
-        raise CrewLost(f"lost touch with the cluster at {address}") from None
+        raise WorkersLost(f"lost touch with the cluster at {address}") from None
     finally:
         client.close()
         log.removeFilter(_without_traceback)
 
 
 def _without_traceback(record: logging.LogRecord) -> bool:
-    """The client logs its own stack when it loses a scheduler, which `CrewLost` says in a line."""
+    """The client logs its stack when it loses a scheduler, which `WorkersLost` says in a line."""
     return not record.exc_info
 
 
-def _inspect(client: Any, address: str) -> None:
+def _check_cluster(client: Any, address: str) -> None:
     try:
         client.wait_for_workers(1, timeout=PATIENCE)
     except TimeoutError:

@@ -1,20 +1,40 @@
-"""Estimates and their intervals. `doubt` is the chance that an interval misses: 0.05 for 95%."""
+"""Confidence intervals. `alpha` is the chance that an interval misses: 0.05 for 95%."""
 
 from collections.abc import Sequence
 from math import hypot, inf, sqrt
+from operator import mul
 from statistics import NormalDist
+from typing import NamedTuple
 
 from attrs import frozen
-
-from hoyle.lab.totals import Sums
 
 _FEWEST_BLOCKS = 30
 """A mean of fewer gets no interval. The lengths of games are skewed, and it would mislead."""
 
 
+class Sums(NamedTuple):
+    """Sufficient statistics for the ratio of `x` to `y`, with one pair for each block of games."""
+
+    blocks: int = 0
+    x: int = 0
+    y: int = 0
+    xx: int = 0
+    xy: int = 0
+    yy: int = 0
+
+    @classmethod
+    def of(cls, xs: Sequence[int], ys: Sequence[int]) -> "Sums":
+        products = (sum(map(mul, a, b)) for a, b in ((xs, xs), (xs, ys), (ys, ys)))
+        return cls(len(xs), sum(xs), sum(ys), *products)
+
+
 @frozen
 class Estimate:
-    """What a sample shows, and the interval in which the truth is likely to lie."""
+    """A point estimate with its confidence interval.
+
+    >>> Estimate(0.2, low=0.1, high=0.3).sign, Estimate(0.2, low=-0.1, high=0.5).sign
+    (1, 0)
+    """
 
     value: float
     low: float = -inf
@@ -27,17 +47,17 @@ class Estimate:
         return (self.low > 0) - (self.high < 0)
 
 
-def proportion(hits: int, trials: int, doubt: float) -> Estimate:
+def proportion(hits: int, trials: int, alpha: float) -> Estimate:
     """Wilson's interval, which stays sound when hits are rare."""
-    z = NormalDist().inv_cdf(1 - doubt / 2)
+    z = NormalDist().inv_cdf(1 - alpha / 2)
     centre = (hits + z * z / 2) / (trials + z * z)
     reach = z * sqrt(hits * (trials - hits) / trials + z * z / 4) / (trials + z * z)
     low, high = centre - reach if hits else 0.0, centre + reach if hits < trials else 1.0
     return Estimate(hits / trials, low, high)
 
 
-def ratio(sums: Sums, doubt: float) -> Estimate:
-    """Student's interval for a total over a total, from how the blocks of games differ."""
+def ratio(sums: Sums, alpha: float) -> Estimate:
+    """Student's interval for a ratio of totals, by the delta method over blocks of games."""
     blocks, x, y, xx, xy, yy = sums
     if not y:
         return Estimate(0.0)
@@ -45,7 +65,7 @@ def ratio(sums: Sums, doubt: float) -> Estimate:
         return Estimate(x / y)
     # In integers, so that a figure which never varies has no error at all.
     scatter = xx * y * y - 2 * xy * x * y + yy * x * x
-    reach = _student(1 - doubt / 2, blocks - 1) * sqrt(scatter * blocks / ((blocks - 1) * y**4))
+    reach = _student(1 - alpha / 2, blocks - 1) * sqrt(scatter * blocks / ((blocks - 1) * y**4))
     return Estimate(x / y, x / y - reach, x / y + reach)
 
 

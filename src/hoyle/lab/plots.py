@@ -2,15 +2,14 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import ceil, isfinite
-from typing import Any
+from typing import Any, NamedTuple
 
 from hoyle.errors import HoyleError, printable
 from hoyle.lab import wording
-from hoyle.lab.figures import GAP, SHARES
 from hoyle.lab.intervals import Estimate
-from hoyle.lab.results import Simulation
+from hoyle.lab.metrics import GAP, SHARES, Figures
 
 try:
     import matplotlib
@@ -40,7 +39,16 @@ Row = tuple[str, Sequence[Estimate | None]]
 """A name, and its estimate in each run."""
 
 
-def plots(runs: Sequence[Simulation]) -> list[tuple[str, str]]:
+class Run(NamedTuple):
+    """What is plotted of one simulation."""
+
+    label: str
+    figures: Figures
+    lengths: Mapping[int, int]
+    spread: Mapping[str, int]
+
+
+def plots(runs: Sequence[Run]) -> list[tuple[str, str]]:
     """The caption and the SVG of each plot."""
     shares = [(n, e) for group in SHARES for n, e in _rows(runs, group) if n != _GAP]
     means = [(_text(run.label), [run.figures["length"]["decisions"]]) for run in runs]
@@ -59,13 +67,13 @@ def plots(runs: Sequence[Simulation]) -> list[tuple[str, str]]:
     return found
 
 
-def _rows(runs: Sequence[Simulation], group: str) -> list[Row]:
+def _rows(runs: Sequence[Run], group: str) -> list[Row]:
     figures = [run.figures.get(group, {}) for run in runs]
     names = dict.fromkeys(name for some in figures for name in some)
     return [(_text(wording.title((group, n))), [some.get(n) for some in figures]) for n in names]
 
 
-def _dots(runs: Sequence[Simulation], rows: Sequence[Row], unit: str, scale: int = 1) -> str:
+def _dots(runs: Sequence[Run], rows: Sequence[Row], unit: str, scale: int = 1) -> str:
     def draw(axes: Any) -> None:
         for index in range(len(runs)):
             shift, colour = 0.6 * ((index + 0.5) / len(runs) - 0.5), _colour(index, len(runs))
@@ -84,21 +92,22 @@ def _dots(runs: Sequence[Simulation], rows: Sequence[Row], unit: str, scale: int
     return _svg(min(0.9 + len(rows) * (0.14 + 0.08 * len(runs)), 14), draw)
 
 
-def _lengths(axes: Any, runs: Sequence[Simulation]) -> None:
+def _lengths(axes: Any, runs: Sequence[Run]) -> None:
     least = min(run.spread["min"] for run in runs)
     # A few very long games would squeeze all the others into a corner.
     most = max(min(run.spread["max"], 2 * run.spread["p95"]) for run in runs)
     width = ceil((most - least + 1) / _BINS)
     edges = [edge - 0.5 for edge in range(least, most + width + 1, width)]
     for index, run in enumerate(runs):
-        weights = [100 * games / run.games for games in run.lengths.values()]
+        total = sum(run.lengths.values())
+        weights = [100 * games / total for games in run.lengths.values()]
         colour = _colour(index, len(runs))
         axes.hist([*run.lengths], edges, weights=weights, histtype="step", color=colour, lw=1.6)
     axes.set(xlabel="decisions", ylabel="% of games")
     _legend(axes, runs)
 
 
-def _legend(axes: Any, runs: Sequence[Simulation]) -> None:
+def _legend(axes: Any, runs: Sequence[Run]) -> None:
     if runs[1:]:
         keys = [axes.plot([], [], color=_colour(n, len(runs)))[0] for n in range(len(runs))]
         labels = [_text(run.label) for run in runs]

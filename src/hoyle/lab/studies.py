@@ -1,4 +1,4 @@
-"""The lab's two questions: how does a game go, and what does a change do to it?"""
+"""`simulate` and `compare`: checks their options, plans the games, and builds the report."""
 
 import pickle
 import secrets
@@ -9,18 +9,18 @@ from typing import TypedDict, Unpack
 
 from attrs import evolve
 
-from hoyle import bots as roster
+from hoyle import bots as registry
 from hoyle.errors import UsageError
 from hoyle.game import Rules
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
 from hoyle.game.seeds import seed_or_random
 from hoyle.game.views import no_such_seat
-from hoyle.lab import crews, wording
+from hoyle.lab import executors, wording
 from hoyle.lab.batches import MOST_RULESETS, Series
-from hoyle.lab.figures import DOUBT, Sample, differences, grouped
-from hoyle.lab.results import Comparison, Simulation
-from hoyle.lab.running import INTERRUPTED, Progress, run
+from hoyle.lab.executors import INTERRUPTED, Progress, run
+from hoyle.lab.metrics import ALPHA, Sample, differences, grouped
+from hoyle.lab.report import Comparison, Simulation
 from hoyle.lab.totals import Totals
 
 GAMES = 2_000
@@ -93,7 +93,7 @@ def _study(
         for index, rules in enumerate(rulesets.values())
     ]
     series = [one for plan in plans for one in plan]
-    totals, stopped = run(series, _hire(options, games * len(series)), options.get("progress"))
+    totals, stopped = run(series, _executor(options, games * len(series)), options.get("progress"))
 
     found, remaining = [], iter(totals)
     for (label, rules), (main, *further) in zip(rulesets.items(), plans, strict=True):
@@ -104,7 +104,7 @@ def _study(
         if sample.totals.games:
             found.append((_simulation(label, rules, main, sample, options, stopped), sample))
     if len(found) < min(len(rulesets), 2):
-        raise KeyboardInterrupt if stopped == INTERRUPTED else crews.CrewLost(stopped)
+        raise KeyboardInterrupt if stopped == INTERRUPTED else executors.WorkersLost(stopped)
     return found
 
 
@@ -122,7 +122,7 @@ def _plan(
         if wanted is not None:
             raise UsageError("a number of skill games needs a bot to play them, given by `skill`")
         return [main]
-    roster.make(skill)
+    registry.make(skill)
     wanted = _count("skill games", SKILL_GAMES if wanted is None else wanted, _MOST_GAMES // 2)
     start, rounds = first + _MOST_GAMES, -(-wanted // len(seats))
     numbers = range(start, start + rounds * len(seats))
@@ -132,7 +132,7 @@ def _plan(
 def _simulation(
     label: str, rules: Rules, series: Series, sample: Sample, options: Options, stopped: str | None
 ) -> Simulation:
-    estimates, skill, challenges = sample.estimates(DOUBT), options.get("skill"), sample.challenges
+    estimates, skill, challenges = sample.estimates(ALPHA), options.get("skill"), sample.challenges
     return Simulation(
         label=label,
         title=rules.title,
@@ -150,11 +150,11 @@ def _simulation(
     )
 
 
-def _hire(options: Options, games: int) -> AbstractContextManager[crews.Crew]:
+def _executor(options: Options, games: int) -> AbstractContextManager[executors.Executor]:
     workers, address = options.get("workers"), options.get("cluster")
     if address is None:
-        count = crews.cores() if workers is None else _count("workers", workers, _MOST_WORKERS)
-        return crews.local(count if options.get("skill") else min(count, games))
+        count = executors.cores() if workers is None else _count("workers", workers, _MOST_WORKERS)
+        return executors.local(count if options.get("skill") else min(count, games))
     if workers is not None:
         raise UsageError("a cluster has its own workers, so give either workers or a cluster")
     if not isinstance(address, str) or not address.strip():
@@ -169,7 +169,7 @@ def _bots(given: str | Mapping[str, str] | None, seats: tuple[str, ...]) -> tupl
     for seat, name in named.items():
         if seat != "*" and seat not in seats:
             raise no_such_seat(seat, seats)
-        roster.make(name)
+        registry.make(name)
     return tuple(named.get(seat, named.get("*", "random")) for seat in seats)
 
 

@@ -1,11 +1,12 @@
-"""All that is kept of the games that have been played."""
+"""The sums that a batch of games is reduced to. No single game is kept."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from operator import add, mul
-from typing import NamedTuple
+from operator import add
 
 from attrs import field, frozen
+
+from hoyle.lab.intervals import Sums
 
 Key = tuple[str, str]
 """A figure's group and its name, such as `("actions", "draw")`."""
@@ -24,22 +25,6 @@ class Block:
     actions: Mapping[str, int]
     chosen: Sequence[int]
     cards_moved: Sequence[int]
-
-
-class Sums(NamedTuple):
-    """What it takes to judge `x` for each `y`, where each block of games has one of either."""
-
-    blocks: int = 0
-    x: int = 0
-    y: int = 0
-    xx: int = 0
-    xy: int = 0
-    yy: int = 0
-
-    @classmethod
-    def of(cls, xs: Sequence[int], ys: Sequence[int]) -> "Sums":
-        products = (sum(map(mul, a, b)) for a, b in ((xs, xs), (xs, ys), (ys, ys)))
-        return cls(len(xs), sum(xs), sum(ys), *products)
 
 
 @frozen

@@ -5,8 +5,8 @@ from math import floor, isfinite, log10
 
 from hoyle.game.names import listed
 from hoyle.lab.batches import CHOICES, DECISIONS, PAR, TURNS
-from hoyle.lab.figures import DOUBT, DRAWS, GAP, HEADLINES, LEAD, SHARES, SKILL, USES, Sample
 from hoyle.lab.intervals import Estimate
+from hoyle.lab.metrics import ALPHA, DRAWS, GAP, HEADLINES, LEAD, SHARES, SKILL, USES, Sample
 from hoyle.lab.totals import Key
 
 TITLES = {
@@ -64,7 +64,7 @@ def interval(group: str, estimate: Estimate, change: bool = False) -> str:
 
 def fairness(sample: Sample) -> list[str]:
     """Which sides win more or less than their share, allowing for there being several."""
-    standings = sample.standings(DOUBT)
+    standings = sample.standings(ALPHA)
     if len(standings) < 2:
         return []
     even = sum(wins.value for wins in standings.values()) / len(standings)
@@ -72,7 +72,7 @@ def fairness(sample: Sample) -> list[str]:
     ahead = {side: wins for side, wins in standings.items() if wins.low > even}
     behind = {side: wins for side, wins in standings.items() if wins.high < even}
     if not ahead and not behind:
-        widest = sample.estimates(DOUBT)[GAP].high
+        widest = sample.estimates(ALPHA)[GAP].high
         return [
             f"This sample cannot tell whether any {noun} has an edge; "
             f"the gap in wins is at most {100 * widest:.1f} points."

@@ -1,10 +1,12 @@
-"""What must be true of every game, ready to try on your own with hypothesis.
+"""Property-based tests that every game must pass, to run on your own with hypothesis.
 
 `properties` are plain functions of a position. `strategies` draw positions and moves, and
 `state_machine` plays, undoes and saves in any order while it checks every property.
+
+>>> import hoyle
+>>> check_position(hoyle.load("tic_tac_toe").new_game())
 """
 
-from hoyle.testing.machine import state_machine
 from hoyle.testing.properties import (
     PROPERTIES,
     BrokenProperty,
@@ -19,7 +21,7 @@ from hoyle.testing.properties import (
     pieces_are_conserved,
     undo_restores,
 )
-from hoyle.testing.strategies import games, move_texts, moves, new_games
+from hoyle.testing.strategies import games, move_texts, moves, new_games, state_machine
 
 __all__ = [
     "PROPERTIES",

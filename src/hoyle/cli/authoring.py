@@ -1,24 +1,59 @@
-"""`hoyle test`: do the rules work?"""
+"""The commands for a rule file's author: `check`, `test`, `rulebook` and `export`."""
 
+import io
 import os
+import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import hoyle
 from hoyle.cli import options
-from hoyle.cli.check import show_warnings
 from hoyle.cli.output import counted, problem_json, reader_has_left, say, show_error, show_json
+from hoyle.errors import Problem
 
 if TYPE_CHECKING:
     from hoyle.authoring import ExampleResult, Trials
-
-_GLANCE = 0.25
+_POLL_SECONDS = 0.25
 """Seconds between looks at the watched files."""
+
+
+def check(
+    game: options.GameName,
+    variants: options.With = None,
+    settings: options.Set = None,
+    as_json: options.Json = False,
+) -> None:
+    """Find a rule file's mistakes, and warn of likely slips."""
+    from hoyle.authoring import proofread
+    from hoyle.rulebook.headcount import headcount
+
+    found = proofread(game, variants or (), options.settings_from(settings))
+    if as_json:
+        problems, warnings = (list(map(problem_json, p)) for p in (found.problems, found.warnings))
+        show_json({"ok": not problems, "problems": problems, "warnings": warnings})
+    else:
+        for problem in found.problems:
+            say(str(problem), "\n", stderr=True)
+        _show_warnings(found.warnings)
+        warned = f", and {counted(len(found.warnings), 'warning')}" if found.warnings else ""
+        if found.problems or found.rules is None:
+            say((f"{counted(len(found.problems), 'problem')}{warned}.", "bold red"), stderr=True)
+        else:
+            whom = f"{found.rules.title}, for {headcount(found.rules.players)}"
+            say((f"{whom}: no problems{warned}.", "green"))
+    raise typer.Exit(1 if found.problems else 0)
+
+
+def _show_warnings(warnings: Iterable[Problem]) -> None:
+    for warning in warnings:
+        say(("warning: ", "yellow"), str(warning), "\n", stderr=True)
 
 
 def test(
@@ -39,7 +74,7 @@ def test(
 ) -> None:
     """Run a rule file's examples, and then random games."""
     from hoyle.authoring import never_fired, random_games, run_examples
-    from hoyle.authoring.proofreading import warnings_of
+    from hoyle.authoring.lint import warnings_of
 
     def run() -> bool:
         rules = options.rules_from(game, variants, settings)
@@ -47,7 +82,7 @@ def test(
         rules.setup(seating)
         warnings, results = warnings_of(rules), list(run_examples(rules))
         if not as_json:
-            show_warnings(warnings)
+            _show_warnings(warnings)
             _show_examples(results)
         trials = random_games(rules, games, seating, seed or 0, longest)
         fired = trials.fired.union(*(result.fired for result in results))
@@ -132,7 +167,7 @@ def _watch(files: Sequence[str], run: Callable[[], object], as_json: bool) -> No
         raise hoyle.UsageError("--watch needs the path of a rule file, as GAME or after --with")
     with suppress(KeyboardInterrupt):
         while not reader_has_left():
-            seen = _stamps(paths)
+            seen = _file_stamps(paths)
             try:
                 run()
             except hoyle.HoyleError as error:
@@ -140,15 +175,84 @@ def _watch(files: Sequence[str], run: Callable[[], object], as_json: bool) -> No
             say((f"Watching {', '.join(paths)}. Ctrl-C stops.\n", "dim"), stderr=True)
             # An editor may remove a file or empty it on the way to saving it, so let it settle.
             latest = seen
-            while (now := _stamps(paths)) == seen or now != latest:
+            while (now := _file_stamps(paths)) == seen or now != latest:
                 latest = now
-                time.sleep(_GLANCE)
+                time.sleep(_POLL_SECONDS)
 
 
-def _stamps(paths: Sequence[str]) -> list[tuple[int, int]]:
+def _file_stamps(paths: Sequence[str]) -> list[tuple[int, int]]:
     stamps = []
     for path in paths:
         with suppress(OSError):
             status = os.stat(path)
             stamps.append((status.st_mtime_ns, status.st_size))
     return stamps
+
+
+class Format(StrEnum):
+    MARKDOWN = "markdown"
+    HTML = "html"
+
+
+def rulebook(
+    game: options.GameName,
+    variants: options.With = None,
+    settings: options.Set = None,
+    players: options.Players = None,
+    form: Annotated[
+        Format | None,
+        typer.Option("--format", help="[default: html for a file so named, else markdown]"),
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file.")
+    ] = None,
+) -> None:
+    """Print the rules in force, as Markdown or HTML."""
+    from hoyle import authoring
+
+    rules = options.rules_from(game, variants, settings)
+    if output and output.name.endswith(".rules"):
+        raise hoyle.UsageError(f"{output} is the name of a rule file; end it in .md or .html")
+    named_html = output is not None and output.suffix.lower() in (".html", ".htm")
+    form = form or (Format.HTML if named_html else Format.MARKDOWN)
+    book = authoring.rulebook(rules, form.value, options.players_from(players))
+    if output:
+        output.write_text(book, encoding="utf-8")
+        say(f"Wrote {output}.")
+        return
+    # What is redirected becomes a file, which is UTF-8 whatever the terminal may be.
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")
+    say(book.rstrip("\n"))
+
+
+Folder = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write.")]
+Seatings = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--players",
+        metavar="N|SEAT,SEAT",
+        help="Export only this seating, and not one for each number of players. Repeatable.",
+    ),
+]
+
+
+def export(
+    game: options.GameName,
+    folder: Folder,
+    variants: options.With = None,
+    settings: options.Set = None,
+    players: Seatings = None,
+    as_json: options.Json = False,
+) -> None:
+    """Write a game as WebAssembly, with an ES module and TypeScript types."""
+    from hoyle.export import export as write
+
+    rules = options.rules_from(game, variants, settings)
+    paths = write(rules, folder, [options.players_from(text) for text in players or ()])
+    if as_json:
+        show_json({"ok": True, "files": list(map(str, paths))})
+    else:
+        size = sum(path.stat().st_size for path in paths) // 1000
+        say(f"Exported {rules.title} to {folder}: {len(paths)} files, {size:,} kB.")
+        say(f'In JavaScript: import {{ load }} from "./{folder.resolve().name}/index.js"')

@@ -1,4 +1,4 @@
-"""A way through a game, from its start to its end or its first failure."""
+"""A recorded game, from its start to its end or its first failure, which can be replayed."""
 
 from collections.abc import Callable, Sequence
 from typing import Literal
@@ -12,7 +12,7 @@ from hoyle.game import Setup
 from hoyle.interpreter import Candidate
 from hoyle.source import Span
 
-Luck = Callable[[Sequence[int]], int]
+PickOutcome = Callable[[Sequence[int]], int]
 """Picks one of the ways that chance can fall."""
 
 
@@ -38,7 +38,7 @@ class Played:
     outcomes: list[int] = Factory(list)
 
 
-class Walk:
+class Playthrough:
     """Plays a game and keeps its moves. It checks the invariants at every decision."""
 
     def __init__(self, setup: Setup) -> None:
@@ -51,22 +51,22 @@ class Walk:
         """The moves of each seat that is asked. There are none after the end or a failure."""
         self.begun = False
 
-    def begin(self, luck: Luck) -> None:
+    def begin(self, luck: PickOutcome) -> None:
         self.begun = True
         self._advance(self.stage.run, self.opening, luck)
 
-    def onward(self) -> "Walk":
+    def onward(self) -> "Playthrough":
         """A walk with no past that starts where this one stands."""
-        walk = Walk(self.stage.setup)
+        walk = Playthrough(self.stage.setup)
         walk.stage.memory, walk.legal, walk.begun = self.stage.memory.copy(), self.legal, True
         return walk
 
-    def play(self, seat: int, candidate: Candidate, luck: Luck) -> None:
+    def play(self, seat: int, candidate: Candidate, luck: PickOutcome) -> None:
         asked_at = self.stage.machine.decision(self.stage.memory, seat).site.span
         self.moves.append(played := Played(seat, candidate, asked_at))
         self._advance(lambda: self.stage.make(seat, candidate), played.outcomes, luck)
 
-    def _advance(self, act: Callable[[], None], fallen: list[int], luck: Luck) -> None:
+    def _advance(self, act: Callable[[], None], fallen: list[int], luck: PickOutcome) -> None:
         stage, self.legal = self.stage, {}
         try:
             act()
@@ -83,7 +83,7 @@ class Walk:
             )
 
 
-def wander(walk: Walk, generator: Generator, longest: int) -> Walk:
+def play_randomly(walk: Playthrough, generator: Generator, longest: int) -> Playthrough:
     """Goes on at random, until the walk has `longest` moves or can go no further."""
 
     def luck(outcomes: Sequence[int]) -> int:
@@ -98,9 +98,9 @@ def wander(walk: Walk, generator: Generator, longest: int) -> Walk:
     return walk
 
 
-def retrace(walk: Walk, moves: Sequence[Played]) -> Walk:
+def replay(walk: Playthrough, moves: Sequence[Played]) -> Playthrough:
     """Follows a walk's opening and then other moves, leaving out those that are not legal."""
-    again = Walk(walk.stage.setup)
+    again = Playthrough(walk.stage.setup)
     again.begin(_as_before(walk.opening))
     for move in moves:
         if move.candidate in again.legal.get(move.seat, ()):
@@ -108,7 +108,7 @@ def retrace(walk: Walk, moves: Sequence[Played]) -> Walk:
     return again
 
 
-def _as_before(fallen: Sequence[int]) -> Luck:
+def _as_before(fallen: Sequence[int]) -> PickOutcome:
     wanted = iter(fallen)
 
     def luck(outcomes: Sequence[int]) -> int:

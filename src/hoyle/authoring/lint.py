@@ -1,10 +1,10 @@
-"""Everything that can be found wrong with rules without playing them."""
+"""Static checks: the errors and warnings of a ruleset, for every number of players."""
 
 from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from hoyle.authoring.examples import changed_settings, mistakes_in_examples
+from hoyle.authoring.example_runner import changed_settings, mistakes_in_examples
 from hoyle.check import check, review
 from hoyle.check.seating import seats_of
 from hoyle.errors import Problem, RulesError
@@ -17,7 +17,12 @@ from hoyle.variants import assemble
 
 @frozen
 class Proof:
-    """What proofreading found. Examples are read only once the rules themselves are sound."""
+    """What `proofread` found. Examples are checked only once the rules themselves have no error.
+
+    >>> proof = proofread("tic_tac_toe")
+    >>> proof.rules, proof.problems
+    (<Rules Tic-tac-toe>, ())
+    """
 
     rules: Rules | None
     problems: tuple[Problem, ...]
@@ -48,7 +53,7 @@ def proofread(game: File, variants: Sequence[File] = (), settings: Settings | No
 
 
 def warnings_of(rules: Rules) -> tuple[Problem, ...]:
-    """The likely slips in rules that load. Some other number of players may yet be faulty."""
+    """The warnings for rules that load, or none if some other number of players has an error."""
     try:
         return review(rules.assembly.ruleset, changed_settings(rules), rules.limits)
     except RulesError:

@@ -1,4 +1,4 @@
-"""Which figures a sample gives, and which of two samples can be set against each other."""
+"""Turns the totals of some games into estimates, and two sets of them into differences."""
 
 from collections.abc import Mapping, Sequence
 
@@ -11,7 +11,7 @@ from hoyle.lab.totals import Key, Totals
 Figures = Mapping[str, Mapping[str, Estimate]]
 """Estimates by group, and then by name."""
 
-DOUBT = 0.05
+ALPHA = 0.05
 DRAWS: Key = ("outcome", "draws")
 GAP: Key = ("outcome", "gap")
 SKILL: Key = ("skill", "wins")
@@ -24,7 +24,7 @@ USES = ("actions", "rules", "cards_chosen", "cards_moved")
 GROUPS = (*HEADLINES, "scores", *USES)
 
 _HEADLINES_PART = 0.8
-"""Of the doubt in a comparison. Hundreds of cards would otherwise blur the few main figures."""
+"""Of the alpha in a comparison. Hundreds of cards would otherwise blur the few main figures."""
 _UNUSED = Estimate(0.0, 0.0, 0.0)
 
 
@@ -51,30 +51,30 @@ class Sample:
         """Whether both have the same seats in the same teams, so that their wins compare."""
         return (self.seats, self.teams) == (other.seats, other.teams)
 
-    def wins(self, bits: int, doubt: float) -> Estimate:
+    def wins(self, bits: int, alpha: float) -> Estimate:
         won = sum(games for winners, games in self.totals.endings.items() if winners & bits)
-        return proportion(won, self.totals.games, doubt)
+        return proportion(won, self.totals.games, alpha)
 
-    def standings(self, doubt: float) -> dict[str, Estimate]:
+    def standings(self, alpha: float) -> dict[str, Estimate]:
         """The wins of each side, with intervals that all hold at once."""
         sides = self.sides
-        return {side: self.wins(bits, doubt / len(sides)) for side, bits in sides.items()}
+        return {side: self.wins(bits, alpha / len(sides)) for side, bits in sides.items()}
 
-    def estimates(self, doubt: float) -> dict[Key, Estimate]:
+    def estimates(self, alpha: float) -> dict[Key, Estimate]:
         totals, sides = self.totals, self.sides
-        found = {("wins", seat): self.wins(1 << n, doubt) for n, seat in enumerate(self.seats)}
+        found = {("wins", seat): self.wins(1 << n, alpha) for n, seat in enumerate(self.seats)}
         if len(sides) < len(self.seats):
-            found |= {("teams", side): self.wins(bits, doubt) for side, bits in sides.items()}
-        found[DRAWS] = proportion(totals.endings[0], totals.games, doubt)
+            found |= {("teams", side): self.wins(bits, alpha) for side, bits in sides.items()}
+        found[DRAWS] = proportion(totals.endings[0], totals.games, alpha)
         if len(sides) > 1:
-            found[GAP] = gap([*self.standings(doubt).values()])
+            found[GAP] = gap([*self.standings(alpha).values()])
         if self.challenges.games:
-            found[SKILL] = proportion(self.challenges.challenger_wins, self.challenges.games, doubt)
-            found[PAR] = ratio(totals.ratios[PAR], doubt)
+            found[SKILL] = proportion(self.challenges.challenger_wins, self.challenges.games, alpha)
+            found[PAR] = ratio(totals.ratios[PAR], alpha)
             found[LEAD] = difference(found[SKILL], found[PAR])
         for key, sums in totals.ratios.items():
             if key != PAR:
-                found[key] = _not_below_zero(key, ratio(sums, doubt))
+                found[key] = _not_below_zero(key, ratio(sums, alpha))
         return found
 
 
@@ -83,15 +83,15 @@ def differences(base: Sample, others: Sequence[Sample]) -> list[dict[Key, Estima
     keys = [_comparable(base, other) for other in others]
     headlines = sum(group in HEADLINES for some in keys for group, _ in some)
     details = sum(map(len, keys)) - headlines
-    doubts = {
-        True: DOUBT * _HEADLINES_PART / headlines,
-        False: DOUBT * (1 - _HEADLINES_PART) / max(details, 1),
+    alphas = {
+        True: ALPHA * _HEADLINES_PART / headlines,
+        False: ALPHA * (1 - _HEADLINES_PART) / max(details, 1),
     }
     found: list[dict[Key, Estimate]] = [{} for _ in others]
-    for headline, doubt in doubts.items():
-        old = base.estimates(doubt)
+    for headline, alpha in alphas.items():
+        old = base.estimates(alpha)
         for other, some, changes in zip(others, keys, found, strict=True):
-            new = other.estimates(doubt)
+            new = other.estimates(alpha)
             for key in some:
                 if (key[0] in HEADLINES) is headline:
                     changes[key] = difference(new.get(key, _UNUSED), old.get(key, _UNUSED))
@@ -108,7 +108,7 @@ def grouped(estimates: Mapping[Key, Estimate]) -> Figures:
 
 def _comparable(base: Sample, other: Sample) -> list[Key]:
     """A rule that one game lacks is used 0 times there. Wins compare only between like sides."""
-    old, new = base.estimates(DOUBT), other.estimates(DOUBT)
+    old, new = base.estimates(ALPHA), other.estimates(ALPHA)
     shared = old.keys() & new.keys() & {DRAWS, DECISIONS, TURNS, CHOICES}
     if other.is_like(base):
         shared = (old.keys() & new.keys()) - {SKILL, PAR}

@@ -1,15 +1,14 @@
-"""Plays seeded random games, to find what examples did not think of."""
+"""Random testing: plays seeded random games, and reports the first that goes wrong."""
 
 from collections.abc import Sequence
 from typing import Literal
 
 from attrs import frozen
 
-from hoyle.authoring.examples import changed_settings
-from hoyle.authoring.paths import Failure, Walk, wander
-from hoyle.authoring.reproducing import as_example
-from hoyle.authoring.shrinking import shrink
-from hoyle.authoring.suspects import traced
+from hoyle.authoring.blame import blame
+from hoyle.authoring.counterexample import as_example, shrink
+from hoyle.authoring.example_runner import changed_settings
+from hoyle.authoring.playthrough import Failure, Playthrough, play_randomly
 from hoyle.check import check
 from hoyle.core.generator import Generator
 from hoyle.errors import Problem
@@ -27,7 +26,14 @@ _ENOUGH_GAMES = 500
 
 @frozen
 class Finding:
-    """Something that went wrong in a random game."""
+    """Something that went wrong in a random game, with an example that reproduces it.
+
+    >>> import hoyle
+    >>> rules = hoyle.loads('variant "Brief" of tic_tac_toe\\nalways brief: turn < 3')
+    >>> finding = random_games(rules).finding
+    >>> finding.kind, finding.problem.message
+    ('invariant', 'the invariant `brief` is broken')
+    """
 
     kind: Literal["invariant", "stuck", "fault", "endless"]
     problem: Problem
@@ -48,7 +54,13 @@ class Finding:
 
 @frozen
 class Trials:
-    """A run of random games. It stops at its first finding."""
+    """The result of `random_games`, which stops at its first finding.
+
+    >>> import hoyle
+    >>> trials = random_games(hoyle.load("tic_tac_toe"), games=5)
+    >>> trials.games, trials.finding
+    (5, None)
+    """
 
     games: int
     decisions: int
@@ -79,14 +91,14 @@ def random_games(
         if seats not in setups:
             ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
             setups[seats] = Setup(check(ruleset, seats, settings, rules.limits, traced=True))
-        walk = wander(Walk(setups[seats]), Generator.for_game(seed, played), longest)
+        walk = play_randomly(Playthrough(setups[seats]), Generator.for_game(seed, played), longest)
         played, decisions = played + 1, decisions + len(walk.moves)
         fired |= walk.stage.fired()
         if failure := walk.failure or _endless(rules, walk):
             short = shrink(walk, failure)
             # The short game may fail for another seat, and it is the one that the author sees.
             failure = short.failure or failure
-            problem, example = traced(rules, short, failure), as_example(rules, short, failure)
+            problem, example = blame(rules, short, failure), as_example(rules, short, failure)
             finding = Finding(failure.kind, problem, seats, played, len(walk.moves), example)
     return Trials(played, decisions, tuple(sorted(map(len, setups))), frozenset(fired), finding)
 
@@ -109,7 +121,7 @@ def _enough(games: int | None, played: int, decisions: int, seatings: int) -> bo
     return played >= seatings and (decisions >= _ENOUGH_DECISIONS or played >= _ENOUGH_GAMES)
 
 
-def _endless(rules: Rules, walk: Walk) -> Failure | None:
+def _endless(rules: Rules, walk: Playthrough) -> Failure | None:
     if walk.stage.over:
         return None
     flow = next(rule for rule in rules.assembly.ruleset.rules if isinstance(rule, tree.Flow))

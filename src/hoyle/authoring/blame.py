@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from hoyle.authoring.paths import Failure, Walk
+from hoyle.authoring.playthrough import Failure, Playthrough
 from hoyle.errors import Problem
 from hoyle.game import Rules
 from hoyle.rulebook.reach import Reach
@@ -17,7 +17,7 @@ _INTERRUPTS = (
 )
 
 
-def traced(rules: Rules, walk: Walk, failure: Failure) -> Problem:
+def blame(rules: Rules, walk: Playthrough, failure: Failure) -> Problem:
     """The failure's problem, with the change that is nearest to it, if a variant has made any."""
     problem, assembly = failure.problem, rules.assembly
     titles = {variant.source: variant.title for variant in assembly.variants}
@@ -28,7 +28,7 @@ def traced(rules: Rules, walk: Walk, failure: Failure) -> Problem:
         if last.asked_at.source in titles and last.seat not in walk.stage.asked:
             message = f"{titles[last.asked_at.source]} asks another seat just before that"
             return evolve(problem, related=(Problem(last.asked_at, message, _INTERRUPTS),))
-    for key in _involved(rules, walk, problem.span):
+    for key in _rules_near(rules, walk, problem.span):
         for change in reversed(assembly.changes):
             if key in (None, (change.kind, change.name)) and change.kind != "example":
                 message = f"this change by {titles[change.span.source]} may be the cause"
@@ -36,7 +36,7 @@ def traced(rules: Rules, walk: Walk, failure: Failure) -> Problem:
     return problem
 
 
-def _involved(rules: Rules, walk: Walk, span: Span) -> Iterator[tuple[str, str] | None]:
+def _rules_near(rules: Rules, walk: Playthrough, span: Span) -> Iterator[tuple[str, str] | None]:
     """The rule that fails, those that fired last, and all that they use. `None` is any rule."""
     every, events = rules.assembly.ruleset.rules, walk.stage.setup.program.events
     before = [r for r in every if r.span.source == span.source and r.span.line <= span.line]

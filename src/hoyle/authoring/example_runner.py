@@ -1,0 +1,324 @@
+"""Runs the examples of the rules in force, line by line.
+
+A house rule is meant to change the game, so it may well overturn an example of the game's own, or
+of another variant. Such an example is *changed*. It has *failed* only if it also fails with no
+more than its own file and what that file builds on.
+"""
+
+from collections import deque
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from hoyle.authoring.stage import Stage
+from hoyle.check import players_of, script, scripts
+from hoyle.core.expressions import Expression
+from hoyle.core.generator import Generator
+from hoyle.core.program import Program
+from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script
+from hoyle.core.visibility import Sort
+from hoyle.errors import HoyleError, IllegalMove, PlayFault, Problem, RulesError, printable
+from hoyle.game import Move, Rules, Setup
+from hoyle.game.names import listed, written
+from hoyle.game.rules import Settings
+from hoyle.limits import Limits
+from hoyle.source import Source, Span
+from hoyle.syntax.rules import Example, Ruleset
+from hoyle.variants import reassemble
+
+_LONGEST_SET_UP = 10_000
+_MOST_MOVES = 20
+_MOST_EVENTS = 10
+
+
+@frozen
+class ExampleResult:
+    """The result of running one example.
+
+    >>> import hoyle
+    >>> {result.status for result in run_examples(hoyle.load("tic_tac_toe"))}
+    {'passed'}
+    """
+
+    name: str
+    span: Span
+    status: Literal["passed", "failed", "changed"]
+    problems: tuple[Problem, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What had happened, and the legal moves, where it went wrong."""
+    changed_by: tuple[str, ...] = ()
+    """The variants, and `NAME=VALUE` for the settings, that overturn it."""
+    fired: frozenset[Span] = frozenset()
+
+    @property
+    def reason(self) -> str:
+        """In one line, the first thing that goes wrong, or "" if nothing does."""
+        if not self.problems:
+            return ""
+        first = self.problems[0]
+        cause = ": ".join(problem.message for problem in (first, *first.related[:1]))
+        line = first.span.source.text.split("\n")[first.line - 1].strip()
+        # A refusal quotes its move, and any other message needs its line.
+        return cause if "`" in first.message else f"`{line}`: {cause}"
+
+    def __str__(self) -> str:
+        notes = (f"    {printable(note)}" for note in self.notes)
+        return "\n".join((*map(str, self.problems), *notes))
+
+
+def examples_of(rules: Rules) -> tuple[Example, ...]:
+    """The examples of the game and of its variants."""
+    return tuple(rule for rule in rules.assembly.ruleset.rules if isinstance(rule, Example))
+
+
+def run_examples(rules: Rules) -> Iterator[ExampleResult]:
+    """Runs each example against the rules in force."""
+    return (run_example(rules, example) for example in examples_of(rules))
+
+
+def run_example(rules: Rules, example: Example) -> ExampleResult:
+    """Runs one example against the rules in force."""
+    if shared := _shared_script(rules, example):
+        result = _run_script(shared)
+    else:
+        result = run_against(rules.assembly.ruleset, example, changed_settings(rules), rules.limits)
+    return _blame_variants(rules, example, result) if result.problems else result
+
+
+def _shared_script(rules: Rules, example: Example) -> Script | None:
+    """Checking takes far longer than running, so a file's examples share a program if they can."""
+    group = _shared_scripts(rules, example.span.source, players_of(example))
+    return group.get(example.name.span)
+
+
+@lru_cache(maxsize=8)
+def _shared_scripts(rules: Rules, source: Source, players: Hashable) -> dict[Span, Script]:
+    group = [
+        example
+        for example in examples_of(rules)
+        if (example.span.source, players_of(example)) == (source, players) and not example.settings
+    ]
+    ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
+    try:
+        found = scripts(ruleset, group, settings, rules.limits) if group else ()
+    except RulesError:
+        return {}
+    return {each.span: each for each in found}
+
+
+def mistakes_in_examples(rules: Rules) -> tuple[Problem, ...]:
+    """What keeps examples from being run at all, apart from those that a variant has changed."""
+    problems: list[Problem] = []
+    for example in examples_of(rules):
+        if _shared_script(rules, example):
+            continue
+        try:
+            script(rules.assembly.ruleset, example, changed_settings(rules), rules.limits)
+        except RulesError as error:
+            if run_example(rules, example).status == "failed":
+                problems += error.problems
+    return tuple(dict.fromkeys(problems))
+
+
+def changed_settings(rules: Rules) -> Settings:
+    """The settings that the caller has changed."""
+    settings = rules.outline.settings
+    return {s.name: s.value for s in settings if s.value != s.default and s.value is not None}
+
+
+def run_against(
+    ruleset: Ruleset, example: Example, settings: Settings, limits: Limits
+) -> ExampleResult:
+    """Runs an example, which need not be the ruleset's own. It passes or it fails."""
+    try:
+        return _run_script(script(ruleset, example, settings, limits))
+    except RulesError as error:
+        return ExampleResult(example.name.text, example.name.span, "failed", error.problems)
+
+
+def _run_script(prepared: Script) -> ExampleResult:
+    run = _ScriptRun(prepared)
+    problem = run.run()
+    fired = frozenset(run.stage.fired())
+    result = ExampleResult(prepared.name, prepared.span, "passed", fired=fired)
+    if problem is None:
+        return result
+    return evolve(result, status="failed", problems=(problem,), notes=run.notes())
+
+
+def _blame_variants(rules: Rules, example: Example, failure: ExampleResult) -> ExampleResult:
+    variants, settings = rules.assembly.variants, changed_settings(rules)
+    author = next((v for v in variants if v.source == example.name.span.source), None)
+    own = {author.name, *author.follows} if author else set()
+    others = [variant.name for variant in variants if variant.name not in own]
+    if not (others or settings) or not _passes(rules, example, [*own]):
+        return failure
+    suspects = [f"{name}={value}" for name, value in settings.items()]
+    if not settings or not _passes(rules, example, [*own, *others]):
+        # Variants come in order, so the first that overturns it is found by adding them in turn.
+        growing = ((name, [*own, *others[: count + 1]]) for count, name in enumerate(others))
+        culprits = (name for name, stack in growing if not _passes(rules, example, stack))
+        suspects = others if len(others) == 1 else [next(culprits, others[-1])]
+    return evolve(failure, status="changed", changed_by=tuple(suspects))
+
+
+def _passes(rules: Rules, example: Example, variants: Sequence[str]) -> bool:
+    """Whether the example passes with only some of the variants, and no setting changed."""
+    game, *texts = rules.assembly.texts()
+    pairs = zip(rules.assembly.variants, texts, strict=True)
+    try:
+        fewer = reassemble([game, *(t for v, t in pairs if v.name in variants)], rules.limits)
+        return not run_against(fewer.ruleset, example, {}, rules.limits).problems
+    except HoyleError:
+        return False
+
+
+class _Mismatch(Exception):
+    """A line of the example does not hold."""
+
+    def __init__(self, message: str, *causes: Problem) -> None:
+        self.message = message
+        self.causes = causes
+
+
+@lru_cache(maxsize=2)
+def _setup(program: Program) -> Setup:
+    """Examples that share a program share its closures too."""
+    return Setup(program)
+
+
+class _ScriptRun:
+    """One run of a script."""
+
+    def __init__(self, script: Script) -> None:
+        self.stage = Stage(_setup(script.program))
+        self._script = script
+        self._generator = Generator.for_game(0, 0)
+        self._outcomes: deque[Outcome] = deque()
+        self._blamed: Span = script.span
+        self._latest = 0
+
+    def run(self) -> Problem | None:
+        """Plays the lines, and gives the first that fails."""
+        lines = self._script.lines
+        try:
+            self._open()
+            for line in lines:
+                self._run_line(line)
+            self._reach_decision()
+            if self._outcomes:
+                self._blamed = self._outcomes[0].span
+                raise _Mismatch("nothing was dealt or rolled for this")
+            if not lines or _changes_the_game(lines[-1]):
+                for seat in self.stage.asked:
+                    self.stage.legal(seat)
+        except _Mismatch as mismatch:
+            return Problem(self._blamed, mismatch.message, related=mismatch.causes)
+        except PlayFault as fault:
+            return Problem(self._blamed, "a rule goes wrong here", related=fault.problems)
+        return None
+
+    def notes(self) -> tuple[str, ...]:
+        """What happened last and what could be played, to go with a failure."""
+        story, game = self.stage.story(self._latest), self.stage.game()
+        if len(story) > _MOST_EVENTS:
+            story = ["...", *story[-_MOST_EVENTS:]]
+        notes = ["What happened last:", *(f"    {line}" for line in story)] if story else []
+        if game.over:
+            notes.append(f"The game is over, and {listed(game.winners or ['nobody'])} won.")
+        for seat in game.to_move:
+            try:
+                notes.append(f"{seat} can: {_shown(game.legal_moves(seat))}")
+            except PlayFault:
+                notes.append(f"{seat} is to move.")
+        return tuple(notes)
+
+    def _open(self) -> None:
+        stage, script = self.stage, self._script
+        arranged = bool(script.lines) and isinstance(script.lines[0], Arrange)
+        if not arranged or script.pause is None:
+            stage.run()
+            return
+        stage.memory[script.pause] = 1
+        stage.run()
+        for _ in range(_LONGEST_SET_UP):
+            stage.settle(self._generator)
+            if stage.over:
+                break
+            if not (asked := stage.asked):
+                return
+            legal = stage.legal(asked[0])
+            stage.make(asked[0], legal[self._generator.below(len(legal))])
+        raise _Mismatch("random play does not reach the first turn, where `given` would begin")
+
+    def _left_side(self, sort: Sort, value: Expression) -> str:
+        stage = self.stage
+        found = stage.setup.names.value(sort, stage.machine.evaluate(stage.memory, value))
+        return f", since the left side is `{written(found)}`"
+
+    def _run_line(self, line: Line) -> None:
+        stage = self.stage
+        if isinstance(line, Outcome):
+            self._outcomes.append(line)
+            return
+        self._reach_decision()
+        self._blamed = line.span
+        match line:
+            case Arrange(block):
+                self._latest = len(stage.log)
+                stage.run(block)
+            case Holds(test, _, found):
+                if not stage.machine.evaluate(stage.memory, test):
+                    raise _Mismatch(f"this does not hold{self._left_side(*found) if found else ''}")
+            case Claim(verb="plays"):
+                move = self._allowed(line.seat, line.moves[0])
+                self._latest = len(stage.log)
+                stage.play(move)
+            case Claim(verb="cannot"):
+                for text in line.moves:
+                    self._forbidden(line, text)
+            case Claim():
+                self._can(line)
+
+    def _reach_decision(self) -> None:
+        stage = self.stage
+        while stage.chance_is_due and self._outcomes:
+            outcome = self._outcomes.popleft()
+            self._blamed = outcome.span
+            try:
+                stage.play(stage.game().parse_move(outcome.text))
+            except IllegalMove:
+                raise _Mismatch(f"chance cannot give {outcome.text} now") from None
+        stage.settle(self._generator)
+        if stage.asked or stage.over:
+            stage.check_invariants()
+
+    def _can(self, claim: Claim) -> None:
+        named = {self._allowed(claim.seat, text) for text in claim.moves}
+        others = [move for move in self.stage.game().legal_moves(claim.seat) if move not in named]
+        if claim.verb == "can only" and others:
+            raise _Mismatch(f"{claim.seat} can also play {_shown(others)}")
+
+    def _allowed(self, seat: str, text: str) -> Move:
+        try:
+            return self.stage.game().parse_move(text, seat)
+        except IllegalMove as refusal:
+            raise _Mismatch(f"{seat} cannot play `{text}`: {refusal}") from None
+
+    def _forbidden(self, claim: Claim, text: str) -> None:
+        refusal = self.stage.game().why_not(text, claim.seat)
+        # A move with arguments left out is refused when several legal moves fit it.
+        if refusal is None or refusal.rule == "ambiguous_move":
+            raise _Mismatch(f"{claim.seat} can play `{text}`")
+        if claim.because not in (None, refusal.rule):
+            raise _Mismatch(f"`{text}` is refused, but not because of `{claim.because}`: {refusal}")
+
+
+def _changes_the_game(line: Line) -> bool:
+    return line.verb == "plays" if isinstance(line, Claim) else not isinstance(line, Holds)
+
+
+def _shown(moves: Sequence[Move]) -> str:
+    return listed([f"`{move}`" for move in moves], "or", _MOST_MOVES)
