@@ -227,3 +227,25 @@ def test_a_mistake_in_pasted_rules_is_marked_on_its_line(server, visit):
     expect(lobby.locator("#start")).to_be_disabled()
     lobby.locator("#text").fill('variant "Ours" of pig\n\nset target = 20\n')
     expect(lobby.locator("#start")).to_be_enabled()
+
+
+def test_a_route_is_worded_and_traced_whatever_its_places_are_called(server, visit):
+    text = """game "Coast"
+seats 'Dr.No', ben
+board:
+    places port: Ayr, Le, 'Le-Mans', 'St.Ives', 'New Quay'
+    lane Ayr - Le
+    lane Ayr - 'Le-Mans' - 'St.Ives' - 'New Quay'
+piece boat per seat at Ayr
+action sail(way: routes(Ayr, 'New Quay')):
+    move boat[me] to way.end
+flow:
+    take turns: choose sail
+"""
+    page = visit(server.open("", "Dr.No", "ben", text=text)["Dr.No"].link)
+    settled(page, 0)
+    button = page.locator("#choices [data-move]")
+    expect(button).to_have_text("Sail to New Quay (3 away, by Le-Mans and St.Ives)")
+    button.hover()
+    assert page.get_attribute(".trail", "d").count("L") == 3
+    expect(page.locator("[data-key='piece:boat.Dr.No'] title")).to_have_text("Dr.No's boat, Ayr")

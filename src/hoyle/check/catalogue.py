@@ -1,6 +1,7 @@
 """Every named thing of a ruleset, with its number, its columns and its kinds."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from hoyle.check.report import TooMuch
 from hoyle.check.values import (
@@ -14,8 +15,9 @@ from hoyle.check.values import (
     Type,
     Value,
     Zone,
+    thing,
 )
-from hoyle.core.things import Cell, Thing
+from hoyle.core.things import Cell, NameParts, Route, Thing, ThingSort
 from hoyle.source import Span
 
 
@@ -25,6 +27,7 @@ class Catalogue:
     def __init__(self, most: int) -> None:
         self._most = most
         self.names = ["none"]
+        self.parts = [NameParts("none")]
         self.numbers = {"none": NONE}
         self.columns: list[dict[str, Scalar]] = [{}]
         self.off_card: dict[int, set[str]] = {}
@@ -34,17 +37,40 @@ class Catalogue:
         self.orders: list[tuple[int, ...]] = []
         """What `<` and `next` go by. The first that fits is used."""
         self.places_on: dict[int, tuple[int, ...]] = {}
-        """The places of each route and line."""
+        """The members of each route and line."""
+        self._routes: dict[int, Route] = {}
+        self._sorts: dict[int, set[ThingSort]] = {}
 
-    def add(self, name: str, kind: str, span: Span) -> int:
+    def add(self, parts: NameParts, kind: str, span: Span) -> int:
+        name = str(parts)
         if name not in self.numbers:
             if len(self.names) > self._most:
                 raise TooMuch(span, f"this makes more than {self._most:,} named things, the limit")
             self.numbers[name] = len(self.names)
             self.names.append(name)
+            self.parts.append(parts)
             self.columns.append({})
         self.kinds.setdefault(kind, set()).add(self.numbers[name])
         return self.numbers[name]
+
+    def add_route(self, route: Route, span: Span) -> int:
+        """A route is named for its places, and numbered if another route has that name."""
+        stops = [self.names[place] for place in route.places]
+        name = plain = route.separator.join(stops if len(stops) > 1 else [*stops, ""])
+        # `A` to `B-C` and `A` to `B` to `C` are two routes.
+        suffixes = count(2)
+        while self._routes.get(self.numbers.get(name, NONE), route) != route:
+            name = f"{plain}/{next(suffixes)}"
+        index = self.add(NameParts(name), "line" if route.is_line else "route", span)
+        self.mark([index], ThingSort.ROUTE)
+        self._routes[index], self.places_on[index] = route, route.members
+        self.columns[index] |= {"start": thing(route.places[0]), "end": thing(route.places[-1])}
+        return index
+
+    def mark(self, members: Iterable[int], sort: ThingSort) -> None:
+        """Records what things are. `kinds` cannot say, since an author's noun may be `place`."""
+        for member in members:
+            self._sorts.setdefault(member, set()).add(sort)
 
     def of_kind(self, kind: str) -> tuple[int, ...]:
         return tuple(sorted(self.kinds.get(kind, ())))
@@ -98,9 +124,19 @@ class Catalogue:
                 return None if value == NONE else self.names[value]
 
     def written(self, value: int, type_: Type) -> str:
-        """The value as it stands in a move or a dotted name."""
+        """The value as it stands in a move."""
         shown = self.shown(value, type_)
         return str(shown).lower() if shown is None or isinstance(shown, bool) else str(shown)
+
+    def as_index(self, value: int, type_: Type) -> NameParts | int:
+        """The value as a part of a name."""
+        match type_:
+            case Numbers():
+                return value
+            case Flag():
+                return NameParts(self.written(value, type_))
+            case Things():
+                return self.parts[value]
 
     def things(self) -> tuple[Thing, ...]:
         return tuple(
@@ -108,6 +144,9 @@ class Catalogue:
                 name,
                 {key: self.shown(c.constant or 0, c.type) for key, c in columns.items()},
                 frozenset(self.off_card.get(index, ())),
+                frozenset(self._sorts.get(index, ())),
+                self.parts[index],
+                self._routes.get(index),
             )
             for index, (name, columns) in enumerate(zip(self.names, self.columns, strict=True))
         )

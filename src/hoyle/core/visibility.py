@@ -6,9 +6,10 @@ The referee sees everything, whatever the audience.
 
 from enum import Enum, StrEnum, auto
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hoyle.core.expressions import Expression
+from hoyle.core.things import UNDIVIDED, NameParts
 from hoyle.limits import MOST_SEATS
 from hoyle.source import Span
 
@@ -109,6 +110,7 @@ class Zone:
     name: str
     address: int
     audience: int
+    parts: NameParts = field(default=UNDIVIDED, eq=False)
 
 
 @frozen
@@ -122,3 +124,4 @@ class Variable:
     values: range | tuple[int, ...]
     """All that it can hold."""
     piece: int | None = None
+    parts: NameParts = field(default=UNDIVIDED, eq=False)

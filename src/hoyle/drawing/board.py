@@ -45,7 +45,7 @@ class _Drawing:
         strips = self._strips(rest)
         for ring in rings:
             cells = [self._field(place) for place in ring["places"]]
-            title: Line = [(ring["name"].replace(".", " "), "dim")]
+            title: Line = [(ring["name"], "dim")]
             lines += loop(cells, [title, *strips], self._columns)
             strips = []
         if named:
@@ -57,12 +57,11 @@ class _Drawing:
         for name in shape["places"]:
             place, empty = self._legend.places[name], [(self._hints.get(name, ""), "dim")]
             cells[place["column"], place["row"]] = self._cell(name, empty)
-        title: list[Line] = [[(shape["name"].replace(".", " "), "dim")]]
-        return title * ("." in shape["name"]) + grid(cells)
+        return grid(cells)
 
     def _field(self, place: str) -> Line:
         seat = next((s for s, entry, field in self._junctions if entry and field == place), None)
-        style = f"{self._legend.style(seat).removeprefix('bold')} underline" if seat else "dim"
+        style = f"{self._legend.colour(seat)} underline" if seat else "dim"
         return self._cell(place, [(str(self._legend.places[place]["number"]), style)])
 
     def _cell(self, place: str, empty: Line) -> Line:
@@ -81,7 +80,7 @@ class _Drawing:
         for shape in shapes:
             places = shape["places"]
             owner = legend.places[places[0]].get("owner")
-            label = " ".join(part for part in shape["name"].split(".") if part != owner)
+            label = " ".join(part for part in legend.flattened(shape["name"]) if part != owner)
             if shape["form"] == "line":
                 cells = [padded(self._cell(place, [(".", "dim")]), 2) for place in places]
             else:
@@ -124,10 +123,8 @@ class _Drawing:
                 here += self._held[place][len(here) :]
             else:
                 here = self._held[place]
-            lines.append([(f"{place.replace('.', ' ')}: ", ""), *joined(here, ", ")])
+            lines.append([(f"{self._legend.words(place)}: ", ""), *joined(here, ", ")])
         return lines
 
     def _in_full(self, piece: str) -> Line:
-        owner = self._legend.owners[piece]
-        words = " ".join(part for part in piece.split(".") if part != owner).replace("_", " ")
-        return [(f"{owner}'s {words}" if owner else words, self._legend.style(owner))]
+        return [(self._legend.words(piece), self._legend.style(self._legend.owners[piece]))]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from typing import Any
 
+from hoyle.core.things import Cell
 from hoyle.drawing.lines import Line
 from hoyle.game.names import written
 
@@ -32,8 +33,10 @@ class Legend:
 
     def __init__(self, components: Mapping[str, Any]) -> None:
         self.components = components
+        self.names = components["names"]
         self.board = components["board"]
         self.places = {place["name"]: place for place in self.board["places"]}
+        self.routes = {route["name"]: route for route in self.board["routes"]}
         self.seats = [seat["name"] for seat in components["seats"]]
         wishes = [str(seat.get("colour") or seat["name"]).lower() for seat in components["seats"]]
         spare = cycle([colour for colour in COLOURS if colour not in wishes] or COLOURS)
@@ -45,8 +48,23 @@ class Legend:
         self.owners = {piece["name"]: piece.get("owner") for piece in components["pieces"]}
         self.tokens = self._tokens()
 
+    def colour(self, seat: str) -> str:
+        """A seat's colour, in a terminal's word for it."""
+        return COLOURS[self.colours[seat]]
+
     def style(self, seat: object) -> str:
-        return f"bold {COLOURS[self.colours[str(seat)]]}" if seat in self.colours else "bold"
+        return f"bold {self.colour(str(seat))}" if seat in self.colours else "bold"
+
+    def words(self, name: str) -> str:
+        return str(self.names[name]["words"])
+
+    def flattened(self, name: Cell) -> list[str]:
+        """A name's base, owner and indexes as text, with the parts of each index in its place."""
+        if name not in self.names:
+            return [written(name)]
+        parts = self.names[name]
+        indexes = [text for index in parts["indexes"] for text in self.flattened(index)]
+        return [parts["base"], *filter(None, [parts["owner"]]), *indexes]
 
     def seat(self, seat: str) -> Line:
         return [(seat, self.style(seat))]
@@ -68,15 +86,18 @@ class Legend:
 
     def place_of(self, variable: str) -> str | None:
         """The place that a variable belongs to. A name that is also a seat's counts as the seat."""
-        index = variable.partition(".")[2]
-        return index if index in self.places and index not in self.seats else None
+        match self.names[variable]:
+            case {"owner": None, "indexes": [str(index)]} if index in self.places:
+                return index
+        return None
 
     def _tokens(self) -> dict[str, str]:
-        owned = _abbreviated([p.split(".")[0] for p, owner in self.owners.items() if owner])
-        loose = _abbreviated([p.split(".")[0] for p, owner in self.owners.items() if not owner])
+        bases = [(self.names[piece]["base"], owner) for piece, owner in self.owners.items()]
+        owned = _abbreviated([base for base, owner in bases if owner])
+        loose = _abbreviated([base for base, owner in bases if not owner])
         tokens = {}
         for piece, owner in self.owners.items():
-            kind, *indexes = piece.split(".")
+            kind, *indexes = self.flattened(piece)
             if owner:
                 stem = self.initials[owner] + (owned[kind].upper() if len(owned) > 1 else "")
             else:

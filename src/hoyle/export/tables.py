@@ -3,38 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
-from hoyle import Move, Problem, Rules
+from hoyle import Problem, Rules
 from hoyle.core.decisions import Chance, Option, Pick
 from hoyle.core.program import ASKED
-from hoyle.core.visibility import EventType, Field, Refusal, Sentence, Sort
+from hoyle.core.visibility import EventType, Field, Refusal, Sort
 from hoyle.game import Setup
-from hoyle.game.moves import Form, chance_moves
-from hoyle.game.names import Names
+from hoyle.game.moves import chance_moves
+from hoyle.game.names import Names, label
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
 
 Json = dict[str, Any]
 
-_MARK = "\0"
-"""No rule file holds it."""
-_SPACED = "a name with spaces"
-
-
-class _Blanks(Names):
-    """Leaves a numbered blank for each value, so that the library's wording becomes a template."""
-
-    def words(self, sort: Sort, number: int) -> str:
-        return f"{_MARK}{number}{_MARK}"
-
-    def value(self, sort: Sort, number: int) -> str:
-        return _SPACED
-
 
 def tables(rules: Rules, seats: Sequence[str], module: Module) -> Json:
     """All that the wrapper needs to show a seating's games, ready for JSON."""
     setup = rules.setup(seats)
-    program, names, blanks = setup.program, setup.names, _Blanks(setup.program)
+    program, names = setup.program, setup.names
     numbers = {
         Sort.THING: range(len(program.things)),
         Sort.FLAG: range(2),
@@ -63,8 +49,8 @@ def tables(rules: Rules, seats: Sequence[str], module: Module) -> Json:
             for variable in program.variables
         ],
         "decisions": [_decision(setup, module, n) for n in range(len(program.decisions))],
-        "options": [_option(blanks, option) for d in program.decisions for option in d.options],
-        "chances": [_chance(blanks, chance) for chance in program.chances],
+        "options": [_option(names, option) for d in program.decisions for option in d.options],
+        "chances": [_chance(names, chance) for chance in program.chances],
         "events": list(map(_event, program.events)),
         "refusals": list(map(_refusal, module.refusals)),
         "faults": list(map(_fault, module.faults)),
@@ -83,31 +69,32 @@ def _decision(setup: Setup, module: Module, index: int) -> Json:
     }
 
 
-def _option(blanks: Names, option: Option) -> Json:
-    form = Form(blanks, option)
-    return _form(form.move("", (0, *range(len(form.picks)))), form.picks)
-
-
-def _chance(blanks: Names, chance: Chance) -> Json:
-    (move,) = chance_moves(blanks, chance, [0])
-    return {**_form(move, [chance]), "where": _where(chance.site.span)}
-
-
-def _form(blank: Move, picks: Sequence[Pick | Chance]) -> Json:
+def _option(names: Names, option: Option) -> Json:
+    picks = [clause for clause in option.clauses if isinstance(clause, Pick)]
     return {
-        "action": blank.action,
-        "description": blank.description,
-        "label": _template(blank.label),
-        "quoted": f"'{_SPACED}'" in str(blank),
-        "picks": [
-            {"name": a.name, "kind": a.sort, "sort": pick.sort.value, **_possible(pick.values)}
-            for a, pick in zip(blank.arguments, picks, strict=True)
-        ],
+        "action": option.action,
+        "description": option.text,
+        "label": label(option.action, len(picks)),
+        "quoted": names.needs_quotes((pick.sort, pick.values) for pick in picks),
+        "picks": [_pick(names, pick.name, pick) for pick in picks],
     }
 
 
-def _template(text: str) -> Sentence:
-    return tuple(int(part) if n % 2 else part for n, part in enumerate(text.split(_MARK)))
+def _chance(names: Names, chance: Chance) -> Json:
+    (move,) = chance_moves(names, chance, [0])
+    return {
+        "action": chance.action,
+        "description": move.description,
+        "label": label(chance.action, 1),
+        "quoted": False,
+        "picks": [_pick(names, move.arguments[0].name, chance)],
+        "where": _where(chance.site.span),
+    }
+
+
+def _pick(names: Names, name: str, pick: Pick | Chance) -> Json:
+    kind = names.sort_of(pick.sort, pick.values)
+    return {"name": name, "kind": kind, "sort": pick.sort.value, **_possible(pick.values)}
 
 
 def _possible(values: Sequence[int]) -> Json:

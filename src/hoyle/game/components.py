@@ -1,4 +1,4 @@
-"""What is in the box: all that a front end needs before the first move, and nothing secret."""
+"""A game's components: all that a front end needs before the first move, and nothing secret."""
 
 from typing import Any
 
@@ -16,7 +16,6 @@ def components(setup: Setup) -> dict[str, Any]:
         return [name for seat, name in enumerate(names.seats) if audience >> seat & 1]
 
     places = positions(program)
-    pieces = dict.fromkeys(variable.piece for variable in program.variables if variable.piece)
     return {
         "title": program.title,
         "seats": [names.thing(seat) for seat in program.seats],
@@ -33,7 +32,7 @@ def components(setup: Setup) -> dict[str, Any]:
             }
             for zone in program.zones
         ],
-        "pieces": [names.thing(piece) for piece in pieces],
+        "pieces": [names.thing(piece) for piece in sorted(names.families["piece"])],
         "board": {
             "surface": board.surface,
             "shapes": [
@@ -47,6 +46,15 @@ def components(setup: Setup) -> dict[str, Any]:
             "places": [names.thing(place) for place in places],
             "positions": {things[place]: list(point) for place, point in places.items()},
             "links": [[things[start], things[end]] for start, end in board.links],
-            "routes": [names.thing(route) for route in sorted(names.families["route"])],
+            "routes": [
+                {
+                    **names.thing(number),
+                    "places": [things[place] for place in thing.route.places],
+                    "length": len(thing.route.members),
+                }
+                for number, thing in enumerate(program.things)
+                if thing.route
+            ],
         },
+        "names": names.glossary(),
     }

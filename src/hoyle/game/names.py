@@ -1,16 +1,14 @@
 """How the integers of a program are shown: by name to programs, and in words to people."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
+from typing import Any
 
 from hoyle.cache import Memo
 from hoyle.core.program import Program
-from hoyle.core.things import Cell
+from hoyle.core.things import Cell, NameParts, ThingSort
 from hoyle.core.visibility import Sentence, Sort
-
-_INDEXED = re.compile(r"\w+(\.[^.\s][^.]*)+")
-_BETWEEN_NUMBERS = re.compile(r"(?<=[0-9]) (?=[0-9])")
 
 
 class Names:
@@ -22,7 +20,7 @@ class Names:
         self.seats = tuple(self.things[seat] for seat in program.seats)
         self.zones = {zone.address: zone for zone in program.zones}
         self.variables = {variable.address: variable for variable in program.variables}
-        self._in_words = Memo[str, str](self._spell_out)
+        self._in_words = Memo[tuple[Sort, int], str](lambda key: self._words(*key))
 
     def value(self, sort: Sort, number: int) -> Cell:
         """A value as JSON has it."""
@@ -47,12 +45,34 @@ class Names:
 
     def words(self, sort: Sort, number: int) -> str:
         """A value as a sentence has it: `token.anna.2` is `anna's token 2`."""
-        if sort is Sort.NUMBER:
-            return str(number)
-        words = self._in_words[written(self.value(sort, number))]
-        if sort is Sort.VARIABLE and (piece := self.variables[number].piece):
-            return f"{words} of {self.words(Sort.THING, piece)}"
-        return words
+        return str(number) if sort is Sort.NUMBER else self._in_words[sort, number]
+
+    def glossary(self) -> dict[str, dict[str, Any]]:
+        """The parts and the words of the name of each thing, zone and variable, ready for JSON."""
+        program = self._program
+        named = []
+        for number, thing in enumerate(program.things[1:], 1):
+            words = self._words(Sort.THING, number)
+            # A board can have thousands of routes with long names, and most need no other words.
+            if thing.sorts != {ThingSort.ROUTE} or words != thing.name:
+                named.append((thing.parts, words))
+        slots = [*(v.parts for v in program.variables), *(zone.parts for zone in program.zones)]
+        named += [(parts, self._phrase(parts)) for parts in slots]
+        entries = {}
+        for parts, words in named:
+            owner, indexes = self._owner_and_rest(parts)
+            entries[str(parts)] = {
+                "base": parts.base,
+                "owner": owner,
+                "indexes": [index if isinstance(index, int) else str(index) for index in indexes],
+                "words": words,
+            }
+        return entries
+
+    def needs_quotes(self, choices: Iterable[tuple[Sort, Sequence[int]]]) -> bool:
+        """Whether two of a move's arguments can hold spaces, so that its text must quote them."""
+        things = [values for sort, values in choices if sort is Sort.THING]
+        return sum(any(" " in self.things[n] for n in values) for values in things) > 1
 
     def thing(self, number: int) -> dict[str, Cell]:
         """A thing with all of its columns."""
@@ -79,26 +99,42 @@ class Names:
 
     @cached_property
     def families(self) -> dict[str, set[int]]:
-        program = self._program
-        return {
-            "seat": set(program.seats),
-            "card": set(range(1, program.cards + 1)),
-            "piece": {variable.piece for variable in program.variables if variable.piece},
-            "place": {place for shape in program.board.shapes for place in shape.places},
-            "route": {
-                index
-                for index, thing in enumerate(program.things)
-                if "start" in thing.columns and "end" in thing.columns
-            },
-        }
+        """The things of each `ThingSort`."""
+        things = list(enumerate(self._program.things))
+        return {sort.value: {n for n, thing in things if sort in thing.sorts} for sort in ThingSort}
 
-    def _spell_out(self, name: str) -> str:
-        if not _INDEXED.fullmatch(name):
-            return name
-        base, *indexes = name.split(".")
-        owner = f"{indexes.pop(0)}'s " if indexes[0] in self.seats else ""
-        rest = _BETWEEN_NUMBERS.sub(",", " ".join(indexes))
-        return f"{owner}{base.replace('_', ' ')} {rest}".rstrip()
+    def _words(self, sort: Sort, number: int) -> str:
+        match sort:
+            case Sort.THING if route := self._program.things[number].route:
+                places = (self._program.things[place].parts for place in route.places)
+                return route.separator.join(map(self._phrase, places))
+            case Sort.THING:
+                return self._phrase(self._program.things[number].parts)
+            case Sort.ZONE:
+                return self._phrase(self.zones[number].parts)
+            case Sort.VARIABLE:
+                variable = self.variables[number]
+                piece = f" of {self.words(Sort.THING, variable.piece)}" if variable.piece else ""
+                return self._phrase(variable.parts) + piece
+        return written(self.value(sort, number))
+
+    def _owner_and_rest(self, parts: NameParts) -> tuple[str | None, tuple[NameParts | int, ...]]:
+        """A name belongs to the seat that is its first index."""
+        match parts.indexes:
+            case (NameParts(first, ()), *rest) if first in self.seats:
+                return first, tuple(rest)
+        return None, parts.indexes
+
+    def _phrase(self, parts: NameParts) -> str:
+        """`hand.red` is `red's hand`, and `cell.1.2` is `cell 1,2`."""
+        if not parts.indexes:
+            return parts.base
+        owner, indexes = self._owner_and_rest(parts)
+        base, *rest = NameParts(parts.base.replace("_", " "), indexes).flattened()
+        words = f"{owner}'s {base}" if owner else base
+        for before, index in pairwise(["", *rest]):
+            words += ("," if before[-1:].isdecimal() and index[:1].isdecimal() else " ") + index
+        return words
 
 
 def written(value: Cell) -> str:
@@ -106,6 +142,13 @@ def written(value: Cell) -> str:
     if value is None or isinstance(value, bool):
         return str(value).lower()
     return str(value)
+
+
+def label(action: str, arguments: int) -> Sentence:
+    """The words on a move's button, with a blank for each argument."""
+    verb = action.replace("_", " ")
+    blanks = (part for n in range(arguments) for part in (", " if n else " ", n))
+    return (verb[:1].upper() + verb[1:], *blanks)
 
 
 def fill(sentence: Sentence, values: Sequence[str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hoyle.core.program import Program
+from hoyle.core.things import ThingSort
 from hoyle.game import Rules, game_at
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
@@ -204,8 +205,8 @@ class Box:
                     size = self._said(f" of {' by '.join(['{}'] * len(sizes))}", *sizes)
                     items.append(self._item(rule, f"a {form}{size * bool(sizes)} {each_of(per)}"))
                 case kinds.Piece(name, per, _, begins):
-                    names = (piece["name"].split(".")[0] for piece in components["pieces"])
-                    count = sum(each == name.text for each in names)
+                    pieces = (t for t in self._program.things if ThingSort.PIECE in t.sorts)
+                    count = sum(piece.parts.base == name.text for piece in pieces)
                     where = (
                         self._said(f"{'It' if count == 1 else 'Each'} starts at {{}}", begins)
                         if begins

@@ -8,7 +8,7 @@ from hoyle.game.rules import Players
 from hoyle.rulebook.document import Paragraph, Section
 from hoyle.rulebook.markdown import as_markdown
 from hoyle.rulebook.phrases import words
-from hoyle.rulebook.plain import as_lines
+from hoyle.rulebook.plain import as_lines, first_line
 from hoyle.rulebook.webpage import as_html
 from hoyle.rulebook.writing import write
 
@@ -56,4 +56,4 @@ def _in_short(book: Section) -> Iterator[str]:
         elif isinstance(part, Section) and part.anchor in _IN_SHORT:
             yield from ("", part.title)
             for rule in _sections(part):
-                yield f"  {rule.title}: {next(as_lines(rule.blocks[0])).removeprefix('- ')}"
+                yield f"  {rule.title}: {first_line(rule.blocks[0])}"

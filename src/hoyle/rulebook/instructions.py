@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
-from hoyle.game.names import listed
 from hoyle.rulebook.document import Item, Phrase, Term
 from hoyle.rulebook.marks import Marks
 from hoyle.rulebook.phrases import Obscure, Phrases, Scope, capitalised, words
@@ -247,5 +246,5 @@ def _same(one: Expression, other: Expression) -> bool:
 
 def _moves(names: Sequence[Name]) -> Phrase:
     terms = [Term(capitalised(words(name.text)), f"action-{name.text}") for name in names]
-    joints = listed(["|"] * len(terms), "or").split("|")
+    joints = ["", *[", "] * (len(terms) - 2), " or "]
     return tuple(part for pair in zip(joints, terms, strict=False) for part in pair if part)

@@ -6,7 +6,7 @@ from hoyle.game.names import listed
 from hoyle.rulebook.document import Item, Paragraph, Points, Section
 from hoyle.rulebook.phrases import words
 from hoyle.source import Span
-from hoyle.syntax.rules import Definition, Procedure, Rule
+from hoyle.syntax.rules import Definition, Procedure, Rule, Table
 from hoyle.variants import Amendment, Assembly
 from hoyle.variants.draft import key_of
 
@@ -83,9 +83,11 @@ class Marks:
     def on(self, rule: Rule, row: str | None = None) -> str:
         """The mark for a rule, or for one row of a table."""
         verbs: dict[str, str] = {}
+        columns = rule.columns if isinstance(rule, Table) else ()
+        row_and_cells = {row, *(f"{row}.{column.text}" for column in columns)}
         for change in self._assembly.changes:
             part = change.part
-            in_row = row is None or part == row or part.rpartition(".")[0] == row
+            in_row = row is None or part in row_and_cells
             if (change.kind, change.name) == key_of(rule) and in_row:
                 new = change.verb == "added" and part == (row or "")
                 verbs.setdefault(self._titles[change.variant], "added" if new else "changed")

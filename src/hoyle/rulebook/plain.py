@@ -34,11 +34,20 @@ def as_lines(block: Block) -> Iterator[str]:
             pass  # At a terminal, the board is in sight already.
 
 
+def first_line(block: Block) -> str:
+    """How a block begins, without a bullet."""
+    return _point(block.items[0]) if isinstance(block, Points) else next(as_lines(block))
+
+
+def _point(item: Item) -> str:
+    said = "".join(part.words if isinstance(part, Term) else part for part in item.phrase)
+    label = f"{item.label}: " if item.label else ""
+    return f"{label}{said}{_aside(item.mark)}"
+
+
 def _points(items: Sequence[Item]) -> Iterator[str]:
     for item in items:
-        said = "".join(part.words if isinstance(part, Term) else part for part in item.phrase)
-        label = f"{item.label}: " if item.label else ""
-        yield f"- {label}{said}{_aside(item.mark)}"
+        yield f"- {_point(item)}"
         yield from (f"  {line}" for line in _points(item.items))
 
 

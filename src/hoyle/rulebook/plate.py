@@ -49,7 +49,7 @@ def plate(components: Mapping[str, Any], view: Mapping[str, Any]) -> str:
         *(_link(at[start], at[end], (end, start) in links) for start, end in sorted(links)),
     ]
     for name, point in at.items():
-        parts += _place(legend.places[name], forms[name], point, _paint(legend, owners[name]), at)
+        parts += _place(legend, name, forms[name], point, _paint(legend, owners[name]), at)
     for name, point in at.items():
         pieces = [piece for piece, details in view["pieces"].items() if details["at"] == name]
         for index, piece in enumerate(pieces):
@@ -66,9 +66,9 @@ def _link(start: complex, end: complex, both_ways: bool) -> str:
 
 
 def _place(
-    place: Mapping[str, Any], form: str, point: complex, paint: str, at: Mapping[str, complex]
+    legend: Legend, name: str, form: str, point: complex, paint: str, at: Mapping[str, complex]
 ) -> Iterator[str]:
-    name, owner = place["name"], place.get("owner")
+    place = legend.places[name]
     look = f'fill="white" stroke="{paint}" stroke-width="{1.5 if paint == _INK else 3}"'
     if form == "grid":
         corner = point - complex(_UNIT, _UNIT) / 2
@@ -80,8 +80,7 @@ def _place(
         yield _text(point, label, f'font-size="{12 if len(label) < 3 else 10}"')
     else:
         yield _disc(point, 17, look)
-        base, *indexes = name.split(".")
-        label = f"{owner}'s {base}" if indexes == [owner] else " ".join([base, *indexes])
+        label = legend.words(name)
         yield _text(_clear_spot(point, label, at), label, 'class="name" font-size="13"')
 
 

@@ -22,7 +22,7 @@ def declare_shape(env: Environment, shape: Shape) -> Value:
     axes = per + own
     numbered = bool(axes) and isinstance(axes[-1].type, Numbers)
     columns = ("column", "row") if shape.form == "grid" else ("number",) * numbered
-    family, made = family_of_things(env, shape.name, "place", axes, columns)
+    family, made = family_of_things(env, shape.name, things.ThingSort.PLACE, axes, columns)
     places, run = tuple(made), size_of(own) if own else len(made)
     for start in range(0, len(places), run):
         env.shapes.append(things.Shape(shape.form, shape.name.text, places[start : start + run]))

@@ -11,6 +11,7 @@ from hoyle.check.expressions.lower import fixed_collection
 from hoyle.check.report import Mistake, TooMuch
 from hoyle.check.values import Axis, Family, Numbers, Scalar, Things, Value, holding, thing, things
 from hoyle.core.expressions import Const, Expression
+from hoyle.core.things import NameParts, ThingSort
 from hoyle.core.visibility import EVERYBODY, NOBODY
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
@@ -20,10 +21,14 @@ from hoyle.syntax import expressions as tree
 class Member:
     """One member of a family."""
 
-    name: str
+    parts: NameParts
     keys: tuple[Scalar, ...]
     owner: int | None
     """The first index that is a seat, or that belongs to one."""
+
+    @property
+    def name(self) -> str:
+        return str(self.parts)
 
     def scope(self, env: Environment) -> Scope:
         return Scope(env, {"owner": thing(self.owner)} if self.owner else {})
@@ -55,9 +60,9 @@ def members(env: Environment, name: str, axes: Sequence[Axis]) -> Iterator[Membe
             Scalar(Const(key), holding(axis.type, [key]))
             for key, axis in zip(keys, axes, strict=True)
         )
-        words = (env.catalogue.written(v.constant or 0, v.type) for v in values)
+        indexes = tuple(env.catalogue.as_index(v.constant or 0, v.type) for v in values)
         owners = (_owner(env, v.constant or 0) for v in values if isinstance(v.type, Things))
-        yield Member(".".join((name, *words)), values, next(filter(None, owners), None))
+        yield Member(NameParts(name, indexes), values, next(filter(None, owners), None))
 
 
 def _owner(env: Environment, key: int) -> int | None:
@@ -70,14 +75,18 @@ def audience(env: Environment, seen_by: str, member: Member, span: Span) -> int:
     if seen_by in ("everybody", "nobody"):
         return EVERYBODY if seen_by == "everybody" else NOBODY
     if member.owner is None:
-        message = f"`{member.name.partition('.')[0]}` belongs to no seat, so it has no {seen_by}"
+        message = f"`{member.parts.base}` belongs to no seat, so it has no {seen_by}"
         raise Mistake(span, message, "add `per seat`, or write `seen by nobody`")
     index = env.seats.index(member.owner)
     return env.teams()[index] if seen_by == "team" else 1 << index
 
 
 def family_of_things(
-    env: Environment, name: tree.Name, noun: str, axes: tuple[Axis, ...], columns: Sequence[str]
+    env: Environment,
+    name: tree.Name,
+    sort: ThingSort,
+    axes: tuple[Axis, ...],
+    columns: Sequence[str],
 ) -> tuple[Value, dict[int, Member]]:
     """New things with consecutive numbers. `columns` names the last indexes."""
     catalogue = env.catalogue
@@ -85,13 +94,14 @@ def family_of_things(
     for member in members(env, name.text, axes):
         if member.name in catalogue.numbers:
             raise Mistake(name.span, f"`{member.name}` is already the name of something else")
-        index = catalogue.add(member.name, noun, name.span)
+        index = catalogue.add(member.parts, sort.value, name.span)
         made[index] = member
         catalogue.columns[index] |= dict(
             zip(reversed(columns), reversed(member.keys), strict=False)
         )
         if member.owner:
             catalogue.columns[index]["owner"] = thing(member.owner)
+    catalogue.mark(made, sort)
     catalogue.orders.append(tuple(made))
     first = next(iter(made))
 

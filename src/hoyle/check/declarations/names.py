@@ -15,6 +15,7 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, Value, flag, number, thing
 from hoyle.core.expressions import FALSE, TRUE, Expression, Load, Op
 from hoyle.core.program import ASKED, OVER, WINNERS
+from hoyle.core.things import NameParts
 from hoyle.core.visibility import EVERYBODY, Sort, Variable
 from hoyle.errors import Problem
 from hoyle.syntax import rules, steps
@@ -84,8 +85,9 @@ def _declare_built_ins(env: Environment) -> None:
         env.playing = env.allocate(len(env.seats), span)
         for address, name in enumerate(env.seating, env.playing):
             env.state[address] = 1
+            parts = NameParts("playing", (NameParts(name),))
             env.variables[address] = Variable(
-                f"playing.{name}", address, Sort.FLAG, EVERYBODY, range(2)
+                str(parts), address, Sort.FLAG, EVERYBODY, range(2), parts=parts
             )
     locked = "`turn` counts the turns by itself"
     env.built_in = {

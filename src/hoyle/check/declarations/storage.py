@@ -26,6 +26,7 @@ from hoyle.check.values import (
 )
 from hoyle.core import visibility
 from hoyle.core.expressions import Const, Expression
+from hoyle.core.things import NameParts, ThingSort
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules
 
@@ -36,7 +37,7 @@ def declare_zone(env: Environment, rule: rules.Zone) -> Value:
     for spot, member in enumerate(families.members(env, rule.name.text, axes)):
         address = base + spot * spacing
         audience = families.audience(env, rule.seen_by, member, rule.span)
-        env.zones[address] = visibility.Zone(member.name, address, audience)
+        env.zones[address] = visibility.Zone(member.name, address, audience, member.parts)
 
     def zone_at(code: Expression, possible: tuple[int, ...]) -> Zone:
         return Zone(code, tuple(env.zones[address] for address in possible))
@@ -101,6 +102,7 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
             families.audience(env, rule.seen_by, member, rule.span),
             values,
             member.keys[0].constant if on_pieces else None,
+            NameParts(name) if on_pieces else member.parts,
         )
 
     def variable_at(code: Expression, possible: tuple[int, ...]) -> Scalar:
@@ -159,7 +161,9 @@ def declare_piece(env: Environment, rule: rules.Piece) -> Value:
         places = things(members_of(allowed) & places.members)
     axes = families.axes_of(env, rule.per)
     numbered = bool(axes) and isinstance(axes[-1].type, Numbers)
-    family, made = families.family_of_things(env, rule.name, "piece", axes, ("number",) * numbered)
+    family, made = families.family_of_things(
+        env, rule.name, ThingSort.PIECE, axes, ("number",) * numbered
+    )
     if rule.start is None:
         places = Things(places.members | {NONE})
     base, values = env.allocate(len(made), rule.span), values_of(places)

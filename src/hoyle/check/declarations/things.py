@@ -9,7 +9,7 @@ from hoyle.check.expressions.lower import fixed_number
 from hoyle.check.report import Consequence, Mistake, TooMuch
 from hoyle.check.values import FLAG, NONE, Collection, Scalar, number, thing
 from hoyle.core.expressions import Const
-from hoyle.core.things import Shape
+from hoyle.core.things import NameParts, Shape, ThingSort
 from hoyle.errors import Problem, did_you_mean
 from hoyle.syntax.expressions import Name, Number
 from hoyle.syntax.rules import Pack, Table
@@ -46,6 +46,8 @@ def declare_tables(env: Environment) -> None:
     if not set(env.seating).isdisjoint(_RESERVED + _RESERVED_SEATS):
         raise Consequence
     env.seats = tuple(catalogue.numbers[name] for name in env.seating)
+    catalogue.mark(env.seats, ThingSort.SEAT)
+    catalogue.mark(env.copies, ThingSort.CARD)
     catalogue.orders.insert(0, env.seats)
     for position, seat in enumerate(env.seats, 1):
         catalogue.columns[seat]["number"] = number(position)
@@ -60,8 +62,8 @@ def _add(env: Environment, name: Name, noun: str, first_named: dict[tuple[str, s
     if name.text in _RESERVED or (noun == "seat" and name.text in _RESERVED_SEATS):
         message = f"`{name.text}` has a meaning of its own, so a {noun} cannot be called that"
         env.report.add(Problem(name.span, message, "choose another name"))
-        return env.catalogue.add(f"{name.text}?", noun, name.span)
-    return env.catalogue.add(name.text, noun, name.span)
+        return env.catalogue.add(NameParts(f"{name.text}?"), noun, name.span)
+    return env.catalogue.add(NameParts(name.text), noun, name.span)
 
 
 def _declare_rows(env: Environment, table: Table, first_named: dict[tuple[str, str], Name]) -> None:
@@ -73,6 +75,7 @@ def _declare_rows(env: Environment, table: Table, first_named: dict[tuple[str, s
         env.copies |= dict.fromkeys(members, 1)
     elif table.role == "places":
         env.shapes.append(Shape("places", table.name.text, members))
+        env.catalogue.mark(members, ThingSort.PLACE)
     # A kind's order goes before that of a table which happens to list the same names.
     env.catalogue.orders.insert(0 if table.role == "kind" else len(env.catalogue.orders), members)
 
@@ -176,4 +179,4 @@ def _values(env: Environment, column: Name, cells: list[Name | Number]) -> list[
 
 def _cell_thing(env: Environment, column: Name, name: Name) -> int:
     known = env.catalogue.numbers.get(name.text)
-    return known or env.catalogue.add(name.text, column.text, name.span)
+    return known or env.catalogue.add(NameParts(name.text), column.text, name.span)

@@ -18,10 +18,10 @@ from hoyle.check.values import (
     Numbers,
     Scalar,
     members_of,
-    thing,
     things,
 )
 from hoyle.core.expressions import FALSE, Const, Expression, Load, Lookup, Op, Range
+from hoyle.core.things import Route
 from hoyle.source import Span
 
 _PLACES = things(())
@@ -153,7 +153,9 @@ def routes(env: Environment, start: Scalar, goals: Collection, span: Span) -> Co
     for origin in sorted(members_of(start)):
         if (origin, ends) not in env.routes:
             walks = sorted(_walks(env, origin, ends, onward, span), key=len)
-            env.routes[origin, ends] = tuple(_named(env, "route", w, w[1:], span) for w in walks)
+            env.routes[origin, ends] = tuple(
+                env.catalogue.add_route(Route(walk, is_line=False), span) for walk in walks
+            )
         lists[origin] = env.routes[origin, ends]
     found = by_key(start, lists, _PLACES)
     if goals.fixed is not None and set(goals.fixed) == ends:
@@ -196,20 +198,8 @@ def lines(env: Environment, grid: Family, length: int, span: Span) -> Collection
                     env.reserve_table(length, span)
                     first, stride = grid.bases[0] + column * rows + row, across * rows + up
                     places = tuple(first + step * stride for step in range(length))
-                    found.append(_named(env, "line", places, places, span))
+                    found.append(env.catalogue.add_route(Route(places, is_line=True), span))
     return fixed_things(list(dict.fromkeys(found)))
-
-
-def _named(
-    env: Environment, kind: str, stops: tuple[int, ...], places: tuple[int, ...], span: Span
-) -> int:
-    catalogue = env.catalogue
-    joint = "-" if kind == "route" else "+"
-    name = joint.join(catalogue.names[stop] for stop in stops)
-    index = catalogue.add(name if len(stops) > 1 else name + joint, kind, span)
-    catalogue.places_on[index] = places
-    catalogue.columns[index] |= {"start": thing(stops[0]), "end": thing(stops[-1])}
-    return index
 
 
 def occupant(env: Environment, pieces: Collection, place: Scalar) -> Scalar | None:

@@ -28,8 +28,7 @@ class Menu:
     """Some legal moves, in few enough entries to read."""
 
     def __init__(self, moves: Sequence[Move], components: Mapping[str, Any]) -> None:
-        self._ends = {route["name"]: route["end"] for route in components["board"]["routes"]}
-        self._places = {place["name"] for place in components["board"]["places"]}
+        self._routes = {route["name"]: route for route in components["board"]["routes"]}
         actions = _grouped(moves, [move.action for move in moves])
         own = _own_numbers(moves) if len(actions) == 1 else None
         if own or len(moves) <= _LONGEST_LIST:
@@ -74,21 +73,12 @@ class Menu:
         return lines
 
     def _single(self, move: Move) -> Entry:
-        ends = [self._whither(str(a.value)) for a in move.arguments if self._is_route(a)]
-        return Entry(f"{move}{''.join(ends)}", (move,))
-
-    def _whither(self, route: str) -> str:
-        """A route's name is its places joined by hyphens, and a place's own name may have some."""
-        steps, place = -1, ""
-        for part in route.split("-"):
-            place = f"{place}-{part}" if place else part
-            if place in self._places:
-                steps, place = steps + 1, ""
-        length = "" if place else f"{steps} "
-        return f" ({length}to {self._ends[route]})"
+        routes = (self._routes[a.value] for a in move.arguments if self._is_route(a))
+        ends = "".join(f" ({route['length']} to {route['end']})" for route in routes)
+        return Entry(f"{move}{ends}", (move,))
 
     def _is_route(self, argument: Argument) -> bool:
-        return argument.sort == "route" and argument.value in self._ends
+        return argument.sort == "route" and argument.value in self._routes
 
     def _beside_others(self, moves: Sequence[Move]) -> list[Entry]:
         entries = self._narrowed(moves)
@@ -116,7 +106,8 @@ class Menu:
         """A route counts as two words, since people choose where to go before which way."""
         words = [move.action]
         for argument in move.arguments:
-            words += [f"to {self._ends[argument.value]}"] if self._is_route(argument) else []
+            if self._is_route(argument):
+                words.append(f"to {self._routes[argument.value]['end']}")
             words.append(written(argument.value))
         return words
 

@@ -6,7 +6,7 @@ from typing import Any
 from rich.text import Text
 
 from hoyle.cli.output import counted
-from hoyle.cli.terminal.wording import in_words, tallied
+from hoyle.cli.terminal.wording import base_and_index, tallied, without_owner
 from hoyle.drawing import Legend, draw
 from hoyle.game.names import written
 
@@ -49,7 +49,7 @@ class Picture:
     def own_cards(self, view: View) -> list[Text]:
         """The cards that only this viewer sees, and those that they are in the midst of picking."""
         lines = [
-            Text.assemble((f"Your {name.split('.')[0].replace('_', ' ')}: ", "bold"), spread(cards))
+            Text.assemble((f"Your {without_owner(name, self.legend)}: ", "bold"), spread(cards))
             for name, zone in view["zones"].items()
             if self._is_own(name, view) and (cards := zone["cards"])
         ]
@@ -58,8 +58,8 @@ class Picture:
         return lines
 
     def _is_own(self, zone: str, view: View) -> bool:
-        owner, rest = self._owned(zone)
-        return owner == view["seat"] and zone not in self._public and "(" not in rest
+        parts = self.legend.names[zone]
+        return parts["owner"] == view["seat"] and not parts["indexes"] and zone not in self._public
 
     def _facts(self, view: View) -> dict[str | None, list[str]]:
         """What there is to say of each seat, and under `None`, of the table."""
@@ -74,13 +74,13 @@ class Picture:
                 facts.setdefault(owner, []).append(f"{words}: {counted(zone['count'], 'card')}")
         for name, value in view["vars"].items():
             owner, words = self._owned(name)
-            if name.startswith("playing.") and owner:
+            base, index = base_and_index(name, self.legend)
+            if base == "playing" and owner:
                 facts.setdefault(owner, []).extend([] if value else ["out"])
             elif name == "turn" or value is None or value is False or self.legend.place_of(name):
                 continue
             elif value is True:
-                flag, _, index = words.removesuffix(")").partition(" (")
-                marked.setdefault((owner, flag), []).extend(filter(None, [index]))
+                marked.setdefault((owner, base), []).extend(filter(None, [index]))
             else:
                 facts.setdefault(owner, []).append(f"{words}: {written(value)}")
         for piece, details in view["pieces"].items():
@@ -88,18 +88,14 @@ class Picture:
             for name, value in details.items():
                 if name != "at" and value:
                     entry = token if value is True else f"{token} {written(value)}"
-                    marked.setdefault((owner, in_words(name)), []).append(entry)
+                    marked.setdefault((owner, without_owner(name, self.legend)), []).append(entry)
         for (owner, flag), names in marked.items():
             facts.setdefault(owner, []).append(f"{flag}: {', '.join(names)}" if names else flag)
         return {owner: said for owner, said in facts.items() if said}
 
     def _owned(self, name: str) -> tuple[str | None, str]:
-        """The seat that a dotted name belongs to, and the rest of the name in words."""
-        base, _, indexes = name.partition(".")
-        for seat in self.legend.seats:
-            if indexes == seat or indexes.startswith(f"{seat}."):
-                return seat, in_words(base + indexes.removeprefix(seat))
-        return None, in_words(name)
+        """The seat that a name belongs to, and the rest of the name in words."""
+        return self.legend.names[name]["owner"], without_owner(name, self.legend)
 
 
 def spread(cards: Sequence[Card]) -> str:

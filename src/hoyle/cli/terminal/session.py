@@ -12,6 +12,7 @@ from hoyle.cli.terminal import saving, screen
 from hoyle.cli.terminal.picture import Picture
 from hoyle.cli.terminal.seating import Seating
 from hoyle.cli.terminal.story import tell
+from hoyle.core.visibility import EventKind
 from hoyle.game import setup_of
 from hoyle.game.names import listed
 
@@ -84,7 +85,7 @@ class Session:
     def tell(self, viewer: str | None, leave_open_turn: bool = False) -> None:
         """Tells a viewer their news. A turn that has only begun can wait, to be told whole."""
         events = self._untold[viewer if self.shared else self.onlooker]
-        starts = [index for index, event in enumerate(events) if event.kind == "turn"]
+        starts = [index for index, event in enumerate(events) if event.kind == EventKind.TURN]
         end = starts[-1] if leave_open_turn and starts else len(events)
         screen.show(tell(events[:end], self.picture.legend))
         del events[:end]
@@ -103,7 +104,7 @@ class Session:
             if mover in self.seating.people:
                 self.game = game
                 for events in self._untold.values():
-                    events.append(Event("say", "", f"{mover} takes a move back."))
+                    events.append(Event(EventKind.SAY, "", f"{mover} takes a move back."))
                 self._changed()
                 return move
         raise IllegalMove("take_back", "You have not moved yet.")

@@ -12,14 +12,16 @@ from rich.text import Text
 
 from hoyle import Event
 from hoyle.cli.terminal.wording import in_words, tallied
+from hoyle.core.visibility import EventKind
 from hoyle.drawing import Legend
+from hoyle.game.names import written
 
 _MOST_CARDS_NAMED = 13
 
 
 def tell(events: Iterable[Event], legend: Legend) -> list[Text]:
     """A line for each spell of play that has something worth telling."""
-    lines = (Text(" ").join(_told(spell, legend.seats)) for spell in _spells(events))
+    lines = (Text(" ").join(_told(spell, legend)) for spell in _spells(events))
     return [_coloured(line, legend) for line in lines if line]
 
 
@@ -33,44 +35,50 @@ def _spells(events: Iterable[Event]) -> Iterator[list[Event]]:
     spell: list[Event] = []
     seat = None
     for event in events:
-        if event.kind == "turn" or (event.kind == "move" and event.data["seat"] != seat):
+        if event.kind == EventKind.TURN or (
+            event.kind == EventKind.MOVE and event.data["seat"] != seat
+        ):
             yield spell
             spell, seat = [], event.data["seat"]
         spell.append(event)
     yield spell
 
 
-def _told(spell: Sequence[Event], seats: Sequence[str]) -> Iterator[Text]:
-    said = " ".join(event.text for event in spell if event.kind == "say")
+def _told(spell: Sequence[Event], legend: Legend) -> Iterator[Text]:
+    said = " ".join(event.text for event in spell if event.kind == EventKind.SAY)
 
     def is_news(name: object) -> bool:
         return not re.search(rf"(?<!\w){re.escape(str(name))}(?!\w)", said)
 
     def matters(event: Event) -> bool:
-        if event.kind in ("move", "piece"):
+        if event.kind in (EventKind.MOVE, EventKind.PIECE):
             return not said
-        if event.kind in ("card", "cards"):
+        if event.kind in (EventKind.CARD, EventKind.CARDS):
             return any(map(is_news, _cards([event])))
-        return is_news(event.data["value"]) if event.kind == "roll" else event.kind != "set"
+        return (
+            is_news(event.data["value"])
+            if event.kind == EventKind.ROLL
+            else event.kind != EventKind.SET
+        )
 
-    worth = (event for event in spell if event.kind != "turn" and matters(event))
+    worth = (event for event in spell if event.kind != EventKind.TURN and matters(event))
     for (kind, *ends), group in groupby(worth, _likeness):
         events = list(group)
-        if kind == "cards":
+        if kind == EventKind.CARDS:
             cards = _cards(events)
             what = tallied(cards) if len(cards) <= _MOST_CARDS_NAMED else f"{len(cards)} cards"
-            source, target = (in_words(zone, seats) for zone in ends)
+            source, target = (in_words(zone, legend) for zone in ends)
             yield Text(f"From {source} to {target}: {what}.", "dim")
-        elif kind == "move":
-            yield Text(f"{_moves(events)}.")
+        elif kind == EventKind.MOVE:
+            yield Text(f"{_moves(events, legend)}.")
         else:
-            style = "bold" if kind in ("end", "out") else ""
+            style = "bold" if kind in (EventKind.END, EventKind.OUT) else ""
             yield from (Text(event.text, style) for event in events)
 
 
 def _likeness(event: Event) -> tuple[str, ...]:
-    if event.kind in ("card", "cards"):
-        return "cards", event.data["from"], event.data["to"]
+    if event.kind in (EventKind.CARD, EventKind.CARDS):
+        return EventKind.CARDS, event.data["from"], event.data["to"]
     return event.kind, event.rule
 
 
@@ -80,13 +88,17 @@ def _cards(events: Iterable[Event]) -> list[str]:
     return [card for d in details for card in d.get("cards", [d.get("card")]) if card is not None]
 
 
-def _moves(events: Sequence[Event]) -> str:
+def _moves(events: Sequence[Event], legend: Legend) -> str:
     """`anna: give 3H`, three times over, is `anna: give 3H, 4H, 5H`."""
-    first = events[0].data
-    opening = f"{first['seat']}: {first['action']}"
-    rests = [event.text.removeprefix(opening).strip() for event in events]
-    if len(events) == 1 or not events[0].text.startswith(opening):
+    first = events[0]
+    if all(event.text == first.text for event in events):
+        return first.text + f" ({len(events)} times)" * (len(events) > 1)
+    arguments = [
+        " ".join(legend.words(v) if v in legend.names else written(v) for v in values)
+        for values in (event.data["args"].values() for event in events)
+    ]
+    opening = f"{first.data['seat']}: {first.data['action']}"
+    # Only its own sentence shows that a move had an argument which this viewer did not see.
+    if first.text != f"{opening} {arguments[0]}":
         return "; ".join(event.text for event in events)
-    if len(set(rests)) == 1:
-        return f"{events[0].text} ({len(events)} times)"
-    return f"{opening} {', '.join(rests)}"
+    return f"{opening} {', '.join(arguments)}"

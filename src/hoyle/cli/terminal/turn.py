@@ -146,15 +146,16 @@ class Turn:
             self._board = self._standings = []
             self._offer(game.legal_moves(self._seat))
             return
+        legend = self._session.picture.legend
         zones = game.view(self._seat)["zones"]
         wanted = f"{name.casefold().replace(' ', '.')}."
         if not (found := [zone for zone in zones if f"{zone.casefold()}.".startswith(wanted)]):
-            known = ", ".join(dict.fromkeys(zone.split(".")[0] for zone in zones)) or "none"
+            known = ", ".join(dict.fromkeys(legend.names[zone]["base"] for zone in zones)) or "none"
             raise UsageError(f"There is no zone `{name}`. This game has {known}.")
         for zone in found:
             cards, count = zones[zone]["cards"], zones[zone]["count"]
             unseen = f"{counted(count, 'card')}, hidden" if count else "empty"
-            screen.show([Text(f"{in_words(zone, game.seats)}: {spread(cards) or unseen}")])
+            screen.show([Text(f"{in_words(zone, legend)}: {spread(cards) or unseen}")])
 
     def _rules(self, name: str) -> None:
         from hoyle.rulebook import reference

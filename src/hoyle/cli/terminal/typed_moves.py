@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from hoyle import Game, Move
+from hoyle.core.things import Cell
 from hoyle.drawing import Legend
 from hoyle.game.move_parsing import folded, split
+from hoyle.game.names import written
 
 
 def meant(
@@ -29,7 +31,7 @@ def meant(
     if named and refusal.rule != "ambiguous_move":
         raise refusal
     for moves in (shown, legal):
-        if fitting := [move for move in moves if _fits(folded(tuple(words)), move)]:
+        if fitting := [move for move in moves if _fits(folded(tuple(words)), move, legend)]:
             return fitting
     if not named:
         # Of the actions that these could be the arguments of, the first says why they will not do.
@@ -50,12 +52,16 @@ def _with_cells(words: list[str], legend: Legend) -> list[str]:
     return words
 
 
-def _fits(words: Sequence[str], move: Move) -> bool:
-    """Whether the words come in the move. `5` will do for `track.5`, and a route's end for it."""
-    parts = (part for word in folded(split(str(move))) for part in (word, *_shorthands(word)))
+def _fits(words: Sequence[str], move: Move, legend: Legend) -> bool:
+    """Whether the words come in the move, in order."""
+    texts = [move.action, *(text for value in move.args for text in _spellings(value, legend))]
+    parts = (word for text in texts for word in folded(split(text)))
     return bool(words) and all(word in parts for word in words)
 
 
-def _shorthands(word: str) -> list[str]:
-    start, _, end = word.rpartition("-")
-    return [end] if start else word.split(".") if "." in word else []
+def _spellings(value: Cell, legend: Legend) -> list[str]:
+    """A value and what will do for it: `5` for `track.5`, and a route's end for the route."""
+    if value in legend.routes:
+        return [written(value), legend.routes[value]["end"]]
+    parts = legend.flattened(value)
+    return [written(value), *parts] if len(parts) > 1 else parts

@@ -132,8 +132,23 @@ export interface Components {
     places: Thing[];
     positions: Record<string, [x: number, y: number]>;
     links: [from: string, to: string][];
-    routes: Thing[];
+    routes: Route[];
   };
+  /** An entry for the name of each thing, zone and variable, but for routes that are their own words. */
+  names: Record<string, NameParts>;
+}
+
+/** A way along the links, or a line of a grid. `places` has both ends. */
+export type Route = Thing & { start: string; end: string; places: string[]; length: number };
+
+/** `pawn.red.2` has the base "pawn", the owner "red", the indexes [2] and the words "red's pawn 2". */
+export interface NameParts {
+  base: string;
+  /** The first index, if that is a seat. */
+  owner: string | null;
+  /** The other indexes: numbers, and things by name. */
+  indexes: (string | number)[];
+  words: string;
 }
 
 export class HoyleError extends Error {}

@@ -53,6 +53,7 @@ export class Box {
     this.pieces = byName(components.pieces);
     this.places = byName(board.places);
     this.routes = byName(board.routes);
+    this.names = new Map(Object.entries(components.names));
     this.cards = byName(Object.values(cards).flat());
     this.tables = Object.keys(cards);
     this.tableOf = new Map(this.tables.flatMap((t) => cards[t].map(({ name }) => [name, t])));
@@ -64,18 +65,26 @@ export class Box {
     return this.cards.get(name) ?? this.seats.get(name) ?? this.places.get(name);
   }
 
-  /** Splits a zone's or a variable's name: `hand.anna` is the `hand` whose owner is `anna`. */
+  /** A name's parts, for a caption. `thing` is its only index, if that is a thing. */
   parts(name) {
-    const [base, ...indexes] = name.split(".");
-    const place = this.places.has(indexes.join(".")) ? indexes.join(".") : null;
-    const owner = this.seats.has(indexes[0]) ? indexes.shift() : null;
-    return { base: spaced(base), owner, place: owner ? null : place, rest: indexes.join(" ") };
+    const { base, owner, indexes } = this.names.get(name);
+    const thing = indexes.length === 1 && this.names.has(indexes[0]) ? indexes[0] : null;
+    const place = !owner && this.places.has(thing) ? thing : null;
+    const rest = indexes.map((index) => this.names.get(index)?.words ?? index).join(" ");
+    return { base: spaced(base), owner, thing, place, rest };
   }
 
-  words(name) {
-    if (typeof name !== "string" || !name.includes(".")) return spaced(name);
-    const { base, owner, rest } = this.parts(name);
-    return `${owner ? `${owner}'s ` : ""}${base} ${rest}`.trim();
+  /** Any value in words. */
+  words(value) {
+    const words = this.names.get(value)?.words ?? value;
+    return words === value ? spaced(value) : words;
+  }
+
+  /** The same, without saying whose it is if it is the viewer's. */
+  ownWords(value) {
+    if (!this.me || this.names.get(value)?.owner !== this.me) return this.words(value);
+    const { base, rest } = this.parts(value);
+    return `${base} ${rest}`.trim();
   }
 
   who(seat) {
@@ -84,20 +93,6 @@ export class Box {
 
   /** Whether a place has a name of its own, and not a letter and a number. */
   isNamed(place) {
-    return !place.includes(".") && !/^\p{L}{0,2}\d+$/u.test(place);
-  }
-
-  /** The places of a route. A place's own name may hold a hyphen, so the links decide. */
-  along(route) {
-    const places = [this.routes.get(route).start];
-    let rest = route.slice(places[0].length + 1);
-    while (rest) {
-      const onward = (this.linksFrom.get(places.at(-1)) ?? []).map(([, to]) => to);
-      const next = onward.find((to) => rest === to || rest.startsWith(`${to}-`));
-      if (!next) return [...places, this.routes.get(route).end];
-      places.push(next);
-      rest = rest.slice(next.length + 1);
-    }
-    return places;
+    return this.names.get(place).base === place && !/^\p{L}{0,2}\d+$/u.test(place);
   }
 }

@@ -34,7 +34,7 @@ function optionFor(box, view, move, preview = []) {
     landing: !given.includes(landing) && landing,
     keys: new Set([`action:${move.action}`, ...first, landing].filter(Boolean)),
     trail: route
-      ? box.along(route.value)
+      ? box.routes.get(route.value).places
       : step?.path && [step.from, ...step.path, step.to].filter(Boolean),
   };
 }

@@ -12,13 +12,13 @@ export function labelOf(box, { action, args }) {
     if (sort === "number") return name === action ? value : `${spaced(name)} ${value}`;
     if (sort === "route" && box.routes.has(value)) return routeWords(box, value);
     const sign = sort === "thing" && suitSign(value);
-    return sign || box.words(value ?? "none").replace(`${box.me}'s `, "");
+    return sign || box.ownWords(value ?? "none");
   }
   return polished(box, `${capital(spaced(action))} ${args.map(words).join(", ")}`.trim());
 }
 
 function routeWords(box, route) {
-  const [, ...places] = box.along(route);
+  const [, ...places] = box.routes.get(route).places;
   const via = places.slice(0, -1).filter((place) => box.isNamed(place));
   const way = `${places.length} away${via.length ? `, by ${listed(via)}` : ""}`;
   return `to ${box.words(places.at(-1))} (${way})`;

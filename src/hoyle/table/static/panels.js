@@ -145,7 +145,7 @@ export class Panels {
 
   /** The things whose flag is set, with the total of each column of numbers that they all have. */
   #roll(base, flags) {
-    const things = flags.map(({ rest }) => new Map(valuesOf(this.#box.thing(rest))));
+    const things = flags.map(({ thing }) => new Map(valuesOf(this.#box.thing(thing))));
     const columns = [...things[0].keys()].filter((column) => things.every((t) => t.has(column)));
     const totals = columns.map((column) => {
       const total = things.reduce((sum, thing) => sum + thing.get(column), 0);

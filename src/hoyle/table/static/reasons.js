@@ -19,7 +19,7 @@ function meant(box, choice, action, name) {
     sample?.move.args.find(({ sort }) => sort === "route")?.value,
   )?.start;
   const routes = [...box.routes.values()].filter((r) => r.start === start && r.end === name);
-  const lengths = routes.map((route) => box.along(route.name).length);
+  const lengths = routes.map((route) => route.length);
   return routes[lengths.indexOf(Math.min(...lengths))]?.name ?? name;
 }
 
