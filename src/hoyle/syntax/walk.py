@@ -1,7 +1,6 @@
 """Walks, rewrites and compares any part of the tree."""
 
 from collections.abc import Callable, Hashable, Iterator
-from functools import cache
 from typing import Any, TypeVar
 
 import attrs
@@ -12,12 +11,42 @@ from hoyle.syntax.rules import Row
 
 T = TypeVar("T")
 
-_LABELS = (Span, Name, Name | None, tuple[Name, ...], tuple[Row, ...])
-"""The types of the fields that hold no expression and no step."""
+_LEAVES = (Span, str, int, bool)
+_LABELS = (Name, Name | None, tuple[Name, ...], tuple[Row, ...])
+"""The types of the fields that declare or label something, and hold no expression and no step."""
+_CORE_LEAVES = ("span", "site", "table", "lists")
+"""The fields of core nodes that hold no expression."""
+
+
+def walk(root: object, labels: bool = False) -> Iterator[object]:
+    """Every node of a tree or of a tuple of trees, in pre-order, which is that of the text.
+
+    A `Name` is a use of a value, unless `labels` also asks for the names of rules, steps and so on.
+    """
+    fields = _FIELDS[labels]
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if type(node) is tuple:
+            pending += node[::-1]
+        elif (names := fields[type(node)]) is not None:
+            yield node
+            for name in names:
+                pending.append(getattr(node, name))
+
+
+def nodes(root: object) -> Iterator[object]:
+    """`walk`, with the labels."""
+    return walk(root, labels=True)
+
+
+def mentions(root: object) -> set[str]:
+    """Every name under the root, whatever it is used for."""
+    return {node.text for node in nodes(root) if type(node) is Name}
 
 
 def children(node: object) -> list[object]:
-    """The nodes directly inside a node or a tuple, leaving out names that only label."""
+    """The nodes directly inside a node or a tuple, without the labels."""
     found: list[object] = []
     for value in node if isinstance(node, tuple) else [getattr(node, f) for f in _parts(node)]:
         if isinstance(value, tuple):
@@ -25,14 +54,6 @@ def children(node: object) -> list[object]:
         elif hasattr(value, "span"):
             found.append(value)
     return found
-
-
-def walk(node: object) -> Iterator[object]:
-    """A node and all that is inside it, in the order of the text."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending.extend(reversed(children(node)))
 
 
 def rewritten(node: T, change: Callable[[Any], object]) -> T:
@@ -66,31 +87,24 @@ def wording(node: object) -> Hashable:
     return (kind, *(wording(getattr(node, name)) for name in names))
 
 
+class _Fields(dict[type, tuple[str, ...] | None]):
+    """For each class, the fields that can hold nodes, last first; or None if it is not a node."""
+
+    def __init__(self, skipped: tuple[object, ...]) -> None:
+        self._skipped = skipped
+
+    def __missing__(self, kind: type) -> tuple[str, ...] | None:
+        found = None
+        if attrs.has(kind):
+            inner = (f.name for f in attrs.fields(kind)[::-1] if f.type not in self._skipped)
+            is_syntax = kind.__module__.startswith("hoyle.syntax")
+            found = tuple(name for name in inner if is_syntax or name not in _CORE_LEAVES)
+        self[kind] = found
+        return found
+
+
+_FIELDS = {True: _Fields(_LEAVES), False: _Fields(_LEAVES + _LABELS)}
+
+
 def _parts(node: object) -> tuple[str, ...]:
-    kind: type = type(node)
-    return _parts_of(kind)
-
-
-@cache
-def _parts_of(kind: type) -> tuple[str, ...]:
-    return tuple(field.name for field in attrs.fields(kind) if field.type not in _LABELS)
-
-
-_LEAVES = ("span", "site", "table", "lists")
-
-
-def nodes(root: object) -> Iterator[object]:
-    """The root and all that is under it, apart from spans and tables of numbers."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, tuple):
-            waiting.extend(reversed(node))
-        elif fields := getattr(node, "__attrs_attrs__", None):
-            yield node
-            waiting.extend(getattr(node, f.name) for f in reversed(fields) if f.name not in _LEAVES)
-
-
-def mentions(root: object) -> set[str]:
-    """Every name under the root, whatever it is used for."""
-    return {node.text for node in nodes(root) if isinstance(node, Name)}
+    return (_FIELDS[False][type(node)] or ())[::-1]
