@@ -99,7 +99,14 @@ _CODES: dict[type[HoyleError], int] = {
 
 
 def serve(source: BufferedIOBase, sink: BufferedIOBase, limits: Limits) -> None:
-    """Answers each line of `source` on a line of `sink`, until either is closed."""
+    """Answers each line of `source` on a line of `sink`, until either is closed.
+
+    >>> from io import BytesIO
+    >>> request = b'{"jsonrpc": "2.0", "id": 1, "method": "about"}'
+    >>> serve(BytesIO(request), sink := BytesIO(), Limits())
+    >>> json.loads(sink.getvalue())["result"]["protocol"]
+    1
+    """
     session = Session(limits)
     try:
         for line in lines(source, limits.request_size):

@@ -7,7 +7,12 @@ from hoyle.limits import Limits
 
 @frozen(kw_only=True)
 class TableLimits:
-    """The most that the web table gives. Pass your own to `create_app` to change them."""
+    """The most that the web table gives. Pass your own to `create_app` to change them.
+
+    >>> limits = TableLimits(workers=4, rules=Limits(file_size=50_000))
+    >>> limits.workers, limits.seconds
+    (4, 15)
+    """
 
     request_size: int = 1_000_000
     """Bytes in the body of a request."""

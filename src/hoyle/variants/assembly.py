@@ -20,7 +20,13 @@ from hoyle.variants.ordering import Overlay, Stack, stack
 
 @frozen
 class Assembly:
-    """The rules in force, and where they came from."""
+    """The rules in force, and where they came from.
+
+    >>> game = Source("race.rules", 'game "Race"\\nsetting goal = 5')
+    >>> longer = Source("long.rules", 'variant "Long" of race\\nset goal = 9')
+    >>> [(c.variant, c.verb, c.name) for c in assemble(game, [longer]).changes]
+    [('long', 'set', 'goal')]
+    """
 
     name: str
     """The game's short name: that of its file."""
