@@ -5,7 +5,7 @@ A node's children are found from the types of its fields, so a new operation nee
 
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, assert_never, get_args, get_type_hints
 
 from attrs import evolve
 
@@ -13,8 +13,16 @@ from hoyle.core.decisions import Chance, Clause, Decision, Option
 from hoyle.core.expressions import Domain, Each, Expression, Temp
 from hoyle.core.program import Invariant, Program
 from hoyle.core.statements import (
+    Ask,
+    AwaitChance,
     Block,
+    Branch,
+    Call,
     Exit,
+    Halt,
+    Jump,
+    Refuse,
+    Return,
     Statement,
 )
 from hoyle.core.visibility import Refusal
@@ -63,6 +71,28 @@ def substitute(node: N, temp: int, value: Expression) -> N:
     if node == Temp(temp):
         return value  # type: ignore[return-value]
     return map_children(node, lambda child: substitute(child, temp, value))
+
+
+def successors(program: Program, way_out: Exit) -> tuple[int, ...]:
+    """The blocks that can run next after an exit, at once or when a seat or chance has answered."""
+    match way_out:
+        case Jump(block):
+            return (block,)
+        case Branch(_, then, otherwise):
+            return then, otherwise
+        case Call(block):
+            return (block,)
+        case Return(_, sites):
+            return sites
+        case Ask(_, decision, after):
+            answers = tuple(option.block for option in program.decisions[decision].options)
+            return answers if after is None else (*answers, after)
+        case AwaitChance(chance):
+            return (program.chances[chance].block,)
+        case Refuse() | Halt():
+            return ()
+        case _:
+            assert_never(way_out)
 
 
 @cache

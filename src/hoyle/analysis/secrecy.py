@@ -1,0 +1,104 @@
+"""Which values depend on what is hidden, and from whom: a taint analysis of data flow.
+
+Secrets start in the cards of hidden zones, in hidden variables, in piles that are being chosen and
+in the secret fields of events. They spread through stores to the flow's own slots. The analysis is
+flow-insensitive, so a slot is secret if it ever holds a secret, even one that is later shown. It
+does not follow control flow: a constant that is stored under a secret condition is not secret.
+"""
+
+from functools import cached_property, reduce
+from operator import and_
+
+from hoyle.analysis.addresses import slot_mask
+from hoyle.analysis.liveness import Liveness
+from hoyle.analysis.walk import Node, nodes
+from hoyle.core.expressions import Binary, Cond, Const, Expression, Let, Lookup, Op
+from hoyle.core.program import Program
+from hoyle.core.statements import Emit, Store
+from hoyle.core.visibility import EVERYBODY, NOBODY, SPECTATOR
+
+
+class Secrecy:
+    """The secrets of one program. A `viewer` is the bit that an audience has for a seat or for
+    spectators, and a set of slots is a bit set.
+    """
+
+    def __init__(self, program: Program, liveness: Liveness | None = None) -> None:
+        self._program = program
+        self._liveness = liveness or Liveness(program)
+        self._addresses = self._liveness.addresses
+        self._flow = slot_mask(program.frames, len(program.initial) - program.frames)
+        self._hidden: dict[int, int] = {}
+
+    def hidden_from(self, viewer: int) -> int:
+        """The slots whose values may depend on something that the viewer does not see."""
+        if viewer not in self._hidden:
+            hidden = 0
+            for slots, audience in self._sources:
+                hidden |= 0 if audience & viewer else slots
+            before = None
+            while hidden != before:
+                before = hidden
+                for written, read in self._stores:
+                    hidden |= written if read & hidden else 0
+            self._hidden[viewer] = hidden
+        return self._hidden[viewer]
+
+    def audience(self, code: Node) -> int:
+        """Those who are sure to see all that some code reads."""
+        read = self._addresses.reads(code)
+        viewers = (SPECTATOR, *(1 << seat for seat in range(len(self._program.seats))))
+        return sum(viewer for viewer in viewers if not read & self.hidden_from(viewer))
+
+    def decisions_with_secrets(self, viewer: int = SPECTATOR) -> frozenset[int]:
+        """The decisions at which a live slot of the flow may hold a secret from the viewer."""
+        secrets = self.hidden_from(viewer) & self._flow
+        decisions = range(len(self._program.decisions) if secrets else 0)
+        return frozenset(n for n in decisions if self._liveness.at_decision(n) & secrets)
+
+    @cached_property
+    def _statements(self) -> list[Store | Emit]:
+        return [node for node in nodes(*self._program.blocks) if isinstance(node, Store | Emit)]
+
+    @cached_property
+    def _sources(self) -> list[tuple[int, int]]:
+        """Slots that are secret in themselves, each set with the audience that surely sees it."""
+        program, addresses = self._program, self._addresses
+        found = [(slot_mask(z.address + 1, program.cards), z.audience) for z in program.zones]
+        found += [(slot_mask(v.address), v.audience) for v in program.variables]
+        found += [(addresses.zone(d.pile), NOBODY) for d in program.decisions if d.pile is not None]
+        for emit in self._statements:
+            if isinstance(emit, Emit) and (audience := _sure_audience(emit.audience)) != EVERYBODY:
+                for field, value in zip(
+                    program.events[emit.event].fields, emit.values, strict=True
+                ):
+                    if field.secret:
+                        found.append((addresses.reads(value) & self._flow, audience))
+        return found
+
+    @cached_property
+    def _stores(self) -> list[tuple[int, int]]:
+        """For each store to the flow's slots, those that it may write and all that it reads."""
+        addresses = self._addresses
+        return [
+            (written, addresses.reads(store))
+            for store in self._statements
+            if isinstance(store, Store) and (written := addresses.at(store.address) & self._flow)
+        ]
+
+
+def _sure_audience(audience: Expression) -> int:
+    """The bits that a computed audience always has."""
+    match audience:
+        case Const(bits):
+            return bits
+        case Lookup(table):
+            return reduce(and_, table, EVERYBODY)
+        case Binary(Op.BIT_OR, left, right):
+            return _sure_audience(left) | _sure_audience(right)
+        case Cond(_, then, otherwise):
+            return _sure_audience(then) & _sure_audience(otherwise)
+        case Let(_, _, body):
+            return _sure_audience(body)
+        case _:
+            return NOBODY
