@@ -34,9 +34,9 @@ NAMES = {
     "hoyle.wasm": "Batch Build Counts Engine Module Results available compile_module",
 }
 MEMBERS = {
-    hoyle.Rules: """about() components(players) name new_game(players,seed,chance) players
-        playouts(games,players,seed,engine) program(players) seats settings setup(players) title
-        variants""",
+    hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine)
+        players playouts(games,players,seed,engine) program(players) seats settings setup(players)
+        title variants""",
     hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key() last_events(seat)
         legal_moves(seat) moves_made over parse_move(move,seat) play(move,seat)
         playouts(games,seed,engine) replay() rules save(path) scores seats take_back(seat) to_move

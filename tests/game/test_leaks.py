@@ -10,8 +10,8 @@ import random
 import pytest
 
 import hoyle
-from hoyle.game import refusals
-from hoyle.game.views import ALL_SEEING, Sight
+from hoyle.game import move_parsing
+from hoyle.game.views import ALL_SEEING, Views
 from hoyle.variants import bundled_variants
 
 RULESETS = [
@@ -138,25 +138,25 @@ def test_what_a_seat_has_not_seen_changes_nothing_that_it_is_given(name, variant
 
 
 def leak_in_views(patch):
-    view = Sight.view
-    patch.setattr(Sight, "view", lambda self, m, *rest: view(self, m, *rest) | {"id": hash((*m,))})
+    view = Views.view
+    patch.setattr(Views, "view", lambda self, m, *rest: view(self, m, *rest) | {"id": hash((*m,))})
 
 
 def leak_in_events(patch):
-    events = Sight.events
-    patch.setattr(Sight, "events", lambda self, log, eyes: events(self, log, ALL_SEEING))
+    events = Views.events
+    patch.setattr(Views, "events", lambda self, log, eyes: events(self, log, ALL_SEEING))
 
 
 def leak_in_refusals(patch):
-    worded = refusals.find_move
+    worded = move_parsing.find_move
 
-    def find_move(setup, m, seat, legal, text):
-        card = setup.notation.read(tuple(text.split()[1:2]), [(refusals.Sort.THING, range(53))])
-        if card and card[0] and m[setup.program.zones[0].address + card[0]]:
+    def find_move(notation, engine, m, seat, legal, text):
+        card = notation.read(tuple(text.split()[1:2]), [(move_parsing.Sort.THING, range(53))])
+        if card and card[0] and m[notation.program.zones[0].address + card[0]]:
             raise hoyle.IllegalMove("card", "That card is still in the deck.")
-        return worded(setup, m, seat, legal, text)
+        return worded(notation, engine, m, seat, legal, text)
 
-    patch.setattr(refusals, "find_move", find_move)
+    patch.setattr(move_parsing, "find_move", find_move)
 
 
 @pytest.mark.parametrize("plant", [leak_in_views, leak_in_events, leak_in_refusals])

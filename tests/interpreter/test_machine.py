@@ -6,12 +6,12 @@ import hoyle
 from hoyle.core.expressions import Const
 from hoyle.core.generator import Generator
 from hoyle.core.statements import Block, Halt, MoveAll, MoveCard
-from hoyle.game import setup_of
-from hoyle.interpreter import Engine, random_move
+from hoyle.interpreter import Interpreter
 
 
 def game_of(body, **limits):
-    return hoyle.loads(f'game "G"\nseats a, b\n{body}', limits=hoyle.Limits(**limits)).new_game()
+    rules = hoyle.loads(f'game "G"\nseats a, b\n{body}', limits=hoyle.Limits(**limits))
+    return rules.new_game(engine="interpreter")
 
 
 @pytest.mark.parametrize(
@@ -78,14 +78,13 @@ def test_a_random_move_is_each_legal_move_with_equal_odds():
     game = game_of(
         "action go(x: 1..9):\n    choose y: 1..2\n    require r: x + y > 8\nflow: a chooses go\n"
     )
-    machine, generator = setup_of(game).machine, Generator(1)
-    m = machine.memory(game.key())
-    drawn = Counter(random_move(machine, m, 0, generator)[1] for _ in range(1500))
+    engine, generator = Interpreter(game.rules.program()), Generator(1)
+    drawn = Counter(engine.random_move(game.key(), 0, generator)[1] for _ in range(1500))
     assert drawn == pytest.approx({7: 500, 8: 500, 9: 500}, abs=60)
 
 
 def test_a_run_of_playouts_can_be_split_anywhere():
-    engine = Engine(hoyle.load("hearts").program())
+    engine = Interpreter(hoyle.load("hearts").program())
     whole = engine.playouts(9, seed=3)
     parts = engine.playouts(4, seed=3), engine.playouts(5, seed=3, first=4)
     assert whole.decisions == sum(part.decisions for part in parts)

@@ -7,9 +7,11 @@ import pytest
 
 import hoyle
 from hoyle import interpreter, wasm
+from hoyle.core.engine import Objection
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.errors import PlayFault
+from hoyle.interpreter.why_not import objection
 from hoyle.wasm.host import Instance, Native
 from hoyle.wasm.layout import OPEN, picks
 
@@ -99,11 +101,9 @@ class Lockstep:
                 return None
             refusal, lacking, *values = words
             name = None if lacking < 0 else arguments[lacking].name
-            return interpreter.Objection(self.module.refusals[refusal], tuple(values), name)
+            return Objection(self.module.refusals[refusal], tuple(values), name)
 
-        self.same(
-            lambda: interpreter.objection(self.machine, self.m, seat, index, wanted), compiled
-        )
+        self.same(lambda: objection(self.machine, self.m.copy(), seat, index, wanted), compiled)
 
     def step(self, interpreted, *call):
         def expected():
@@ -136,7 +136,7 @@ def same_playouts():
     """Checks that both engines play the same random games, and gives their tally or fault."""
 
     def compare(program, games, seed=1):
-        expected = outcome_of(lambda: interpreter.Engine(program).playouts(games, seed))
+        expected = outcome_of(lambda: interpreter.Interpreter(program).playouts(games, seed))
         assert outcome_of(lambda: wasm.Engine(program).playouts(games, seed)) == expected
         return expected
 

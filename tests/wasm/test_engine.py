@@ -77,14 +77,16 @@ def test_no_games_come_to_nothing(noughts):
 def test_playouts_from_a_state_are_the_interpreters(noughts, program_of):
     program = program_of("tic_tac_toe")
     start = after(program, 4, 0, 2)
-    expected = interpreter.Engine(program).playouts(200, 7, start, first=2**40)
+    expected = interpreter.Interpreter(program).playouts(200, 7, start, first=2**40)
     assert noughts.playouts(200, 7, start, first=2**40) == expected
 
 
 def test_playouts_can_start_where_chance_is_due(counting, program_of):
     program = program_of(COUNTING)
     start = after(program, 0)
-    assert counting.playouts(50, 7, start) == interpreter.Engine(program).playouts(50, 7, start)
+    assert counting.playouts(50, 7, start) == interpreter.Interpreter(program).playouts(
+        50, 7, start
+    )
 
 
 def test_games_begin_from_each_start_in_turn(noughts, program_of):

@@ -11,7 +11,13 @@ Detail = Cell | tuple[Cell, ...]
 
 @frozen
 class Event:
-    """Something that happened, as one viewer saw it. What the viewer did not see is left out."""
+    """Something that happened, as one viewer saw it. What the viewer did not see is left out.
+
+    >>> import hoyle
+    >>> event = hoyle.load("tic_tac_toe").new_game().play("place cell.2.2")[0]
+    >>> event.kind, event.rule, event.data["args"]
+    ('move', 'place', {'spot': 'cell.2.2'})
+    """
 
     kind: str
     """`move`, `card`, `cards`, `piece`, `set`, `roll`, `show`, `say`, `turn`, `out` or `end`."""

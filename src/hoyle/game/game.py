@@ -1,27 +1,56 @@
 """One game, from its first deal to its end."""
 
+import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
 
-from hoyle.core.program import CHANCE, OVER
-from hoyle.errors import IllegalMove, PlayFault, UsageError, shortened
-from hoyle.game import history, refusals, saves
+from hoyle.core import faults
+from hoyle.core.engine import BY_CHANCE, Engine, State, Transition
+from hoyle.core.program import ASKED, CHANCE, OVER
+from hoyle.errors import (
+    HoyleError,
+    IllegalMove,
+    PlayFault,
+    Problem,
+    SaveError,
+    UsageError,
+    shortened,
+)
+from hoyle.game import history, move_parsing, saves
 from hoyle.game.events import Event
-from hoyle.game.history import Step
-from hoyle.game.moves import Move
+from hoyle.game.history import Chooser, Step
+from hoyle.game.moves import Move, chance_moves
 from hoyle.game.names import listed
 from hoyle.game.playouts import Playouts, run_playouts
-from hoyle.game.positions import BY_CHANCE, Fallen, Log, Position
 from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
 from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
-from hoyle.interpreter import Chooser
 
 if TYPE_CHECKING:
     from hoyle.game.rules import Rules
+
+_WORK_OF_A_MOVE = 12
+_SLOTS_COPIED_TO_A_UNIT = 200
+
+
+class NoLegalMove(PlayFault):
+    """A seat is asked, and has no legal move."""
+
+
+class _Position:
+    """A state, and what has been worked out about it. Copies of a game share it."""
+
+    __slots__ = ("legal", "state", "to_move", "work")
+
+    def __init__(self, setup: Setup, state: State) -> None:
+        self.state = state
+        self.to_move = setup.to_move(state)
+        self.legal: dict[str | None, tuple[Move, ...]] = {}
+        self.work = 0
+        """What it has taken to list moves here."""
 
 
 class Game:
@@ -29,21 +58,34 @@ class Game:
 
     Whoever holds it is the referee. Show a player only what `view`, `history`, `last_events`,
     `legal_moves` and `why_not` give for that seat. One game is for one thread at a time.
+
+    >>> import hoyle
+    >>> game = hoyle.load("tic_tac_toe").new_game()
+    >>> len(game.legal_moves())
+    9
+    >>> print(game.play("place cell.2.2")[0])
+    x: place cell 2,2
+    >>> game.to_move, game.why_not("place cell.2.2").rule
+    (('o',), 'free')
+    >>> game.undo()
+    <Move x: place cell.2.2>
     """
 
-    __slots__ = ("_generator", "_manual", "_position", "_rules", "_setup", "_step")
+    __slots__ = ("_engine_name", "_generator", "_manual", "_position", "_rules", "_setup", "_step")
 
     def __init__(
         self,
         rules: "Rules | None",
         setup: Setup,
-        position: Position,
+        engine_name: str | None,
+        position: _Position,
         step: Step,
         generator: int,
         manual: bool,
     ) -> None:
         self._rules = rules
         self._setup = setup
+        self._engine_name = engine_name
         self._position = position
         self._step = step
         self._generator = generator
@@ -69,17 +111,17 @@ class Game:
     @property
     def over(self) -> bool:
         """Whether the game has ended."""
-        return self._position.memory[OVER] != 0
+        return self._position.state[OVER] != 0
 
     @property
     def winners(self) -> tuple[str, ...]:
         """The seats that have won: none before the end, and none in a draw."""
-        return self._setup.sight.winners(self._position.memory)
+        return self._setup.views.winners(self._position.state)
 
     @property
     def scores(self) -> dict[str, int]:
         """Each seat's score, which may count what is hidden."""
-        return self._setup.sight.scores(self._position.memory)
+        return dict(zip(self.seats, self._engine.scores(self._position.state), strict=True))
 
     @property
     def moves_made(self) -> int:
@@ -93,7 +135,7 @@ class Game:
         if moves is None:
             index = self._mover(seat)
             try:
-                moves = () if index is None else self._setup.positions.legal_moves(position, index)
+                moves = () if index is None else self._list(index)
             except PlayFault as fault:
                 raise _blamed(fault, self._step.move) from None
             position.legal[seat] = moves
@@ -116,8 +158,10 @@ class Game:
             raise IllegalMove("not_to_move", f"It is for {listed(self.to_move)} to move.")
         setup, legal = self._setup, self.legal_moves(seat)
         if index == BY_CHANCE:
-            return refusals.find_outcome(setup, self._position.memory, legal, str(move))
-        return refusals.find_move(setup, self._position.memory, index, legal, str(move))
+            return move_parsing.find_outcome(setup.notation, self._position.state, legal, str(move))
+        return move_parsing.find_move(
+            setup.notation, self._engine, self._position.state, index, legal, str(move)
+        )
 
     def why_not(self, move: Move | str, seat: str | None = None) -> IllegalMove | None:
         """`None` if `play` would accept the move, and otherwise the refusal that it would raise."""
@@ -138,38 +182,53 @@ class Game:
                 break
         else:
             legal = self.parse_move(move, seat)
-        return self._advance(legal)
+        setup, seat_index = self._setup, self._setup.indexes[legal.seat]
+        try:
+            transition = self._engine.play(
+                self._position.state,
+                seat_index,
+                legal._candidate,
+                None if self._manual else self._generator,
+            )
+        except PlayFault as fault:
+            raise _blamed(fault, legal) from None
+        self._record(legal, transition)
+        eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
+        return setup.views.events(transition.log, eyes)
 
     def view(self, seat: Viewer) -> dict[str, Any]:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
-        return self._setup.sight.view(self._position.memory, seat, self.to_move)
+        # A score can count hidden cards, so none is shown before the end.
+        scores = self.scores if self.over else None
+        return self._setup.views.view(self._position.state, seat, self.to_move, scores)
 
     def history(self, seat: Viewer) -> list[dict[str, Any]]:
         """Every event so far as that viewer saw it, ready for JSON."""
-        sight = self._setup.sight
+        views = self._setup.views
         log = (record for step in history.steps_to(self._step) for record in step.log)
-        return [event.to_json() for event in sight.events(log, sight.eyes(seat))]
+        return [event.to_json() for event in views.events(log, views.eyes(seat))]
 
     def last_events(self, seat: Viewer) -> tuple[Event, ...]:
         """The events of the latest move, or else of the set-up, as that viewer saw them."""
-        sight = self._setup.sight
-        return sight.events(self._step.log, sight.eyes(seat))
+        views = self._setup.views
+        return views.events(self._step.log, views.eyes(seat))
 
     def key(self) -> tuple[int, ...]:
         """A hashable form of the position, hidden parts and all, without its past or its seed."""
-        return self._setup.machine.state(self._position.memory)
+        return tuple(self._position.state)
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game with the same past. Its chance falls alike, unless given a seed."""
         generator = self._generator if seed is None else generator_for(seed).state
-        return Game(self._rules, self._setup, self._position, self._step, generator, self._manual)
+        return self._at(self._position, self._step, generator)
 
     def undo(self) -> Move:
         """Takes back the latest move with the chance that followed it, and gives that move."""
         step = self._step
         if step.before is None or step.move is None:
             raise UsageError("there is no move to undo")
-        self._position = history.position_before(self._setup, step)
+        setup = self._setup
+        self._position = _Position(setup, history.state_before(setup, self._engine, step))
         self._step, self._generator = step.before, step.generator
         return step.move
 
@@ -178,9 +237,9 @@ class Game:
         if seat not in self.seats:
             raise no_such_seat(seat, self.seats)
         step = self._step
-        if step.move is None or step.move.seat != seat or step.fallen:
+        if step.move is None or step.move.seat != seat or step.outcomes:
             return False
-        return not self._setup.sight.discloses(step.log, self._setup.indexes[seat])
+        return not self._setup.views.discloses(step.log, self._setup.indexes[seat])
 
     def take_back(self, seat: str) -> Move:
         """A player's undo. Unless `can_take_back` allows it, raises `IllegalMove`."""
@@ -194,17 +253,18 @@ class Game:
 
     def replay(self) -> Iterator["Game"]:
         """A copy of the game as it stood after the set-up, and then after each move."""
-        steps = history.steps_to(self._step)
-        position = history.position_before(self._setup, steps[1]) if steps[1:] else self._position
+        setup, steps, state = self._setup, history.steps_to(self._step), self._position.state
+        if steps[1:]:
+            state = history.state_before(setup, self._engine, steps[1])
         generators = [*(step.generator for step in steps[1:]), self._generator]
         for step, generator in zip(steps, generators, strict=True):
             if step.move is not None:
-                position = history.repeated(self._setup, position, [step])
-            yield Game(self._rules, self._setup, position, step, generator, self._manual)
+                state = history.replayed(setup, self._engine, state, [step])
+            yield self._at(_Position(setup, state), step, generator)
 
     def playouts(self, games: int, seed: int | None = None, engine: str | None = None) -> Playouts:
         """Plays random games on from this position, which stays as it is."""
-        return run_playouts(self._setup, games, seed, engine, self.key())
+        return run_playouts(self._setup, games, seed, engine, self._position.state)
 
     def dumps(self) -> str:
         """The game as JSON text for `hoyle.restore`. It holds every secret, and the seed."""
@@ -219,7 +279,7 @@ class Game:
                     "start": f"{steps[0].generator:016x}",
                     "now": f"{self._generator:016x}",
                 },
-                "steps": [history.saved(self._setup.names, step) for step in steps],
+                "steps": [saves.entry(self._setup, step) for step in steps],
             }
         )
 
@@ -238,9 +298,16 @@ class Game:
         return self.copy()
 
     def __reduce__(self) -> tuple[Callable[..., "Game"], tuple[object, ...]]:
-        from hoyle.game.restoring import unpickled
+        return _unpickled, (self.rules, self.dumps(), self._engine_name)
 
-        return unpickled, (self.dumps(), self.rules.limits)
+    @property
+    def _engine(self) -> Engine:
+        return self._setup.engines.for_game(self._engine_name)
+
+    def _at(self, position: _Position, step: Step, generator: int) -> "Game":
+        return Game(
+            self._rules, self._setup, self._engine_name, position, step, generator, self._manual
+        )
 
     def _mover(self, seat: str | None) -> int | None:
         """The index of the seat that is meant, or `None` if it is not to move."""
@@ -253,53 +320,146 @@ class Game:
             raise no_such_seat(seat, self.seats)
         return indexes[seat] if seat in to_move else None
 
-    def _advance(self, move: Move, choose: Chooser | None = None) -> tuple[Event, ...]:
-        setup, before, step, luck = self._setup, self._position, self._step, self._generator
+    def _list(self, seat: int) -> tuple[Move, ...]:
+        """The legal moves of chance, or of a seat that is to move."""
+        setup, position = self._setup, self._position
+        state = position.state
+        if seat == BY_CHANCE:
+            outcomes = self._engine.outcomes(state)
+            position.work += len(outcomes)
+            return chance_moves(setup.names, setup.program.chances[state[CHANCE] - 1], outcomes)
+        asked = state[ASKED + seat]
+        candidates, work = self._engine.legal(state, seat)
+        position.work += work + len(candidates)
+        if not candidates:
+            span = setup.program.decisions[asked - 1].site.span
+            raise NoLegalMove([Problem(span, faults.stuck(setup.program, seat))])
+        return tuple(map(setup.menus[seat, asked].__getitem__, candidates))
+
+    def _record(self, move: Move, transition: Transition) -> None:
+        """Moves on to where a move has led."""
+        setup, step, before = self._setup, self._step, self._generator
+        state, log, outcomes, generator, _ = transition
+        self._generator = after = before if generator is None else generator
+        checkpoint = None if step.number % setup.checkpoint_gap else self._position.state
+        self._step = Step(step, step.number + 1, move, outcomes, log, before, after, checkpoint)
+        self._position = _Position(setup, state)
+
+    def _play_again(self, move: Move, choose: Chooser) -> int:
+        """Makes a saved move, with the chance that followed it, and gives the work that it took."""
+        setup, engine, position = self._setup, self._engine, self._position
         try:
-            arrival = setup.positions.after(before, move, luck, self._manual, choose)
+            after = engine.play(position.state, setup.indexes[move.seat], move._candidate, None)
+            if not self._manual:
+                after = history.settled(setup, engine, after, self._generator, choose)
         except PlayFault as fault:
             raise _blamed(fault, move) from None
-        self._position, log, fallen, self._generator = arrival
-        checkpoint = None if step.number % setup.checkpoint_gap else before
-        self._step = Step(
-            step, step.number + 1, move, fallen, log, luck, self._generator, checkpoint
-        )
-        seat = setup.indexes[move.seat]
-        return setup.sight.events(log, ALL_SEEING if seat == BY_CHANCE else 1 << seat)
+        self._record(move, after)
+        return position.work + after.work
 
 
 def _blamed(fault: PlayFault, move: Move | None) -> PlayFault:
     """The fault, naming the move that led to it."""
     cause = f" (after {move.seat} played `{move}`)" if move else ""
-    return PlayFault(evolve(problem, message=problem.message + cause) for problem in fault.problems)
+    return type(fault)(evolve(each, message=each.message + cause) for each in fault.problems)
 
 
-def begin(
+def _begun(
     rules: "Rules | None",
     setup: Setup,
-    opening: tuple[Position, Log],
-    seed: int,
+    engine: str | None,
+    start: Transition,
+    generator: int,
     manual: bool,
-    choose: Chooser | None = None,
 ) -> Game:
-    """A game that is played from an opening up to its first decision, with a generator's state."""
-    position, log = opening
-    fallen: Fallen = ()
-    luck = seed
-    if position.memory[CHANCE] and not manual:
-        position, log, fallen, luck = setup.positions.settled(position, log, seed, choose)
-    first = Step(None, 0, None, fallen, log, seed, luck, None)
-    return Game(rules, setup, position, first, luck, manual)
+    after = generator if start.generator is None else start.generator
+    first = Step(None, 0, None, start.outcomes, start.log, generator, after, None)
+    return Game(rules, setup, engine, _Position(setup, start.state), first, after, manual)
+
+
+def new_game(
+    rules: "Rules", setup: Setup, seed: int | None, manual: bool = False, engine: str | None = None
+) -> Game:
+    """A game from its beginning. The set-up is one of the rules' own, and may be traced."""
+    generator = generator_for(seed).state
+    start = setup.engines.for_game(engine).start(None if manual else generator)
+    return _begun(rules, setup, engine, start, generator, manual)
 
 
 def game_at(
-    setup: Setup, state: Sequence[int], seed: int | None = None, manual: bool = False
+    setup: Setup,
+    state: State,
+    seed: int | None = None,
+    manual: bool = False,
+    engine: str | None = None,
 ) -> Game:
     """A game with no past at an arranged state, as for an example or a bot's guess at the world."""
-    position = setup.positions.at(setup.machine.memory(state))
-    return begin(None, setup, (position, []), generator_for(seed).state, manual)
+    generator, start = generator_for(seed).state, Transition(tuple(state), [], (), None, 0)
+    if not manual:
+        start = history.settled(setup, setup.engines.for_game(engine), start, generator)
+    return _begun(None, setup, engine, start, generator, manual)
+
+
+def restored(rules: "Rules", save: Mapping[str, Any], most_work: float, engine: str | None) -> Game:
+    """The game that a save's moves lead to, when they are played again by its rules."""
+    if save["chance"] not in ("auto", "manual"):
+        raise saves.damaged("chance", 'it should be "auto" or "manual"')
+    if not save["steps"]:
+        raise saves.damaged("steps", "the set-up is missing")
+    place, manual = "seats", save["chance"] == "manual"
+    try:
+        setup = rules.setup(save["seats"])
+        each = _WORK_OF_A_MOVE + len(setup.program.initial) // _SLOTS_COPIED_TO_A_UNIT
+        work = each * len(save["steps"])
+        for index, step in enumerate(save["steps"]):
+            if work > most_work:
+                raise SaveError(f"replaying the save passes the limit of {most_work:,} steps")
+            place = f"steps[{index}]"
+            outcomes = saves.Outcomes(setup.names, step, place)
+            if index == 0:
+                generator = saves.generator(save["generator"], "generator", "start")
+                start = (first := setup.engines.for_game(engine)).start(None)
+                if not manual:
+                    start = history.settled(setup, first, start, generator, outcomes.next)
+                game = _begun(rules, setup, engine, start, generator, manual)
+            else:
+                seat, move = (
+                    saves.typed(step.get(k), str, f"{place}.{k}") for k in ("seat", "move")
+                )
+                if "generator" in step:
+                    game._generator = saves.generator(step, place, "generator")
+                work += game._play_again(game.parse_move(move, seat), outcomes.next)
+            outcomes.finish()
+    except SaveError:
+        raise
+    except HoyleError as error:
+        raise saves.damaged(place, error) from error
+    # Replaying first lets an altered move be named, where the checksum could only say "somewhere".
+    saves.verify(save, ["steps"])
+    game._generator = saves.generator(save["generator"], "generator", "now")
+    return game
+
+
+def _unpickled(rules: "Rules", text: str, engine: str | None) -> Game:
+    """A pickle is trusted anyway, so it may hold a game of any length."""
+    return restored(rules, saves.loads(text, math.inf), math.inf, engine)
 
 
 def setup_of(game: Game) -> Setup:
-    """The program and machine behind a game. Its state is `game.key()`."""
+    """The program, engines and names behind a game."""
     return game._setup
+
+
+def state_of(game: Game) -> State:
+    """A game's whole state, as its engine takes it."""
+    return game._position.state
+
+
+def latest_step(game: Game) -> Step:
+    """A game's latest move with its log, from which the earlier steps can be reached."""
+    return game._step
+
+
+def is_arranged(game: Game) -> bool:
+    """Whether a game began at a position that play did not lead to."""
+    return game._rules is None

@@ -1,14 +1,18 @@
 """A game's past: a list of steps, linked backward, which copies of the game share."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Sequence
 
 from attrs import define
 
-from hoyle.game.moves import Move
-from hoyle.game.names import Names
-from hoyle.game.positions import Fallen, Log, Position
+from hoyle.core.decisions import Chance
+from hoyle.core.engine import BY_CHANCE, Engine, Outcome, Record, State, Transition
+from hoyle.core.generator import Generator
+from hoyle.core.program import CHANCE
+from hoyle.game.moves import Move, candidate_of
 from hoyle.game.setup import Setup
+
+Chooser = Callable[[Chance, Sequence[int]], int]
+"""Says which of its possible outcomes a chance has."""
 
 
 @define(eq=False, repr=False, weakref_slot=False)
@@ -21,15 +25,15 @@ class Step:
     before: "Step | None"
     number: int
     move: Move | None
-    fallen: Fallen
-    """The outcomes of the chance that the engine played."""
-    log: Log
+    outcomes: Sequence[Outcome]
+    """The chance that the engine played."""
+    log: list[Record]
     generator: int
     """The generator's state as the step began."""
     left: int
     """Its state as the step ended, from which the next begins unless a copy was given a seed."""
-    checkpoint: Position | None
-    """The position as the step began. Only some steps keep it, and always the first move."""
+    checkpoint: State | None
+    """The state as the step began. Only some steps keep it, and always the first move."""
 
 
 def steps_to(last: Step) -> list[Step]:
@@ -40,32 +44,43 @@ def steps_to(last: Step) -> list[Step]:
     return steps[::-1]
 
 
-def position_before(setup: Setup, step: Step) -> Position:
-    """The position as a move began, played forward from the nearest checkpoint."""
+def state_before(setup: Setup, engine: Engine, step: Step) -> State:
+    """The state as a move began, played forward from the nearest checkpoint."""
     between = []
     while step.checkpoint is None:
         assert step.before is not None
         step = step.before
         between.append(step)
-    return repeated(setup, step.checkpoint, between[::-1]) if between else step.checkpoint
+    return replayed(setup, engine, step.checkpoint, reversed(between))
 
 
-def repeated(setup: Setup, position: Position, steps: Sequence[Step]) -> Position:
+def replayed(setup: Setup, engine: Engine, state: State, steps: Iterable[Step]) -> State:
     """Plays the moves of some steps again, with the chance that followed them."""
-    m = position.memory.copy()
     for step in steps:
         assert step.move is not None
-        setup.positions.make(m, step.move)
-        for _, outcome in step.fallen:
-            setup.machine.follow(m, outcome)
-    return setup.positions.at(m)
+        seat = setup.indexes[step.move.seat]
+        state = engine.play(state, seat, candidate_of(step.move), None).state
+        for _, outcome in step.outcomes:
+            state = engine.play(state, BY_CHANCE, (0, outcome), None).state
+    return state
 
 
-def saved(names: Names, step: Step) -> dict[str, Any]:
-    """A step as a save holds it."""
-    entry: dict[str, Any] = {"seat": step.move.seat, "move": str(step.move)} if step.move else {}
-    if step.before and step.generator != step.before.left:
-        entry["generator"] = f"{step.generator:016x}"
-    if step.fallen:
-        entry["chance"] = [names.value(chance.sort, outcome) for chance, outcome in step.fallen]
-    return entry
+def settled(
+    setup: Setup, engine: Engine, halted: Transition, generator: int, choose: Chooser | None = None
+) -> Transition:
+    """Plays the chance that a transition halted at, for as long as it is due.
+
+    `choose` overrules the generator, which moves on all the same.
+    """
+    state, log, work, stream = halted.state, [*halted.log], halted.work, Generator(generator)
+    outcomes = []
+    while due := state[CHANCE]:
+        possible = engine.outcomes(state)
+        outcome = possible[stream.below(len(possible))]
+        if choose is not None:
+            outcome = choose(setup.program.chances[due - 1], possible)
+        outcomes.append((due - 1, outcome))
+        state, more, _, _, spent = engine.play(state, BY_CHANCE, (0, outcome), None)
+        log += more
+        work += spent
+    return Transition(state, log, outcomes, stream.state, work)

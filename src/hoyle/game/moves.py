@@ -9,11 +9,10 @@ from typing import Any
 from attrs import field, frozen
 
 from hoyle.cache import Memo
-from hoyle.core.decisions import Chance, Decision, Option
+from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
 from hoyle.core.visibility import Sort
 from hoyle.game.names import Names, written
-from hoyle.interpreter import Candidate, picks
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""
@@ -21,7 +20,12 @@ CHANCE = "chance"
 
 @frozen
 class Argument:
-    """One argument of a move."""
+    """One argument of a move.
+
+    >>> import hoyle
+    >>> hoyle.load("tic_tac_toe").new_game().legal_moves()[0].arguments
+    (Argument(name='spot', value='cell.1.1', sort='place'),)
+    """
 
     name: str
     value: Cell
@@ -31,7 +35,15 @@ class Argument:
 
 @frozen(cache_hash=True, repr=False)
 class Move:
-    """One decision by a seat or by chance. `str(move)` is text that `Game.play` accepts."""
+    """One decision by a seat or by chance. `str(move)` is text that `Game.play` accepts.
+
+    >>> import hoyle
+    >>> move = hoyle.load("tic_tac_toe").new_game().legal_moves()[0]
+    >>> move.seat, move.action, move.args
+    ('x', 'place', ('cell.1.1',))
+    >>> str(move)
+    'place cell.1.1'
+    """
 
     seat: str
     action: str
@@ -71,13 +83,18 @@ class Move:
         }
 
 
+def candidate_of(move: Move) -> Candidate:
+    """A move that `legal_moves` gave, as an engine knows it."""
+    return move._candidate
+
+
 class Form:
     """What the moves of one option have in common."""
 
     def __init__(self, names: Names, option: Option) -> None:
         self._names = names
         self.option = option
-        self.picks = picks(option)
+        self.picks = option.picks
 
     @cached_property
     def _sorts(self) -> list[str]:

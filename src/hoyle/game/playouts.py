@@ -5,16 +5,20 @@ from numbers import Integral
 
 from attrs import frozen
 
-from hoyle import wasm
 from hoyle.errors import UsageError, echoed
 from hoyle.game.seeds import seed_or_random
 from hoyle.game.setup import Setup
-from hoyle.interpreter import Engine
 
 
 @frozen
 class Playouts:
-    """The totals of some games of uniformly random moves."""
+    """The totals of some games of uniformly random moves.
+
+    >>> import hoyle
+    >>> totals = hoyle.load("tic_tac_toe").playouts(100, seed=1, engine="interpreter")
+    >>> totals.wins["x"] + totals.wins["o"] + totals.draws
+    100
+    """
 
     games: int
     decisions: int
@@ -31,13 +35,6 @@ def run_playouts(
     if not isinstance(games, Integral) or games < 0:
         raise UsageError(f"the number of games is a whole number from 0 up, not {echoed(games)}")
     games, seed = int(games), seed_or_random(seed)
-    if engine is None:
-        engine = "wasm" if wasm.available() else "interpreter"
-    if engine == "interpreter":
-        tally = Engine(setup.program, setup.machine).playouts(games, seed, start)
-    elif engine == "wasm":
-        tally = setup.compiled.playouts(games, seed, start)
-    else:
-        raise UsageError(f"there is no engine {echoed(engine)}; choose 'interpreter' or 'wasm'")
+    tally = setup.engines.named(engine).playouts(games, seed, start)
     wins = dict(zip(setup.names.seats, tally.wins, strict=True))
     return Playouts(tally.games, tally.decisions, wins, tally.draws)

@@ -1,5 +1,6 @@
 """A game's rules, loaded and checked."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -13,12 +14,13 @@ from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
 from hoyle.core.program import Program
 from hoyle.core.things import Cell
-from hoyle.errors import UsageError, echoed
+from hoyle.errors import HoyleError, UsageError, echoed
+from hoyle.game import saves
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
-from hoyle.game.game import Game, begin
+from hoyle.game.engines import checked_engine
+from hoyle.game.game import Game, new_game, restored
 from hoyle.game.playouts import Playouts, run_playouts
-from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source
@@ -33,7 +35,14 @@ _MOST_SEATINGS = 32
 
 
 class Rules:
-    """A game with its variants and settings, made by `hoyle.load`. Threads may share it."""
+    """A game with its variants and settings, made by `hoyle.load`. Threads may share it.
+
+    >>> rules = load("keezen", variants=["gentle"], settings={"pawns": 3})
+    >>> rules
+    <Rules Keezen with gentle>
+    >>> rules.settings["pawns"], rules.new_game(players=2, seed=1).seats
+    (3, ('red', 'blue'))
+    """
 
     def __init__(self, assembly: Assembly, settings: Settings, limits: Limits) -> None:
         self.assembly = assembly
@@ -75,13 +84,20 @@ class Rules:
         return MappingProxyType({setting.name: setting.value for setting in self.outline.settings})
 
     def new_game(
-        self, players: Players = None, seed: int | None = None, chance: str = "auto"
+        self,
+        players: Players = None,
+        seed: int | None = None,
+        chance: str = "auto",
+        engine: str | None = None,
     ) -> Game:
-        """Starts a game. With `chance="manual"`, the caller plays each draw and roll."""
+        """Starts a game. With `chance="manual"`, the caller plays each draw and roll.
+
+        The `engine` is `"interpreter"` or `"wasm"`. Without one, play begins in the interpreter and
+        changes over to the compiled engine, if that is installed, once compiling pays.
+        """
         if chance != "auto" and chance != "manual":
             raise UsageError(f"chance is 'auto' or 'manual', not {echoed(chance)}")
-        setup, luck = self.setup(players), generator_for(seed).state
-        return begin(self, setup, setup.positions.opening, luck, chance == "manual")
+        return new_game(self, self.setup(players), seed, chance == "manual", engine)
 
     def playouts(
         self,
@@ -167,6 +183,28 @@ def loads(
     if not isinstance(text, str):
         raise UsageError(f"`loads` takes the text of a rule file, not {type(text).__name__}")
     return load(Source("<text>", text), variants, settings, limits)
+
+
+def restore(text: str | bytes, limits: Limits | None = None, *, engine: str | None = None) -> Game:
+    """The game that `Game.dumps` gave this text for. It reads no file."""
+    limits, engine = checked_limits(limits), checked_engine(engine)
+    save = saves.loads(text, limits.save_size)
+    return restored(_rules_of(save, limits), save, limits.replay, engine)
+
+
+def unpickled(text: str, limits: Limits) -> Game:
+    """What the first release's pickle of a game calls."""
+    save = saves.loads(text, math.inf)
+    return restored(_rules_of(save, limits), save, math.inf, None)
+
+
+def _rules_of(save: Mapping[str, Any], limits: Limits) -> Rules:
+    saves.verify(save, [part for part in saves.PARTS if part != "steps"])
+    texts, settings = saves.rule_texts(save), saves.settings(save)
+    try:
+        return from_texts(texts, settings, limits)
+    except HoyleError as error:
+        raise saves.damaged("rules` or `settings" if settings else "rules", error) from error
 
 
 @lru_cache(maxsize=8)

@@ -12,7 +12,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from hoyle.core.decisions import Chance
 from hoyle.errors import SaveError, echoed, printable
+from hoyle.game.history import Step
+from hoyle.game.names import Names, written
+from hoyle.game.setup import Setup
 
 FORMAT = "hoyle-save"
 VERSION = 1
@@ -94,6 +98,64 @@ def verify(whole: Mapping[str, Any], names: Sequence[str]) -> None:
 
 def damaged(place: str, cause: object) -> SaveError:
     return SaveError(f"the save is wrong at `{place}`: {cause}")
+
+
+def entry(setup: Setup, step: Step) -> dict[str, Any]:
+    """A step as a save holds it."""
+    saved: dict[str, Any] = {"seat": step.move.seat, "move": str(step.move)} if step.move else {}
+    if step.before and step.generator != step.before.left:
+        saved["generator"] = f"{step.generator:016x}"
+    if step.outcomes:
+        chances = setup.program.chances
+        saved["chance"] = [setup.names.value(chances[n].sort, fell) for n, fell in step.outcomes]
+    return saved
+
+
+def rule_texts(save: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    """The name and the text of each rule file in a save."""
+    texts = []
+    for index, file in enumerate(save["rules"]):
+        place = f"rules[{index}]"
+        name, text = (typed(file, dict, place).get(key) for key in ("name", "text"))
+        texts.append((typed(name, str, f"{place}.name"), typed(text, str, f"{place}.text")))
+    return tuple(texts)
+
+
+def settings(save: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    """The name and the value of each setting that a save changes."""
+    if not all(isinstance(value, int | str) for value in save["settings"].values()):
+        raise damaged("settings", "each should be a number, a flag or a name")
+    return tuple((name, written(value)) for name, value in save["settings"].items())
+
+
+class Outcomes:
+    """The outcomes that a save lists for one step."""
+
+    def __init__(self, names: Names, step: object, place: str) -> None:
+        self._names = names
+        self._place = f"{place}.chance"
+        self._left = typed(typed(step, dict, place).get("chance", []), list, self._place)[::-1]
+
+    def next(self, chance: Chance, possible: Sequence[int]) -> int:
+        if not self._left:
+            raise damaged(self._place, f"the outcome of a {chance.action} is missing")
+        listed = self._left.pop()
+        outcome = self._names.number(chance.sort, listed)
+        if outcome is None or outcome not in possible:
+            shown = printable(listed)[:60] if isinstance(listed, str) else "that"
+            raise damaged(self._place, f"the {chance.action} cannot give {shown}")
+        return outcome
+
+    def finish(self) -> None:
+        if self._left:
+            raise damaged(self._place, "it lists more outcomes than chance gave")
+
+
+def generator(part: Mapping[str, Any], place: str, key: str) -> int:
+    digits = part.get(key)
+    if not isinstance(digits, str) or not re.fullmatch("[0-9a-f]{16}", digits):
+        raise damaged(f"{place}.{key}", "it should be 16 hexadecimal digits")
+    return int(digits, 16)
 
 
 def write(path: str | os.PathLike[str], text: str) -> None:

@@ -2,42 +2,58 @@
 
 from functools import cached_property
 
-from hoyle import wasm
-from hoyle.core.program import Program
+from hoyle.cache import Memo
+from hoyle.core.decisions import Candidate
+from hoyle.core.engine import BY_CHANCE, Record, State
+from hoyle.core.program import ASKED, CHANCE, Program
+from hoyle.game import moves
+from hoyle.game.engines import Engines
 from hoyle.game.move_parsing import Notation
 from hoyle.game.moves import Move
 from hoyle.game.names import Names
-from hoyle.game.positions import Log, Positions
-from hoyle.game.views import Sight
-from hoyle.interpreter import Machine, Memory
+from hoyle.game.views import Views
 
 
 class Setup:
-    """A program with its machine and its caches. It belongs to no one game."""
+    """A program with its engines and its caches. It belongs to no one game."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.machine = Machine(program)
-        self.names = Names(program)
-        self.notation = Notation(self.names)
-        self.sight = Sight(self.machine, self.names)
-        self.positions = Positions(self.machine, self.names)
-        self.indexes = self.positions.indexes
+        self.engines = Engines(program)
+        self.names = names = Names(program)
+        self.notation = Notation(program, names)
+        self.views = Views(program, names)
+        self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
+        self.menus = Memo(self._menu)
+        """By a seat's index and its `ASKED` slot, the move for each candidate."""
+        self._asked = slice(CHANCE, ASKED + len(names.seats))
+        self._to_move = Memo(self._name_asked)
         # Checkpoints cost about the same for each move, whatever the size of the state.
         self.checkpoint_gap = min(len(program.initial) // 64 + 1, 256)
+        self.machine, self.sight = self.engines.interpreter.machine, self.views
 
-    @property
-    def opening(self) -> tuple[Memory, Log]:
-        """How every game stands before its first decision or chance. Copy it to use it."""
-        position, log = self.positions.opening
-        return position.memory, log
+    def to_move(self, state: State) -> tuple[str, ...]:
+        """The seats that owe a decision, or else chance, or nobody."""
+        return self._to_move[tuple(state[self._asked])]
 
-    def to_move(self, m: Memory) -> tuple[str, ...]:
-        return self.positions.at(m).to_move
-
-    def legal_moves(self, m: Memory, seat: int) -> tuple[Move, ...]:
-        return self.positions.legal_moves(self.positions.at(m), seat)
+    def legal_moves(self, m: list[int], seat: int) -> tuple[Move, ...]:
+        if seat == BY_CHANCE:
+            chance = self.program.chances[m[CHANCE] - 1]
+            return moves.chance_moves(self.names, chance, self.machine.outcomes(m.copy()))
+        menu = self.menus[seat, m[ASKED + seat]]
+        return tuple(menu[candidate] for candidate in self.machine.legal(m.copy(), seat))
 
     @cached_property
-    def compiled(self) -> "wasm.Engine":
-        return wasm.Engine(self.program)
+    def opening(self) -> tuple[list[int], list[Record]]:
+        start = self.engines.interpreter.start(None)
+        return self.machine.memory(start.state), start.log
+
+    def _name_asked(self, slots: tuple[int, ...]) -> tuple[str, ...]:
+        chance, *asked = slots
+        if chance:
+            return (moves.CHANCE,)
+        return tuple(name for name, owed in zip(self.names.seats, asked, strict=True) if owed)
+
+    def _menu(self, key: tuple[int, int]) -> Memo[Candidate, Move]:
+        seat, asked = key
+        return moves.menu(self.names, self.names.seats[seat], self.program.decisions[asked - 1])

@@ -10,13 +10,14 @@ from functools import cached_property, partial
 from typing import Any
 
 from hoyle.cache import Memo
-from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS
+from hoyle.core.decisions import Decision
+from hoyle.core.engine import Record, State
+from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program
 from hoyle.core.things import Cell
-from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventType, Field, Sort
+from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, EventType, Field, Sort
 from hoyle.errors import UsageError, echoed
 from hoyle.game.events import Detail, Event
 from hoyle.game.names import Names, fill, listed
-from hoyle.interpreter import Machine, Memory, Record
 
 
 class Referee(Enum):
@@ -43,12 +44,11 @@ _Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], str]] | None
 """The details and the words for each value of a field, or `None` if the field is not seen."""
 
 
-class Sight:
+class Views:
     """Shows the games of one program to their viewers."""
 
-    def __init__(self, machine: Machine, names: Names) -> None:
-        self._machine = machine
-        self._program = machine.program
+    def __init__(self, program: Program, names: Names) -> None:
+        self._program = program
         self._names = names
         self._open = Memo[Record, Event | None](partial(self._tell, False), _MOST_EVENTS)
         self._veiled = Memo[Record, Event | None](partial(self._tell, True), _MOST_EVENTS)
@@ -73,7 +73,13 @@ class Sight:
                 seen.append(event)
         return tuple(seen)
 
-    def view(self, m: Memory, viewer: Viewer, to_move: Sequence[str]) -> dict[str, Any]:
+    def view(
+        self,
+        state: State,
+        viewer: Viewer,
+        to_move: Sequence[str],
+        scores: dict[str, int] | None = None,
+    ) -> dict[str, Any]:
         """What a viewer sees of a position."""
         program, names, eyes = self._program, self._names, self.eyes(viewer)
         pieces: dict[str, dict[str, Any]] = {}
@@ -82,34 +88,30 @@ class Sight:
             piece = variable.piece
             group = pieces.setdefault(names.things[piece], {}) if piece else variables
             if variable.audience & eyes == eyes:
-                group[variable.name] = names.value(variable.sort, m[variable.address])
+                group[variable.name] = names.value(variable.sort, state[variable.address])
         zones = {
             zone.name: {
-                "count": m[zone.address],
-                "cards": self._cards(m, zone.address) if zone.audience & eyes == eyes else [],
+                "count": state[zone.address],
+                "cards": self._cards(state, zone.address) if zone.audience & eyes == eyes else [],
             }
             for zone in program.zones
         }
         return {
             "seat": viewer.value if isinstance(viewer, Referee) else viewer,
             "to_move": list(to_move),
-            "over": bool(m[OVER]),
-            "winners": list(self.winners(m)),
-            # A score can count hidden cards, so none is shown before the end.
-            "scores": self.scores(m) if m[OVER] else None,
-            "prompt": self._prompt(m, viewer),
+            "over": bool(state[OVER]),
+            "winners": list(self.winners(state)),
+            "scores": scores,
+            "prompt": self._prompt(state, viewer),
             "zones": zones,
             "pieces": pieces,
             "vars": variables,
         }
 
-    def winners(self, m: Memory) -> tuple[str, ...]:
-        return tuple(name for seat, name in enumerate(self._names.seats) if m[WINNERS] >> seat & 1)
-
-    def scores(self, m: Memory) -> dict[str, int]:
-        scratch = m.copy()
-        scores = [self._machine.evaluate(scratch, score) for score in self._program.scores]
-        return dict(zip(self._names.seats, scores, strict=True))
+    def winners(self, state: State) -> tuple[str, ...]:
+        return tuple(
+            name for seat, name in enumerate(self._names.seats) if state[WINNERS] >> seat & 1
+        )
 
     def discloses(self, log: Sequence[Record], seat: int) -> bool:
         """Whether a seat's move may have shown anybody something that was hidden.
@@ -123,9 +125,9 @@ class Sight:
         eyes, zones = 1 << seat, self._names.zones
         for record in log:
             kind = self._program.events[record[0]].kind
-            if kind == "move" or not self.events([record], eyes):
+            if kind is EventKind.MOVE or not self.events([record], eyes):
                 continue
-            if kind not in ("card", "cards"):
+            if kind not in (EventKind.CARD, EventKind.CARDS):
                 return True
             before, after = zones[record[2]].audience, zones[record[3]].audience
             if not before & eyes or after & ~before:
@@ -140,29 +142,25 @@ class Sight:
             part.audience for part in program.variables
         ]
         return any(audience != EVERYBODY for audience in audiences) or any(
-            event.kind == "move" and any(field.secret for field in event.fields)
+            event.kind is EventKind.MOVE and any(field.secret for field in event.fields)
             for event in program.events
         )
 
-    def _cards(self, m: Memory, zone: int) -> list[dict[str, Any]]:
-        cards = range(1, self._program.cards + 1) if m[zone] else ()
-        return [self._names.card(c) for c in cards if m[zone + c] for _ in range(m[zone + c])]
+    def _cards(self, state: State, zone: int) -> list[dict[str, Any]]:
+        cards = range(1, self._program.cards + 1) if state[zone] else ()
+        return [
+            self._names.card(c) for c in cards if state[zone + c] for _ in range(state[zone + c])
+        ]
 
-    def _prompt(self, m: Memory, viewer: Viewer) -> dict[str, Any] | None:
-        if not isinstance(viewer, str) or m[CHANCE]:
+    def _prompt(self, state: State, viewer: Viewer) -> dict[str, Any] | None:
+        if not isinstance(viewer, str) or state[CHANCE]:
             return None
         seat = self._names.seats.index(viewer)
-        if not m[ASKED + seat]:
+        if not state[ASKED + seat]:
             return None
-        decision = self._machine.decision(m, seat)
-        first, *others = decision.options
-        plain = all(option.action in ("done", "pass") for option in others)
-        asking = first.text or f"Choose: {first.action.replace('_', ' ')}."
-        return {
-            "text": asking if plain else "Choose a move.",
-            "actions": {option.action: option.text for option in decision.options},
-            "picked": [] if decision.pile is None else self._cards(m, decision.pile),
-        }
+        decision = self._program.decisions[state[ASKED + seat] - 1]
+        picked = [] if decision.pile is None else self._cards(state, decision.pile)
+        return prompt(decision, picked)
 
     def _tell(self, veiled: bool, record: Record) -> Event | None:
         event, fields, listing = self._tellings[record[0], veiled]
@@ -180,10 +178,15 @@ class Sight:
             words.append(listed([word for _, word in items]))
             details.append((event.listing.name, tuple([more[0][1] for more, _ in items])))
         text = fill(sentence, [*words, _UNSEEN])
-        if event.kind == "move":
+        if event.kind is EventKind.MOVE:
             mover = (details[0], ("action", event.rule))
-            return Event(event.kind, event.rule, text, mover, tuple(details[1:]))
-        return Event(event.kind, event.rule, text, () if event.kind == "say" else tuple(details))
+            return Event(event.kind.value, event.rule, text, mover, tuple(details[1:]))
+        return Event(
+            event.kind.value,
+            event.rule,
+            text,
+            () if event.kind is EventKind.SAY else tuple(details),
+        )
 
     def _telling(self, key: tuple[int, bool]) -> tuple[EventType, list[_Shown], _Shown]:
         event, veiled = self._program.events[key[0]], key[1]
@@ -201,6 +204,21 @@ class Sight:
         return tuple(details), names.words(field.sort, number)
 
 
+def prompt(decision: Decision, picked: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a seat is asked, when it has picked these cards so far."""
+    first, *others = decision.options
+    plain = all(option.action in ("done", "pass") for option in others)
+    asking = first.text or f"Choose: {first.action.replace('_', ' ')}."
+    return {
+        "text": asking if plain else "Choose a move.",
+        "actions": {option.action: option.text for option in decision.options},
+        "picked": picked,
+    }
+
+
 def no_such_seat(name: object, seats: Sequence[str]) -> UsageError:
     shown = echoed(name)
     return UsageError(f"there is no seat {shown} in this game; the seats are {listed(seats)}")
+
+
+Sight = Views

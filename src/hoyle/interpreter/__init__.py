@@ -5,22 +5,13 @@ little and no move walks a tree. Closures keep nothing of any game: all that cha
 `Memory` that they are handed, so one `Machine` serves many games on many threads.
 """
 
-from hoyle.interpreter.choices import Candidate, picks
-from hoyle.interpreter.machine import Chooser, Machine
+from hoyle.core.decisions import Candidate
+from hoyle.core.engine import Record
+from hoyle.interpreter.choices import picks
+from hoyle.interpreter.engine import Interpreter
+from hoyle.interpreter.machine import Machine
 from hoyle.interpreter.memory import Memory
-from hoyle.interpreter.playouts import Engine, random_move
-from hoyle.interpreter.statements import Record
-from hoyle.interpreter.why_not import Objection, objection
 
-__all__ = [
-    "Candidate",
-    "Chooser",
-    "Engine",
-    "Machine",
-    "Memory",
-    "Objection",
-    "Record",
-    "objection",
-    "picks",
-    "random_move",
-]
+random_move = Machine.random_move
+
+__all__ = ["Candidate", "Interpreter", "Machine", "Memory", "Record", "picks", "random_move"]

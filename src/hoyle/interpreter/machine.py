@@ -7,6 +7,7 @@ from typing import TypeVar
 from hoyle.cache import Memo
 from hoyle.core import faults
 from hoyle.core.decisions import Chance, Decision
+from hoyle.core.engine import Outcome
 from hoyle.core.expressions import Each, Expression, Site
 from hoyle.core.generator import Generator
 from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
@@ -19,7 +20,6 @@ from hoyle.interpreter.memory import Memory, fault
 from hoyle.interpreter.statements import Log
 from hoyle.interpreter.work import searching
 
-Chooser = Callable[[Chance, Sequence[int]], int]
 Node = TypeVar("Node")
 Closure = TypeVar("Closure")
 
@@ -103,7 +103,12 @@ class Machine:
         return self.program.decisions[m[ASKED + seat] - 1]
 
     def legal(self, m: Memory, seat: int) -> list[Candidate]:
-        """The legal moves of a seat that is asked."""
+        if found := self.find_legal(m, seat):
+            return found
+        raise self.stuck(m, seat)
+
+    def find_legal(self, m: Memory, seat: int) -> list[Candidate]:
+        """The legal moves of a seat that is asked. There may be none."""
         for fallback in (False, True):
             found = self.candidates(m, seat, fallback)
             question = self._questions[m[ASKED + seat] - 1]
@@ -111,7 +116,19 @@ class Machine:
                 risky = question.risky
                 found = [c for c in found if not risky[c[0]] or self.finishable(m, seat, c)]
             if found:
-                return found
+                break
+        return found
+
+    def random_move(self, m: Memory, seat: int, generator: Generator) -> Candidate:
+        """One of a seat's legal moves, each with equal odds, found with little looking ahead."""
+        for fallback in (False, True):
+            candidates = self.candidates(m, seat, fallback)
+            while candidates:
+                index = generator.below(len(candidates))
+                if self.finishable(m, seat, candidates[index]):
+                    return candidates[index]
+                candidates[index] = candidates[-1]
+                candidates.pop()
         raise self.stuck(m, seat)
 
     def candidates(self, m: Memory, seat: int, fallback: bool = False) -> list[Candidate]:
@@ -163,24 +180,12 @@ class Machine:
         m[self._work] = 0
         self.follow(m, outcome, log)
 
-    def settle(
-        self,
-        m: Memory,
-        generator: Generator,
-        log: Log | None = None,
-        choose: Chooser | None = None,
-    ) -> list[tuple[Chance, int]]:
-        """Lets chance fall at random for as long as it is due, and gives the outcomes.
-
-        `choose` overrules the generator, which moves on all the same.
-        """
+    def settle(self, m: Memory, generator: Generator, log: Log | None = None) -> list[Outcome]:
+        """Lets chance fall at random for as long as it is due, and gives the outcomes."""
         fallen = []
         while m[CHANCE]:
-            chance, outcomes = self.program.chances[m[CHANCE] - 1], self.outcomes(m)
-            outcome = outcomes[generator.below(len(outcomes))]
-            if choose is not None:
-                outcome = choose(chance, outcomes)
-            fallen.append((chance, outcome))
+            outcomes = self.outcomes(m)
+            fallen.append((m[CHANCE] - 1, outcome := outcomes[generator.below(len(outcomes))]))
             self.follow(m, outcome, log)
         return fallen
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
-
 from hoyle.core.decisions import Bind, Guard, Pick
+from hoyle.core.engine import Objection
 from hoyle.core.program import ASKED
 from hoyle.core.statements import Ask, Refuse
 from hoyle.core.visibility import Refusal
@@ -18,15 +17,6 @@ Wanted = Sequence[int | None]
 _MOST_CLAUSES_TRIED = 20_000
 
 
-@frozen
-class Objection:
-    """A refusal, with the values for its sentence. `lacking` is a pick with nothing to offer."""
-
-    refusal: Refusal
-    values: tuple[int, ...] = ()
-    lacking: str | None = None
-
-
 def objection(
     machine: Machine, m: Memory, seat: int, option: int, wanted: Wanted
 ) -> Objection | None:
@@ -34,7 +24,6 @@ def objection(
 
     Where arguments are left open, the move that gets furthest through the clauses speaks for all.
     """
-    m = m.copy()
     furthest, reason = -1, None
     for tried, (depth, found) in enumerate(_walk(machine, m, seat, (option,), 0, wanted)):
         if found is None:

@@ -1,7 +1,7 @@
 """The compiled engine: turns the core into a WebAssembly module, and runs it with wasmtime.
 
-A call into the module is dear and a move inside it is cheap, so whole playouts and whole batches
-run there. The module imports nothing and holds only integers, never text from a rule file, so it
+A call into the module costs more than a move inside it, so whole playouts and whole batches run
+there. The module imports nothing and holds only integers, never text from a rule file, so it
 serves JavaScript as it stands. Nothing here is loaded until it is first used.
 """
 
@@ -9,9 +9,11 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+from hoyle.core.engine import Counts, Results
+
 if TYPE_CHECKING:
     from hoyle.wasm.batch import Batch
-    from hoyle.wasm.engine import Counts, Engine, Results
+    from hoyle.wasm.engine import Engine
     from hoyle.wasm.layout import Build
     from hoyle.wasm.module import Module, compile_module
 
@@ -29,10 +31,8 @@ __all__ = [
 _HOMES = {
     "Batch": "batch",
     "Build": "layout",
-    "Counts": "engine",
     "Engine": "engine",
     "Module": "module",
-    "Results": "engine",
     "compile_module": "module",
 }
 

@@ -1,65 +1,85 @@
-"""Random games in the compiled engine."""
+"""The compiled engine."""
 
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from attrs import frozen
-
-from hoyle.core.engine import Tally
+from hoyle.core.decisions import Candidate
+from hoyle.core.engine import Counts, Listing, Objection, Results, State, Tally, Transition
 from hoyle.core.program import Program
 from hoyle.errors import UsageError
 from hoyle.wasm.host import Instance, Native
 from hoyle.wasm.layout import Build
 from hoyle.wasm.module import compile_module
-
-State = Sequence[int]
-Column = Sequence[int]
-
-
-@frozen
-class Counts:
-    """How often things happened in some playouts, all told."""
-
-    events: Column
-    """For each of `Program.events`."""
-    actions: Mapping[str, int]
-    """The moves made, by their action."""
-    chosen: Column
-    """For each of `Program.things`, how often it was an argument of a seat's move."""
-    cards_moved: Column
-    """For each card, by its index in `Program.things`, the copies that went from zone to zone."""
-
-
-@frozen
-class Results:
-    """How each of some playouts ended. A column has an entry for each game."""
-
-    over: Column
-    """1, or 0 for a game that was cut short."""
-    winners: Column
-    """A bit for each seat that won."""
-    decisions: Column
-    scores: tuple[Column, ...]
-    """A column for each seat."""
-    estimates: tuple[Column, ...] | None
-    """A column for each seat, if the ruleset makes estimates."""
-    choices: Column | None
-    """The legal moves of all a game's decisions together, if they were asked for."""
-    counts: Counts | None
+from hoyle.wasm.stepper import Stepper
 
 
 class Engine:
-    """Plays random games of a program. Threads may share it, and then play at the same time."""
+    """Plays a program as WebAssembly. Threads may share it, and then play at the same time.
+
+    >>> import hoyle
+    >>> Engine(hoyle.load("tic_tac_toe").program()).playouts(10, seed=1).games
+    10
+    """
 
     def __init__(self, program: Program) -> None:
         self._program = program
         self._natives: dict[Build, Native] = {}
         self._compiling = threading.Lock()
         self._idle: dict[Build, list[Instance]] = {Build.PLAYOUTS: [], Build.COUNTING: []}
+        self._steppers: list[Stepper] = []
+        """Those that nobody is using. One that meets an error is never put back."""
 
     def __reduce__(self) -> tuple[type["Engine"], tuple[Program]]:
         return Engine, (self._program,)
+
+    def prepare(self, build: Build) -> Native:
+        """Compiles a build now, and not on its first use."""
+        if build not in self._natives:
+            with self._compiling:
+                if build not in self._natives:
+                    self._natives[build] = Native(compile_module(self._program, build))
+        return self._natives[build]
+
+    def start(self, generator: int | None) -> Transition:
+        """Begins a game."""
+        transition = (stepper := self._stepper()).start(generator)
+        self._steppers.append(stepper)
+        return transition
+
+    def legal(self, state: State, seat: int) -> Listing:
+        """The legal moves of a seat that is asked."""
+        listing = (stepper := self._stepper()).legal(state, seat)
+        self._steppers.append(stepper)
+        return listing
+
+    def outcomes(self, state: State) -> Sequence[int]:
+        """How the chance that is due can fall."""
+        outcomes = (stepper := self._stepper()).outcomes(state)
+        self._steppers.append(stepper)
+        return outcomes
+
+    def play(
+        self, state: State, seat: int, candidate: Candidate, generator: int | None
+    ) -> Transition:
+        """Makes a legal move."""
+        transition = (stepper := self._stepper()).play(state, seat, candidate, generator)
+        self._steppers.append(stepper)
+        return transition
+
+    def why_not(
+        self, state: State, seat: int, option: int, wanted: Sequence[int | None]
+    ) -> Objection | None:
+        """Why no move of an option with the wanted arguments can be finished."""
+        objection = (stepper := self._stepper()).why_not(state, seat, option, wanted)
+        self._steppers.append(stepper)
+        return objection
+
+    def scores(self, state: State) -> Sequence[int]:
+        """Each seat's score."""
+        scores = (stepper := self._stepper()).scores(state)
+        self._steppers.append(stepper)
+        return scores
 
     def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
         """Plays games `first` onward of a seed's run, from the beginning or from a state."""
@@ -119,10 +139,13 @@ class Engine:
         try:
             return self._idle[build].pop()
         except IndexError:
-            with self._compiling:
-                if build not in self._natives:
-                    self._natives[build] = Native(compile_module(self._program, build))
-            return Instance(self._natives[build])
+            return Instance(self.prepare(build))
+
+    def _stepper(self) -> Stepper:
+        try:
+            return self._steppers.pop()
+        except IndexError:
+            return Stepper(self.prepare(Build.FULL))
 
     def _counts(self, instance: Instance) -> Counts:
         program, layout = self._program, instance.layout

@@ -1,5 +1,6 @@
 """Puts a whole module together, from the program's own code and the fixed runtime."""
 
+from functools import cache
 from importlib.resources import files
 
 from attrs import field, frozen
@@ -11,20 +12,20 @@ from hoyle.core.program import Program
 from hoyle.core.visibility import Refusal, Sort
 from hoyle.errors import Problem, UsageError
 from hoyle.limits import LARGEST
-from hoyle.wasm import decisions, flow, readings, why_not
+from hoyle.wasm import binding, decisions, flow, readings, why_not
 from hoyle.wasm.assembly import Assembly
-from hoyle.wasm.layout import JOB_FIELDS, PAGE, RESULT_FIELDS, Build, Layout, picks
+from hoyle.wasm.layout import JOB_FIELDS, PAGE, RESULT_FIELDS, Build, Layout
 from hoyle.wasm.optimise import optimise
 from hoyle.wasm.text import const
 
 _RUNTIMES = {
-    Build.PLAYOUTS: "playouts",
-    Build.COUNTING: "playouts",
-    Build.STEPPING: "stepping",
-    Build.FULL: "full",
+    Build.PLAYOUTS: ("playouts",),
+    Build.COUNTING: ("playouts",),
+    Build.STEPPING: ("stepping",),
+    Build.FULL: ("full", "game"),
 }
 _FROM_LAYOUT = (
-    *("fault", "move", "moves", "opened", "stamps", "journal", "waste"),
+    *("fault", "job", "move", "moves", "opened", "stamps", "journal", "waste"),
     *("option_counts", "chosen_counts", "record", "state_size", "result_size"),
 )
 
@@ -42,9 +43,7 @@ class Module:
 
     def binary(self) -> bytes:
         """The content of a `.wasm` file."""
-        from hoyle.wasm.host import assemble
-
-        return assemble(self.text)
+        return binding.assemble(self.text)
 
 
 def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
@@ -59,9 +58,8 @@ def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
     constants, layout = _constants(assembly), assembly.layout
     if layout.end > LARGEST:
         raise UsageError("These limits need more memory than the compiled engine can address.")
-    for name in ("base", "trials", "zones", _RUNTIMES[build]):
-        runtime = files("hoyle.wasm").joinpath("runtime", f"{name}.wat").read_text("utf-8")
-        parts.append(runtime.format_map(constants))
+    for name in ("base", "trials", "zones", *_RUNTIMES[build]):
+        parts.append(_runtime(name).format_map(constants))
     exported = {
         "state_size": len(program.initial),
         "move_size": layout.record // 4,
@@ -78,6 +76,11 @@ def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
             parts.append(f'(data {const(address)} "{escaped}")')
     text = "(module\n" + "\n".join(parts) + ")"
     return Module(text, layout, tuple(assembly.faults), tuple(assembly.refusals))
+
+
+@cache
+def _runtime(name: str) -> str:
+    return files("hoyle.wasm").joinpath("runtime", f"{name}.wat").read_text("utf-8")
 
 
 def _functions(assembly: Assembly, original: Program) -> list[str]:
@@ -98,7 +101,7 @@ def _constants(assembly: Assembly) -> dict[str, int | str]:
     program, layout, limits = assembly.program, assembly.layout, assembly.program.limits
     seats = len(program.seats)
     things = [
-        sum(1 << n for n, pick in enumerate(picks(option)[:31]) if pick.sort is Sort.THING)
+        sum(1 << n for n, pick in enumerate(option.picks[:31]) if pick.sort is Sort.THING)
         for option in layout.options
     ]
     stepping = assembly.build is Build.STEPPING
@@ -128,6 +131,7 @@ def _constants(assembly: Assembly) -> dict[str, int | str]:
         "KEEP_MOVE": _keep_move(layout),
         "INITIAL": assembly.words(program.initial),
         "THING_ARGUMENTS": assembly.words(things),
+        "ARITIES": assembly.words([len(option.picks) for option in layout.options]),
         "HEAP": layout.end,
     }
 

@@ -92,8 +92,14 @@
     (i32.sub (i32.load offset={ASKED} (i32.shl (local.get $seat) (i32.const 2))) (i32.const 1)))
   (global.set $work (i64.const 0)))
 
-;; Leaves the legal moves of the seat attended to at `moves`, and gives their end.
-(func $legal (result i32) (local $fallback i32) (local $at i32) (local $end i32) (local $kept i32)
+;; Leaves the legal moves of the seat attended to at `moves`, and gives their end. It is a fault if
+;; there are none.
+(func $legal (result i32) (local $end i32)
+  (if (i32.eq (local.tee $end (call $find_legal)) (i32.const {MOVES})) (then (call $stuck)))
+  (local.get $end))
+
+(func $find_legal (result i32)
+  (local $fallback i32) (local $at i32) (local $end i32) (local $kept i32)
   (loop $kinds
     (local.set $end (call $gather (global.get $decision) (local.get $fallback)))
     (local.set $kept (local.tee $at (i32.const {MOVES})))
@@ -107,7 +113,7 @@
       (br $moves)))
     (if (i32.ne (local.get $kept) (i32.const {MOVES})) (then (return (local.get $kept))))
     (br_if $kinds (local.tee $fallback (i32.eqz (local.get $fallback)))))
-  (call $stuck) (unreachable))
+  (i32.const {MOVES}))
 
 (func $make (param $seat i32) (param $move i32)
   (global.set $work (i64.const 0))

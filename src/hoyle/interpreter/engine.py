@@ -1,0 +1,158 @@
+"""The interpreter as an `Engine`."""
+
+from collections.abc import Iterator, Sequence
+
+from hoyle.core import faults
+from hoyle.core.decisions import Candidate
+from hoyle.core.engine import (
+    BY_CHANCE,
+    Counting,
+    Listing,
+    Objection,
+    Record,
+    Results,
+    State,
+    Tally,
+    Transition,
+)
+from hoyle.core.expressions import Expression
+from hoyle.core.generator import Generator
+from hoyle.core.program import OVER, WINNERS, Program
+from hoyle.errors import UsageError
+from hoyle.interpreter.machine import Machine
+from hoyle.interpreter.memory import Memory, fault
+from hoyle.interpreter.why_not import objection
+
+
+class Interpreter:
+    """An `Engine` in pure Python. It can also `run` any block and `evaluate` any expression."""
+
+    def __init__(self, program: Program, sharing: "Interpreter | None" = None) -> None:
+        """It builds closures of its own, unless it is `sharing` those of another."""
+        self._program = program
+        self.machine: Machine = sharing.machine if sharing else Machine(program)
+
+    def start(self, generator: int | None) -> Transition:
+        return self.run(self._program.initial, 0, generator)
+
+    def run(self, state: State, block: int, generator: int | None) -> Transition:
+        """Plays on from a block, such as one that arranges an example's position."""
+        m, log = self.machine.memory(state), list[Record]()
+        self.machine.run(m, block, log)
+        return self._settled(m, log, generator)
+
+    def legal(self, state: State, seat: int) -> Listing:
+        m = self.machine.memory(state)
+        return Listing(self.machine.find_legal(m, seat), m[self.machine.layout.work])
+
+    def outcomes(self, state: State) -> Sequence[int]:
+        return self.machine.outcomes(self.machine.memory(state))
+
+    def play(
+        self, state: State, seat: int, candidate: Candidate, generator: int | None
+    ) -> Transition:
+        m, log = self.machine.memory(state), list[Record]()
+        if seat == BY_CHANCE:
+            self.machine.fall(m, candidate[1], log)
+        else:
+            self.machine.make(m, seat, candidate, log)
+        return self._settled(m, log, generator)
+
+    def why_not(
+        self, state: State, seat: int, option: int, wanted: Sequence[int | None]
+    ) -> Objection | None:
+        return objection(self.machine, self.machine.memory(state), seat, option, wanted)
+
+    def scores(self, state: State) -> Sequence[int]:
+        return self.evaluate(state, self._program.scores)
+
+    def evaluate(self, state: State, expressions: Sequence[Expression]) -> list[int]:
+        """The value of each expression."""
+        m = self.machine.memory(state)
+        return [self.machine.evaluate(m, expression) for expression in expressions]
+
+    def random_move(self, state: State, seat: int, generator: Generator) -> Candidate:
+        """The move that a playout would draw for a seat."""
+        return self.machine.random_move(self.machine.memory(state), seat, generator)
+
+    def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
+        wins, decisions, draws = [0] * len(self._program.seats), 0, 0
+        for state, made, _ in self._played_out(games, seed, [start] if start else [], first):
+            decisions += made
+            draws += not state[WINNERS]
+            wins = [won + (state[WINNERS] >> seat & 1) for seat, won in enumerate(wins)]
+        return Tally(games, decisions, tuple(wins), draws)
+
+    def results(
+        self,
+        games: int,
+        seed: int,
+        starts: Sequence[State] = (),
+        first: int = 0,
+        *,
+        cap: int | None = None,
+        counts: bool = False,
+        choices: bool = False,
+    ) -> Results:
+        if games < 0 or (cap is not None and cap < 0):
+            raise UsageError("A count of games or of decisions cannot be below 0.")
+        program, seats = self._program, len(self._program.seats)
+        counting = Counting(program) if counts else None
+        readings = (*program.scores, *(program.estimates or ()))
+        columns: list[list[int]] = [[] for _ in range(4 + len(readings))]
+        for state, *totals in self._played_out(games, seed, starts, first, cap, counting, choices):
+            row = (state[OVER], state[WINNERS], *totals, *self.evaluate(state, readings))
+            for column, value in zip(columns, row, strict=True):
+                column.append(value)
+        over, winners, decisions, offered, *rest = columns
+        return Results(
+            over,
+            winners,
+            decisions,
+            scores=tuple(rest[:seats]),
+            estimates=None if program.estimates is None else tuple(rest[seats:]),
+            choices=offered if choices else None,
+            counts=counting.counts() if counting else None,
+        )
+
+    def _played_out(
+        self,
+        games: int,
+        seed: int,
+        starts: Sequence[State],
+        first: int,
+        cap: int | None = None,
+        counting: Counting | None = None,
+        choices: bool = False,
+    ) -> Iterator[tuple[State, int, int]]:
+        """Each random game's last state, its decisions, and the legal moves of them all."""
+        machine, limits = self.machine, self._program.limits
+        for index in range(games):
+            generator = Generator.for_game(seed, first + index)
+            m = machine.memory(starts[index % len(starts)] if starts else None)
+            log = list[Record]() if counting else None
+            if not starts:
+                machine.run(m, 0, log)
+            machine.settle(m, generator, log)
+            made = offered = 0
+            while made != cap and (asked := machine.asked(m)):
+                seat, decision = asked[0], machine.decision(m, asked[0])
+                if made >= limits.game_length:
+                    raise fault(decision.site, faults.too_long(limits))
+                made += 1
+                offered += len(machine.find_legal(m, seat)) if choices else 0
+                move = machine.random_move(m, seat, generator)
+                machine.make(m, seat, move, log)
+                machine.settle(m, generator, log)
+                if counting:
+                    counting.add_move(decision.options[move[0]], move)
+            if counting and log:
+                counting.add_log(log)
+            yield machine.state(m), made, offered
+
+    def _settled(self, m: Memory, log: list[Record], generator: int | None) -> Transition:
+        machine = self.machine
+        if generator is None:
+            return Transition(machine.state(m), log, (), None, m[machine.layout.work])
+        outcomes = machine.settle(m, stream := Generator(generator), log)
+        return Transition(machine.state(m), log, outcomes, stream.state, m[machine.layout.work])
