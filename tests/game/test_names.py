@@ -3,9 +3,8 @@
 import pytest
 
 import hoyle
-from hoyle.cli.terminal.menu import Menu
+from hoyle.cli.terminal.menu import Menu, meant
 from hoyle.cli.terminal.picture import Picture
-from hoyle.cli.terminal.typed_moves import meant
 from hoyle.drawing import Legend
 
 COAST = """game "Coast"

@@ -10,7 +10,7 @@ from typing import Any
 
 from hoyle import Rules, UsageError, wasm
 from hoyle.errors import printable
-from hoyle.export.tables import tables
+from hoyle.export.metadata import metadata
 from hoyle.game.rules import Players
 
 FORMAT = "hoyle-export"
@@ -48,7 +48,7 @@ def _contents(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, bytes]
     for number, seats in enumerate(seatings, 1):
         module = wasm.compile_module(rules.program(seats), wasm.Build.FULL)
         contents[f"seating-{number}.wasm"] = module.binary()
-        contents[f"seating-{number}.json"] = _json(tables(rules, seats, module))
+        contents[f"seating-{number}.json"] = _json(metadata(rules, seats, module))
     return contents
 
 

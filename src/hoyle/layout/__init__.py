@@ -5,6 +5,6 @@ lines and yards for its seats as a cross-and-circle board, and the rest by its l
 package a point is a complex number, which makes turning it a multiplication.
 """
 
-from hoyle.layout.placing import positions
+from hoyle.layout.placement import positions
 
 __all__ = ["positions"]

@@ -1,10 +1,10 @@
 """The rules in force, as a book that a family could play from.
 
-The authors' own sentences lead. `phrases` and `instructions` add words only where those come out
-as plain English, and the `appendix` has the exact rules for all the rest. `writing` makes a
-`document` of them, which `markdown`, `webpage` and `plain` set, each escaping as it must.
+The authors' own sentences come first. `phrases` and `instructions` word expressions and steps where
+that gives plain English, and an appendix has the exact rules for the rest. `writer` builds a
+`document`, which `render` turns into Markdown, HTML or plain text.
 """
 
-from hoyle.rulebook.forms import reference, rulebook
+from hoyle.rulebook.api import reference, rulebook
 
 __all__ = ["reference", "rulebook"]

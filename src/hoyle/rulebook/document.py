@@ -1,4 +1,4 @@
-"""What a rule book is made of, in whichever form it is set."""
+"""The rule book as a tree, independent of the output format."""
 
 from collections.abc import Mapping
 from typing import Any

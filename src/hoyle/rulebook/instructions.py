@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import evolve
 
 from hoyle.rulebook.document import Item, Phrase, Term
-from hoyle.rulebook.marks import Marks
-from hoyle.rulebook.phrases import Obscure, Phrases, Scope, capitalised, words
+from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, capitalised, words
+from hoyle.rulebook.provenance import Provenance
 from hoyle.source import Span
 from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Binary, Call, Expression, Name, Unary
@@ -22,12 +22,12 @@ def has_gap(items: Iterable[Item]) -> bool:
 
 
 class Instructions:
-    """Tells a player what to do."""
+    """Puts one ruleset's steps in words, as instructions to a player."""
 
-    def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, marks: Marks) -> None:
+    def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, provenance: Provenance) -> None:
         self._procedures = {r.name.text: r for r in ruleset.rules if isinstance(r, rules.Procedure)}
         self._phrases = phrases
-        self._marks = marks
+        self._provenance = provenance
 
     def chosen(self, parameters: Iterable[steps.Parameter], scope: Scope) -> Scope:
         for parameter in parameters:
@@ -43,17 +43,17 @@ class Instructions:
                     scope = dict.fromkeys((name.text for name in names), "")
                 case steps.Require() | steps.ChooseValue() | steps.ChooseCards() if node.refusal:
                     said = self._phrases.message(node.refusal, scope)
-                    yield Item((f"“{said}”",), mark=self._marks.by(node.span, rule.span))
+                    yield Item((f"“{said}”",), mark=self._provenance.by(node.span, rule.span))
                 case steps.Require(name, condition):
                     try:
                         need: Phrase = (f"It needs that {self._phrases.test(condition, scope)}.",)
-                    except Obscure:
+                    except NoPlainWords:
                         need = (f"The rule “{words(name.text)}”: see ", EXACT_RULES, ".")
-                    yield Item(need, mark=self._marks.by(node.span, rule.span))
+                    yield Item(need, mark=self._provenance.by(node.span, rule.span))
             scope = self._after(node, scope)
 
     def announcements(self, block: steps.Block, scope: Scope) -> str:
-        """What the steps always `say`, which tells of a rule that has no sentence."""
+        """The unconditional `say` messages, which describe a rule that has no sentence."""
         said = []
         for step in steps.unnamed(block):
             if isinstance(step, steps.Say):
@@ -62,15 +62,15 @@ class Instructions:
         return " ".join(said)
 
     def items(self, block: steps.Block, scope: Scope, within: Span) -> tuple[Item, ...]:
-        """A step from another file than what it stands `within` is marked as that variant's."""
+        """A point for each step. One that a variant put `within` another file's rule is marked."""
         items: list[Item] = []
         for step in steps.unnamed(block):
-            mark = self._marks.by(step.span, within)
+            mark = self._provenance.by(step.span, within)
             try:
                 told = list(self._told(step, scope))
-            except Obscure:
+            except NoPlainWords:
                 told = [GAP]
-            if mark and has_gap(told) and (purpose := self._marks.purpose(step.span)):
+            if mark and has_gap(told) and (purpose := self._provenance.purpose(step.span)):
                 told = [Item((purpose, " See ", EXACT_RULES, " for this step."))]
             items += [evolve(item, mark=mark or item.mark) for item in told]
             scope = self._after(step, scope)
@@ -131,7 +131,7 @@ class Instructions:
                 try:
                     order = f", starting with {noun(first, scope)}" if first else ""
                     order += clause(", until ", until) + clause(". Miss your turn if ", skipping)
-                except Obscure:
+                except NoPlainWords:
                     order = ""
                     yield GAP
                 yield from over(body, f"{heading}{order}. On your turn")
@@ -140,7 +140,7 @@ class Instructions:
             case steps.Do(name, arguments):
                 procedure = self._procedures[name.text]
                 if procedure.text:
-                    yield Item((procedure.text,), mark=self._marks.on(procedure))
+                    yield Item((procedure.text,), mark=self._provenance.on(procedure))
                 else:
                     body = self._phrases.applied(procedure.body, procedure.parameters, arguments)
                     yield from self.items(body, scope, step.span)
@@ -181,7 +181,7 @@ class Instructions:
                 sort = " ".join(filter(None, [*many, words(kind.text) if kind else "", "cards"]))
                 worth = f", whose {column.text} add up to {noun(total)}" if total and column else ""
                 if sort.startswith("the "):
-                    raise Obscure
+                    raise NoPlainWords
                 return f"{self._chooser(chooser, scope)} {sort} from {noun(zone)}{worth}"
             case steps.Roll(name, source):
                 if self._phrases.sort(source) == "player":
@@ -193,7 +193,7 @@ class Instructions:
             case steps.Deal(amount, source, target):
                 count = noun(amount)
                 if not count.isdecimal() and not isinstance(amount, Name):
-                    raise Obscure
+                    raise NoPlainWords
                 cards = f"{count} card{'s' * (count != '1')}" if count.isdecimal() else count
                 return f"Deal {cards} at random from {noun(source)} to {noun(target)}"
             case steps.Show(what, audience):
@@ -204,7 +204,7 @@ class Instructions:
                 return "You are out" if noun(seat) == "you" else f"{noun(seat)} is out"
             case steps.Stop():
                 return "Stop repeating, and go on with what follows"
-        raise Obscure
+        raise NoPlainWords
 
     def _marking(self, target: Expression, value: Expression, scope: Scope) -> str:
         mark, bearer = self._phrases.flag(target, scope)
@@ -216,7 +216,7 @@ class Instructions:
                 return f"Take the mark {mark} off {bearer}" if bearer else f"Switch {mark} off"
             case Unary("not", old) if _same(old, target) and not bearer:
                 return f"Switch {mark} on, or off if it is on"
-        raise Obscure
+        raise NoPlainWords
 
     def _each(self, source: Expression, scope: Scope) -> str:
         """One member of a collection, as it follows `each`."""
@@ -229,7 +229,7 @@ class Instructions:
                 return self._phrases.noun(source, scope)
         sort, whole = self._phrases.sort(source), self._phrases.noun(source, scope)
         if not sort or isinstance(source, Binary):
-            raise Obscure
+            raise NoPlainWords
         return sort if whole == f"the {sort}s" else f"{sort} in {whole}"
 
     def _chooser(self, chooser: steps.Chooser, scope: Scope) -> str:

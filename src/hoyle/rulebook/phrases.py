@@ -1,4 +1,4 @@
-"""Expressions in plain words. What has no plain words raises `Obscure`, and is left to others."""
+"""Expressions in English. One that would read like code raises `NoPlainWords`."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -43,12 +43,12 @@ _MOST_WORK = 5_000
 _LARGEST_DEFINITION = 8
 
 
-class Obscure(Exception):
-    """This would read like code."""
+class NoPlainWords(Exception):
+    """An expression or a step has no plain English, so the book must refer to the exact rules."""
 
 
 def words(name: str) -> str:
-    """A name in words. The form that a variant has wrapped has a number after its name."""
+    """A name in words. A rule that a variant has wrapped is called `name@1`; that is dropped."""
     return name.partition("@")[0].replace("_", " ")
 
 
@@ -91,7 +91,7 @@ class Phrases:
                 if isinstance(rule, kinds.Variable):
                     self.mentioned.add(text)
                 elif not self._is_per_seat(text):
-                    raise Obscure
+                    raise NoPlainWords
                 many = isinstance(rule, kinds.Piece) and len(rule.per) > 1
                 return self._owned(owner, plural(text) if many else self.called(text), scope)
             case tree.Field(owner, Name(text)) if not self.is_flag(node):
@@ -103,7 +103,7 @@ class Phrases:
             case Binary(operator, left, right) if operator in _JOINTS:
                 if not (isinstance(left, Binary) or isinstance(right, Binary)):
                     return f"{self.noun(left, scope)} {_JOINTS[operator]} {self.noun(right, scope)}"
-        raise Obscure
+        raise NoPlainWords
 
     def called(self, name: str) -> str:
         """A name may be any part of speech, so a zone is a pile and a variable is in quotes."""
@@ -130,7 +130,7 @@ class Phrases:
                 return f"{each}{words(text).removesuffix(' card')} card"
             case Name():
                 return self.noun(node, scope)
-        raise Obscure
+        raise NoPlainWords
 
     def test(self, node: Expression, scope: Scope, denied: bool = False) -> str:
         """A condition, as it follows `if`."""
@@ -164,14 +164,14 @@ class Phrases:
                 return _clause(self.noun(left, scope), f"{verb} {self.noun(right, scope)}")
             case Name(text) | Call(Name(text)) if text not in scope:
                 return self.test(self._meaning(text, getattr(node, "arguments", ())), scope, denied)
-        raise Obscure
+        raise NoPlainWords
 
     def is_flag(self, node: Expression) -> bool:
         rule = self._declared.get(_variable_name(node))
         return isinstance(rule, kinds.Variable) and holds_a_flag(rule)
 
     def flag(self, node: Expression, scope: Scope) -> tuple[str, str]:
-        """A flag is told as a mark. Gives the mark, and whoever bears it or ""."""
+        """A flag's name in quotes, and the thing that it belongs to, or "" if there is none."""
         name = _variable_name(node)
         match node:
             case Name():
@@ -179,7 +179,7 @@ class Phrases:
             case tree.Index(Name(), owner) | tree.Field(owner):
                 bearer = self.noun(owner, scope)
             case _:
-                raise Obscure
+                raise NoPlainWords
         self.mentioned.add(name)
         return f"“{words(name)}”", bearer
 
@@ -215,7 +215,7 @@ class Phrases:
         return ""
 
     def given(self, scope: Scope, name: Name, source: Expression) -> Scope:
-        """The scope with one more name, which goes by what it is and not by what it is called."""
+        """The scope with one more name, worded by its sort, as `the card` or `that player`."""
         sort = self.sort(source)
         ways = [f"{'that' if sort == 'player' else 'the'} {sort}", f"the other {sort}"]
         free = (way for way in ways if sort and way not in scope.values())
@@ -225,14 +225,14 @@ class Phrases:
         """A definition's value or a procedure's steps, with its arguments written in."""
         self._work += sum(1 for _ in walk(body))
         if self._work > _MOST_WORK or len(names) != len(values):
-            raise Obscure
+            raise NoPlainWords
         given = {name.text: value for name, value in zip(names, values, strict=True)}
         return rewritten(body, lambda n: given.get(n.text) if isinstance(n, Name) else None)
 
     def _filling(self, value: Expression, before: str, scope: Scope) -> str:
         try:
             said = self.noun(value, scope)
-        except Obscure:
+        except NoPlainWords:
             return "…"
         has_article = before.casefold().split()[-1:] in (["a"], ["an"], ["no"], ["the"])
         if "“" in said or said == "the number" or (has_article and " " in said):
@@ -243,33 +243,33 @@ class Phrases:
         rule = self._declared.get(name)
         if isinstance(rule, kinds.Definition) and len([*walk(rule.value)]) <= _LARGEST_DEFINITION:
             return self.applied(rule.value, rule.parameters, arguments)
-        raise Obscure
+        raise NoPlainWords
 
     def _name(self, name: str, scope: Scope) -> str:
         if name in scope:
             if not scope[name]:
-                raise Obscure
+                raise NoPlainWords
             return scope[name]
         if name in self._settings:
             return written(self._settings[name])
         match rule := self._declared.get(name):
             case kinds.Definition():
                 if not (rule.text and isinstance(rule.value, Binary)):
-                    with suppress(Obscure):
+                    with suppress(NoPlainWords):
                         return self.noun(self._meaning(name, ()), {})
                 # A name will do if a sentence explains it: the rule's own, or its variant's.
                 if not rule.text and rule.span.source == self._game:
-                    raise Obscure
+                    raise NoPlainWords
             case kinds.Variable():
                 if rule.per or holds_a_flag(rule):
-                    raise Obscure
+                    raise NoPlainWords
                 self.mentioned.add(name)
             case kinds.Table() | kinds.Pack() | kinds.Shape(form="grid"):
                 return f"the {plural(name)}"
             case kinds.Piece(per=per) | kinds.Shape(per=per) | kinds.Zone(per=per) if per:
                 return f"the {plural(name)}"
             case None if name in ("none", "true", "false", "over", "winners", "to_move"):
-                raise Obscure
+                raise NoPlainWords
             case None:
                 return _NAMES.get(name, name)
         called = self.called(name)
@@ -279,13 +279,13 @@ class Phrases:
         if isinstance(rule := self._declared.get(name), kinds.Definition):
             if rule.text:
                 if "_" in name:
-                    raise Obscure
+                    raise NoPlainWords
                 return self._owned(argument, words(name), scope)
             return self.noun(self._meaning(name, (argument,)), scope)
         if name == "count" and self.sort(argument) == "card" and not isinstance(argument, Binary):
             return f"the number of cards in {self.noun(argument, scope)}"
         if name not in _FUNCTIONS:
-            raise Obscure
+            raise NoPlainWords
         said = self.noun(argument, scope)
         if name == "next" and said in ("you", "that player"):
             return "the next player"

@@ -1,4 +1,4 @@
-"""Which rules a rule depends on."""
+"""Reachability: the definitions and procedures that a rule uses, directly or through others."""
 
 from collections.abc import Iterable
 

@@ -1,1 +1,1 @@
-"""Declares what a game has, and lays out its state. `declarations` is the way in."""
+"""Declares what a game has, and lays out its state. The checker starts at `names`."""

@@ -1,4 +1,4 @@
-"""A seat's moves as a numbered list. A long list is narrowed, one choice at a time."""
+"""How a person picks a move: by its number in a list that narrows, or by typing a part of it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import count, groupby
@@ -8,7 +8,10 @@ from attrs import frozen
 from rich.cells import cell_len
 from rich.text import Text
 
-from hoyle import Argument, Move
+from hoyle import Argument, Game, Move
+from hoyle.core.things import Cell
+from hoyle.drawing import Legend
+from hoyle.game.move_parsing import folded, split
 from hoyle.game.names import written
 
 _LONGEST_LIST = 14
@@ -87,7 +90,7 @@ class Menu:
         return [Entry(f"{moves[0].action} ... ({len(moves)} ways)", tuple(moves))]
 
     def _narrowed(self, moves: Sequence[Move]) -> list[Entry]:
-        """Parts the moves of one action at the first word in which they differ."""
+        """Groups the moves of one action at the first word in which they differ."""
         words = [self._words(move) for move in moves]
         for depth in range(1, max(map(len, words)) + 1):
             labels = [" ".join(each[:depth]) for each in words]
@@ -113,7 +116,7 @@ class Menu:
 
 
 def _own_numbers(moves: Sequence[Move]) -> list[int] | None:
-    """Moves that are only a small number go by it, so that the rest stay put when one is gone."""
+    """Each move's only argument, if all are small numbers, to serve as stable menu numbers."""
     numbers = [
         value
         for move in moves
@@ -140,3 +143,61 @@ def _in_columns(cells: Sequence[Text], columns: int) -> list[Text]:
             line += Text(" " * (index * size - line.cell_len)) + cell
         lines.append(line)
     return lines
+
+
+def meant(
+    text: str, game: Game, seat: str, shown: Sequence[Move], legend: Legend
+) -> Sequence[Move]:
+    """The legal moves that the text could mean, looking first among those that are `shown`.
+
+    A piece may go by its token on the board, and the action may be left out. If no move fits,
+    raises the `IllegalMove` that says why.
+    """
+    legal = game.legal_moves(seat)
+    known = {word for move in legal for word in folded(split(str(move)))}
+    pieces = {token.casefold(): piece for piece, token in legend.tokens.items()}
+    words = [w if w.casefold() in known else pieces.get(w.casefold(), w) for w in split(text)]
+    if game.why_not(" ".join(words), seat):
+        words = _with_cells(words, legend)
+    actions = list(game.view(seat)["prompt"]["actions"])
+    named = bool(words) and words[0].casefold() in map(str.casefold, actions)
+    refusal = game.why_not(" ".join(words), seat)
+    if refusal is None:
+        return [game.parse_move(" ".join(words), seat)]
+    if named and refusal.rule != "ambiguous_move":
+        raise refusal
+    for moves in (shown, legal):
+        if fitting := [move for move in moves if _fits(folded(tuple(words)), move, legend)]:
+            return fitting
+    if not named:
+        # Of the actions that these could be the arguments of, the first says why they will not do.
+        for action in dict.fromkeys([*(move.action for move in shown), *actions]):
+            other = game.why_not(" ".join([action, *words]), seat)
+            if other is not None and other.rule not in ("unknown_move", "ambiguous_move"):
+                raise other
+    raise refusal
+
+
+def _with_cells(words: list[str], legend: Legend) -> list[str]:
+    """On a board with one grid, two numbers are the column and row of a cell."""
+    grids = [shape for shape in legend.board["shapes"] if shape["form"] == "grid"]
+    for index in range(len(words) - 1) if len(grids) == 1 else ():
+        cell = ".".join([grids[0]["name"], *words[index : index + 2]])
+        if cell in legend.places:
+            return [*words[:index], cell, *_with_cells(words[index + 2 :], legend)]
+    return words
+
+
+def _fits(words: Sequence[str], move: Move, legend: Legend) -> bool:
+    """Whether the words come in the move, in order."""
+    texts = [move.action, *(text for value in move.args for text in _spellings(value, legend))]
+    parts = (word for text in texts for word in folded(split(text)))
+    return bool(words) and all(word in parts for word in words)
+
+
+def _spellings(value: Cell, legend: Legend) -> list[str]:
+    """A value and what will do for it: `5` for `track.5`, and a route's end for the route."""
+    if value in legend.routes:
+        return [written(value), legend.routes[value]["end"]]
+    parts = legend.flattened(value)
+    return [written(value), *parts] if len(parts) > 1 else parts

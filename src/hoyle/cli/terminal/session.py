@@ -1,4 +1,4 @@
-"""The loop of play: bots move, people are asked, and everybody is told what they saw."""
+"""The game loop: bots move, people are asked, and each is shown the events that they saw."""
 
 import random
 import shlex
@@ -70,7 +70,9 @@ class Session:
                 self.tell(self.onlooker)
                 return game.to_move[0]
             self.play(
-                bots.ask(self._bots[seat], game, seat) if seat in self._bots else self._luck()
+                bots.ask(self._bots[seat], game, seat)
+                if seat in self._bots
+                else self._chance_move()
             )
             if seat not in game.to_move:
                 self.tell(self.onlooker, leave_open_turn=True)
@@ -83,7 +85,7 @@ class Session:
         self._changed()
 
     def tell(self, viewer: str | None, leave_open_turn: bool = False) -> None:
-        """Tells a viewer their news. A turn that has only begun can wait, to be told whole."""
+        """Prints a viewer's new events, but with `leave_open_turn`, not those of the last turn."""
         events = self._untold[viewer if self.shared else self.onlooker]
         starts = [index for index, event in enumerate(events) if event.kind == EventKind.TURN]
         end = starts[-1] if leave_open_turn and starts else len(events)
@@ -124,7 +126,7 @@ class Session:
         show_result(self.game)
 
     def leave(self, offer_to_save: bool) -> None:
-        """Parts from a game that is not over."""
+        """Leaves a game that is not over, and offers to save it."""
         if self._autosave and self._saved:
             say(f"The game is saved. To go on: {self.save()}")
         elif offer_to_save and not self._saved and screen.is_attended():
@@ -142,8 +144,8 @@ class Session:
                 self._autosave = False
                 say((f"No longer saving after each move: {error}", "red"))
 
-    def _luck(self) -> Move:
-        """A save from a program may leave chance to its caller."""
+    def _chance_move(self) -> Move:
+        """A random outcome, for a game that was saved with `chance="manual"`."""
         moves = self.game.legal_moves()
         return self._random.choices(moves, [float(move.probability or 0) for move in moves])[0]
 

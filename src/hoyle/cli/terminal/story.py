@@ -1,7 +1,7 @@
-"""Tells what has happened, in the rule file's own sentences where it has any.
+"""Narrates events, in the rule file's own sentences where it has any.
 
-Events also record bookkeeping, which would bury the story. Within one seat's spell of play, what
-the rules `say` stands in for the moves, rolls and pieces, and cards are told only if they are news.
+Events also record bookkeeping, which would bury the story. Within one seat's run of moves, what
+the rules `say` replaces the moves, rolls and pieces, and cards are named only if it omits them.
 """
 
 import re
@@ -11,7 +11,7 @@ from itertools import groupby
 from rich.text import Text
 
 from hoyle import Event
-from hoyle.cli.terminal.wording import in_words, tallied
+from hoyle.cli.terminal.picture import in_words, tallied
 from hoyle.core.visibility import EventKind
 from hoyle.drawing import Legend
 from hoyle.game.names import written
@@ -20,8 +20,8 @@ _MOST_CARDS_NAMED = 13
 
 
 def tell(events: Iterable[Event], legend: Legend) -> list[Text]:
-    """A line for each spell of play that has something worth telling."""
-    lines = (Text(" ").join(_told(spell, legend)) for spell in _spells(events))
+    """A line for each run of one seat's moves that has something worth telling."""
+    lines = (Text(" ").join(_told(run, legend)) for run in _by_mover(events))
     return [_coloured(line, legend) for line in lines if line]
 
 
@@ -31,21 +31,21 @@ def _coloured(line: Text, legend: Legend) -> Text:
     return line
 
 
-def _spells(events: Iterable[Event]) -> Iterator[list[Event]]:
-    spell: list[Event] = []
+def _by_mover(events: Iterable[Event]) -> Iterator[list[Event]]:
+    run: list[Event] = []
     seat = None
     for event in events:
         if event.kind == EventKind.TURN or (
             event.kind == EventKind.MOVE and event.data["seat"] != seat
         ):
-            yield spell
-            spell, seat = [], event.data["seat"]
-        spell.append(event)
-    yield spell
+            yield run
+            run, seat = [], event.data["seat"]
+        run.append(event)
+    yield run
 
 
-def _told(spell: Sequence[Event], legend: Legend) -> Iterator[Text]:
-    said = " ".join(event.text for event in spell if event.kind == EventKind.SAY)
+def _told(run: Sequence[Event], legend: Legend) -> Iterator[Text]:
+    said = " ".join(event.text for event in run if event.kind == EventKind.SAY)
 
     def is_news(name: object) -> bool:
         return not re.search(rf"(?<!\w){re.escape(str(name))}(?!\w)", said)
@@ -61,8 +61,8 @@ def _told(spell: Sequence[Event], legend: Legend) -> Iterator[Text]:
             else event.kind != EventKind.SET
         )
 
-    worth = (event for event in spell if event.kind != EventKind.TURN and matters(event))
-    for (kind, *ends), group in groupby(worth, _likeness):
+    worth = (event for event in run if event.kind != EventKind.TURN and matters(event))
+    for (kind, *ends), group in groupby(worth, _group_key):
         events = list(group)
         if kind == EventKind.CARDS:
             cards = _cards(events)
@@ -76,7 +76,7 @@ def _told(spell: Sequence[Event], legend: Legend) -> Iterator[Text]:
             yield from (Text(event.text, style) for event in events)
 
 
-def _likeness(event: Event) -> tuple[str, ...]:
+def _group_key(event: Event) -> tuple[str, ...]:
     if event.kind in (EventKind.CARD, EventKind.CARDS):
         return EventKind.CARDS, event.data["from"], event.data["to"]
     return event.kind, event.rule

@@ -1,4 +1,4 @@
-"""A person's spell at the keyboard."""
+"""The prompt at which one person types moves and commands."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -8,11 +8,9 @@ from rich.text import Text
 from hoyle import HoyleError, IllegalMove, Move, UsageError, bots
 from hoyle.cli.output import counted, say
 from hoyle.cli.terminal import screen
-from hoyle.cli.terminal.menu import Menu
-from hoyle.cli.terminal.picture import spread
+from hoyle.cli.terminal.menu import Menu, meant
+from hoyle.cli.terminal.picture import in_words, spread
 from hoyle.cli.terminal.session import Session
-from hoyle.cli.terminal.typed_moves import meant
-from hoyle.cli.terminal.wording import in_words
 
 _HELP = """\
 Type a move's number, or the move itself. A part of a move narrows the list,
@@ -73,7 +71,7 @@ class Turn:
             game, made = session.game, session.game.moves_made
             while session.game is game and game.moves_made == made:
                 try:
-                    self._obey(screen.ask(f"{self._seat}> "))
+                    self._handle(screen.ask(f"{self._seat}> "))
                 except IllegalMove as refusal:
                     plain = refusal.rule in ("unknown_move", "take_back")
                     screen.show([Text(refusal.message if plain else str(refusal), "red")])
@@ -96,7 +94,7 @@ class Turn:
         heading = Text.assemble(*picture.legend.seat(self._seat), " to move. ", (prompt, "bold"))
         screen.show([*picture.own_cards(view), heading, *self._menu.lines(columns, prompt)])
 
-    def _obey(self, line: str) -> None:
+    def _handle(self, line: str) -> None:
         session, game = self._session, self._session.game
         word, _, rest = line.partition(" ")
         command = self._commands.get(word.casefold().removeprefix("/"))
@@ -122,7 +120,7 @@ class Turn:
         say(("Which one? An empty line goes back.", "dim"))
 
     def _unlisted(self, number: str) -> HoyleError:
-        """A number that is missing from among the moves' own is refused by the rule at fault."""
+        """The error for a number not on the menu: a rule's refusal, if the moves are numbers."""
         numbered = self._menu.numbered
         if all(entry.moves[0].args == (n,) for n, entry in numbered.items()):
             move = f"{self._shown[0].action} {number}"

@@ -1,4 +1,4 @@
-// What is in the box: a game's components, indexed for drawing.
+// A game's components, indexed for drawing.
 
 import { grouped, spaced } from "./dom.js";
 

@@ -1,4 +1,4 @@
-"""What the integers of one module stand for, in the library's own names and words."""
+"""The JSON beside a WebAssembly module: the names and words that its integers stand for."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +17,7 @@ from hoyle.wasm import Module
 Json = dict[str, Any]
 
 
-def tables(rules: Rules, seats: Sequence[str], module: Module) -> Json:
+def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
     """All that the wrapper needs to show a seating's games, ready for JSON."""
     setup = rules.setup(seats)
     program, names = setup.program, setup.names

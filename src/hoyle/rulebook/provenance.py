@@ -1,4 +1,4 @@
-"""Who changed what."""
+"""Which variant added or changed each rule, as marks such as `changed by Teams`."""
 
 from collections.abc import Sequence
 
@@ -10,7 +10,7 @@ from hoyle.syntax.rules import Definition, Procedure, Rule, Table
 from hoyle.variants import Amendment, Assembly
 from hoyle.variants.draft import key_of
 
-_TOLD = {
+_RULE_NOUNS = {
     "action": "the move “{}”",
     "trigger": "the rule “{}”",
     "ending": "the ending “{}”",
@@ -26,7 +26,7 @@ _TOLD = {
 """The kinds of rule that a player meets by name."""
 
 
-class Marks:
+class Provenance:
     """The changes that the variants in force have made."""
 
     def __init__(self, assembly: Assembly) -> None:
@@ -44,7 +44,7 @@ class Marks:
         return f"by {author}" if author and span.source != within.source else ""
 
     def purpose(self, span: Span) -> str:
-        """The sentence of the variant that wrote a rule, which speaks for one that has none."""
+        """The sentence of the variant that wrote a rule, for a rule that has none of its own."""
         return self._purposes.get(span.source, "")
 
     def is_purpose(self, text: str) -> bool:
@@ -102,13 +102,13 @@ class Marks:
         return "; ".join(dict.fromkeys(filter(None, map(self.on, rules))))
 
     def summary(self) -> list[Section]:
-        """Each variant with all that it did, since what is removed can bear no mark."""
+        """Each variant with all that it did, since a removed rule has no place to be marked."""
         sections = []
         for variant in self._assembly.variants:
             done: dict[str, dict[str, None]] = {}
             for change in self._assembly.changes:
-                if change.variant == variant.name and change.kind in _TOLD:
-                    verb, subject = _deed(change)
+                if change.variant == variant.name and change.kind in _RULE_NOUNS:
+                    verb, subject = _summarised(change)
                     if subject not in done.get("Adds", ()):
                         done.setdefault(verb, {})[subject] = None
             points = (Item((f"{verb} {listed([*what])}.",)) for verb, what in done.items())
@@ -117,8 +117,8 @@ class Marks:
         return sections
 
 
-def _deed(change: Amendment) -> tuple[str, str]:
-    rule = _TOLD[change.kind].format(words(change.name))
+def _summarised(change: Amendment) -> tuple[str, str]:
+    rule = _RULE_NOUNS[change.kind].format(words(change.name))
     if change.verb == "removed" and change.part:
         return "Removes", f"“{words(change.part)}”" + f" from {rule}" * (change.kind != "table")
     whole = not change.part and change.kind not in ("lane", "place")

@@ -1,4 +1,4 @@
-"""The forms in which a rule book is given out."""
+"""The whole rule book, and the extracts of it that the terminal's `rules` command prints."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,9 @@ from hoyle.errors import UsageError, did_you_mean, echoed, shortened
 from hoyle.game import Rules
 from hoyle.game.rules import Players
 from hoyle.rulebook.document import Paragraph, Section
-from hoyle.rulebook.markdown import as_markdown
 from hoyle.rulebook.phrases import words
-from hoyle.rulebook.plain import as_lines, first_line
-from hoyle.rulebook.webpage import as_html
-from hoyle.rulebook.writing import write
+from hoyle.rulebook.render import as_html, as_lines, as_markdown, first_line
+from hoyle.rulebook.writer import write
 
 _FORMS = {"markdown": as_markdown, "html": as_html}
 _IN_SHORT = ("variants", "moves", "triggers", "endings")

@@ -1,4 +1,4 @@
-"""What is in the box: players, settings, tables, zones, pieces and the board."""
+"""The sections on a game's components: players, settings, cards, zones, pieces and the board."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
@@ -17,8 +17,8 @@ from hoyle.rulebook.document import (
     Table,
 )
 from hoyle.rulebook.headcount import headcount
-from hoyle.rulebook.marks import Marks
-from hoyle.rulebook.phrases import Obscure, Phrases, capitalised, each_of, holds_a_flag, words
+from hoyle.rulebook.phrases import NoPlainWords, Phrases, capitalised, each_of, holds_a_flag, words
+from hoyle.rulebook.provenance import Provenance
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules as kinds
 from hoyle.syntax import steps
@@ -32,7 +32,7 @@ _SEEN = {
 }
 
 
-class Box:
+class Components:
     """Describes the parts of a game, for one seating."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Box:
         rules: Rules,
         players: Players,
         phrases: Phrases,
-        marks: Marks,
+        provenance: Provenance,
         notes: Callable[[Sequence[object]], Points],
     ) -> None:
         self._notes = notes
@@ -49,7 +49,7 @@ class Box:
         self._players = players
         self._program: Program = rules.program(players)
         self._phrases = phrases
-        self._marks = marks
+        self._provenance = provenance
         self._all = rules.assembly.ruleset.rules
 
     def sections(self) -> Iterator[Section]:
@@ -86,7 +86,7 @@ class Box:
     def _seats(self) -> Iterator[Block]:
         rules, seats = self._rules, self._rules.outline.seating(self._players)
         counts = (rule for rule in self._all if isinstance(rule, kinds.Players))
-        mark = self._marks.on_any([*counts, *self._tables("seats")])
+        mark = self._provenance.on_any([*counts, *self._tables("seats")])
         items = [
             Item(
                 (f"For {headcount(rules.players)}, in this order: {listed(rules.seats)}.",),
@@ -107,7 +107,9 @@ class Box:
         for each in self._rules.outline.settings:
             usual = each.value == each.default
             mark = (
-                self._marks.on(declared[each.name]) if usual else f"usually {written(each.default)}"
+                self._provenance.on(declared[each.name])
+                if usual
+                else f"usually {written(each.default)}"
             )
             yield each.name, written(each.value), each.text, mark
 
@@ -144,7 +146,7 @@ class Box:
             for r in self._all
             if isinstance(r, kinds.Table) and any(r.name.text == k.text for k in pack.kinds)
         )
-        mark = self._marks.on_any([pack, *kinds_used])
+        mark = self._provenance.on_any([pack, *kinds_used])
         return Section(
             title(pack.name.text), (Paragraph(pack.text), table, self._notes([pack])), mark=mark
         )
@@ -160,7 +162,7 @@ class Box:
         rows = [
             [row.name.text, *(_cell(row.cells[index]) for index in shown)] for row in table.rows
         ]
-        marks = tuple(self._marks.on(table, name) for name in names)
+        marks = tuple(self._provenance.on(table, name) for name in names)
         body: Block = Table(tuple(headings), tuple(map(tuple, rows)), marks)
         if copies and (shown or any(copies[name] != 1 for name in names)):
             counted = tuple((name, str(copies[name]), *rest) for name, *rest in rows)
@@ -168,7 +170,7 @@ class Box:
         elif not shown:
             body = Paragraph(f"{'One each of ' if copies else ''}{listed(names)}.")
         return Section(
-            title(table.name.text), (Paragraph(table.text), body), mark=self._marks.on(table)
+            title(table.name.text), (Paragraph(table.text), body), mark=self._provenance.on(table)
         )
 
     def _zone(self, zone: kinds.Zone, first: bool) -> Item:
@@ -226,13 +228,13 @@ class Box:
         links = "".join(" → {}" if one_way else " - {}" for one_way in lane.one_way)
         label = title(lane.name.text) if lane.name else ""
         stops = self._said("{}" + links, *lane.stops, owner="you")
-        return Item((stops,), mark=self._marks.on(lane), label=label)
+        return Item((stops,), mark=self._provenance.on(lane), label=label)
 
     def _said(self, pattern: str, *values: tree.Expression | None, owner: str = "its owner") -> str:
         """The values set into a pattern, or "" if one is missing or has no plain words."""
         try:
             said = [self._phrases.noun(each, {"owner": owner}) for each in values if each]
-        except Obscure:
+        except NoPlainWords:
             return ""
         return pattern.format(*said) if all(values) else ""
 
@@ -241,7 +243,7 @@ class Box:
     ) -> Item:
         sentences = [rule.text, *(f"{capitalised(fact.strip())}." for fact in facts if fact)]
         said = " ".join(filter(None, sentences)) or "It changes in play."
-        return Item((said,), mark=self._marks.on(rule), label=title(rule.name.text))
+        return Item((said,), mark=self._provenance.on(rule), label=title(rule.name.text))
 
 
 def title(name: str) -> str:

@@ -27,7 +27,7 @@ def escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
-def plate(components: Mapping[str, Any], view: Mapping[str, Any]) -> str:
+def board_svg(components: Mapping[str, Any], view: Mapping[str, Any]) -> str:
     """The places, their links, and the pieces where they begin."""
     legend, board = Legend(components), components["board"]
     at = {place: complex(x, y) * _UNIT for place, (x, y) in board["positions"].items()}

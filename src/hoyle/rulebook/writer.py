@@ -1,21 +1,23 @@
-"""Writes the book, in the order in which a player needs it."""
+"""Builds the rule book's document, in the order in which a player needs it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
 from hoyle.game import Rules
 from hoyle.game.rules import Players
-from hoyle.rulebook.appendix import appendix
-from hoyle.rulebook.box import Box, title
-from hoyle.rulebook.document import Block, Item, Paragraph, Points, Section, Table
+from hoyle.rulebook.components import Components, title
+from hoyle.rulebook.document import Block, Code, Item, Paragraph, Points, Section, Table
 from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, has_gap
-from hoyle.rulebook.marks import Marks
-from hoyle.rulebook.phrases import Obscure, Phrases, Scope, words
+from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, words
+from hoyle.rulebook.provenance import Provenance
 from hoyle.rulebook.reach import Helper, Reach
+from hoyle.source import Source, Span
 from hoyle.syntax import rules as kinds
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.walk import walk
+from hoyle.variants import Assembly
 
 _Scripted = kinds.Action | kinds.Trigger | kinds.Flow
 _OUTCOMES = {
@@ -32,7 +34,7 @@ def write(rules: Rules, players: Players, repeat: bool = False) -> Section:
     A helper's sentence stands where it is first needed, or with `repeat`, wherever it is.
     """
     book = _Writer(rules, rules.players[-1] if players is None else players, repeat).book()
-    return evolve(book, blocks=tuple(_filled(book.blocks)))
+    return evolve(book, blocks=tuple(_without_empty(book.blocks)))
 
 
 class _Writer:
@@ -40,11 +42,11 @@ class _Writer:
         self._assembly, self._repeat = rules.assembly, repeat
         self._ruleset = ruleset = rules.assembly.ruleset
         self._all = ruleset.rules
-        self._phrases, self._marks = Phrases(rules), Marks(rules.assembly)
+        self._phrases, self._provenance = Phrases(rules), Provenance(rules.assembly)
         self._reach = Reach(ruleset)
-        self._steps = Instructions(ruleset, self._phrases, self._marks)
+        self._steps = Instructions(ruleset, self._phrases, self._provenance)
         self._told: set[str] = set()
-        self._box = Box(rules, players, self._phrases, self._marks, self._notes)
+        self._components = Components(rules, players, self._phrases, self._provenance, self._notes)
 
     def book(self) -> Section:
         special = [
@@ -55,9 +57,9 @@ class _Writer:
         aside = (kinds.Definition, kinds.Procedure, kinds.Example, kinds.Invariant)
         roots = [*(rule for rule in self._all if not isinstance(rule, aside)), *special]
         in_play = [*roots, *self._reach.of(roots)]
-        parts = tuple(self._box.sections())
+        parts = tuple(self._components.sections())
         flow = next(rule for rule in self._all if isinstance(rule, kinds.Flow))
-        order = Section("The order of play", self._body(flow), "flow", self._marks.on(flow))
+        order = Section("The order of play", self._body(flow), "flow", self._provenance.on(flow))
         moves, triggers = self._each(kinds.Action), self._each(kinds.Trigger)
         endings = (*self._endings(), *self._scoring(special))
         used = set(map(id, in_play))
@@ -66,14 +68,14 @@ class _Writer:
             self._ruleset.title,
             (
                 Paragraph(self._ruleset.text),
-                Section("House rules in force", tuple(self._marks.summary()), "variants"),
+                Section("House rules in force", tuple(self._provenance.summary()), "variants"),
                 *parts,
                 order,
                 Section("Moves", moves, "moves"),
                 Section("What happens when", triggers, "triggers"),
                 Section("How the game ends", endings, "endings"),
-                self._box.records(walk(tuple(in_play))),
-                appendix(self._assembly, idle),
+                self._components.records(walk(tuple(in_play))),
+                _appendix(self._assembly, idle),
             ),
         )
 
@@ -85,21 +87,21 @@ class _Writer:
         self, rule: kinds.Action | kinds.Trigger | kinds.Ending, blocks: tuple[Block, ...]
     ) -> Section:
         anchor = f"{type(rule).__name__.lower()}-{rule.name.text}"
-        return Section(title(rule.name.text), blocks, anchor, self._marks.on(rule))
+        return Section(title(rule.name.text), blocks, anchor, self._provenance.on(rule))
 
     def _body(self, rule: _Scripted) -> tuple[Block, ...]:
         """The rule's sentence, and then its steps unless the sentence is the plainer of the two."""
-        cause, scope = self._occasion(rule)
-        lead = rule.text or self._marks.purpose(rule.span)
+        cause, scope = self._cause_and_scope(rule)
+        lead = rule.text or self._provenance.purpose(rule.span)
         mentioned = set(self._phrases.mentioned)
         items = self._steps.items(rule.body, scope, rule.span)
         asides = []
-        if (lead and has_gap(items)) or (rule.text and not self._add_to_a_sentence(items)):
+        if (lead and has_gap(items)) or (rule.text and not self._worth_listing(items)):
             items, self._phrases.mentioned = (), mentioned
         elif has_gap(items):
             lead = self._steps.announcements(rule.body, scope)
-        changes = [] if items else self._marks.changes(rule)
-        notes = self._notes([rule], [lead, *_texts(items)], [*changes, *self._figures(rule)])
+        changes = [] if items else self._provenance.changes(rule)
+        notes = self._notes([rule], [lead, *_texts(items)], [*changes, *self._settings_used(rule)])
         if rule.text:
             opening, asides = [f"{cause} {lead}".lstrip()], [Item(("Step by step:",), items)]
             items = ()
@@ -117,9 +119,9 @@ class _Writer:
             Points(tuple(aside for aside in asides if aside.items), aside=True),
         )
 
-    def _add_to_a_sentence(self, items: Sequence[Item]) -> bool:
-        """One step only says the sentence again, and a tree of them is harder to read."""
-        borrowed = any(map(self._marks.is_purpose, _texts(items)))
+    def _worth_listing(self, items: Sequence[Item]) -> bool:
+        """Whether steps add to a rule's sentence: one repeats it, and nested ones confuse."""
+        borrowed = any(map(self._provenance.is_purpose, _texts(items)))
         return len(items) > 1 and not borrowed and not any(item.items for item in items)
 
     def _notes(
@@ -128,23 +130,23 @@ class _Writer:
         """The sentences of all that some rules depend on, apart from what is `said` already."""
         given, notes = [*said], list[Item]()
         # What a variant has wrapped comes before the variant's own words.
-        for helper in sorted(self._reach.of(rules), key=self._marks.rank):
+        for helper in sorted(self._reach.of(rules), key=self._provenance.rank):
             term = isinstance(helper, kinds.Definition)
             if self._repeat or not term or helper.name.text not in self._told:
                 self._told.update([helper.name.text] * term)
-                notes += self._marks.sentences(helper)
+                notes += self._provenance.sentences(helper)
         fresh = {note.phrase: note for note in (*notes, *more)}.values()
         return Points(tuple(n for n in fresh if not any(str(n.phrase[0]) in s for s in given)))
 
-    def _figures(self, rule: kinds.Rule) -> Iterator[Item]:
+    def _settings_used(self, rule: kinds.Rule) -> Iterator[Item]:
         """The settings that a rule names, since its sentence may give only their usual values."""
         procedures = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
         names = {node.text for node in walk((rule, *procedures)) if isinstance(node, Name)}
-        for name, value, text, mark in self._box.settings():
+        for name, value, text, mark in self._components.settings():
             if name in names:
                 yield Item((f"{text.rstrip('.') or title(name)}: {value}.",), mark=mark)
 
-    def _occasion(self, rule: _Scripted) -> tuple[str, Scope]:
+    def _cause_and_scope(self, rule: _Scripted) -> tuple[str, Scope]:
         """When a trigger runs, and the names that any rule begins with."""
         scope: Scope = {}
         if not isinstance(rule, kinds.Trigger):
@@ -169,13 +171,13 @@ class _Writer:
                     return f"When {one_of(pieces)} lands on {one_of(places)}:", scope
                 case kinds.TurnEdge(starts):
                     return f"At the {'start' if starts else 'end'} of each turn:", scope
-        except Obscure:
+        except NoPlainWords:
             return "", scope
 
     def _endings(self) -> Iterator[Section]:
         for rule in self._all:
             if isinstance(rule, kinds.Ending):
-                lead = rule.text or self._marks.purpose(rule.span)
+                lead = rule.text or self._provenance.purpose(rule.span)
                 opening = _OUTCOMES[rule.outcome][bool(rule.each)]
                 scope = {rule.each.text: "that player"} if rule.each else {}
                 items: tuple[Item, ...] = ()
@@ -183,24 +185,26 @@ class _Writer:
                     try:
                         test = self._phrases.test(rule.condition, scope)
                         lead = f"{lead} {opening} if {test}.".strip()
-                    except Obscure:
+                    except NoPlainWords:
                         told = (f"{opening} by “{words(rule.name.text)}”: see ", EXACT_RULES, ".")
                         items = () if lead else (Item(told),)
-                more = (*self._marks.changes(rule), *self._figures(rule))
+                more = (*self._provenance.changes(rule), *self._settings_used(rule))
                 notes = self._notes([rule], [lead], more)
                 yield self._section(rule, (Paragraph(lead), Points(items), notes))
 
     def _scoring(self, special: list[kinds.Definition]) -> Iterator[Section]:
-        """A score is told if it decides the game, or if its author has told it."""
+        """A section on the score, if it decides the game or has a sentence."""
         endings = [rule.outcome for rule in self._all if isinstance(rule, kinds.Ending)]
         decides = "end" in endings or not endings
         for rule in special:
             if rule.name.text == "score" and (rule.text or decides):
-                told = rule.text or self._marks.purpose(rule.span)
+                told = rule.text or self._provenance.purpose(rule.span)
                 lead = f"{told} {'The highest score wins.' * decides}".strip()
-                notes = self._notes([rule], [lead], self._marks.changes(rule))
+                notes = self._notes([rule], [lead], self._provenance.changes(rule))
                 gap = Points(() if told else (GAP,))
-                yield Section("Score", (Paragraph(lead), gap, notes), mark=self._marks.on(rule))
+                yield Section(
+                    "Score", (Paragraph(lead), gap, notes), mark=self._provenance.on(rule)
+                )
 
 
 def _texts(items: Iterable[Item]) -> Iterator[str]:
@@ -209,14 +213,38 @@ def _texts(items: Iterable[Item]) -> Iterator[str]:
         yield from _texts(item.items)
 
 
-def _filled(blocks: Iterable[Block]) -> Iterator[Block]:
+def _without_empty(blocks: Iterable[Block]) -> Iterator[Block]:
     """Leaves out whatever has nothing in it."""
     for block in blocks:
         match block:
             case Paragraph("") | Points(()) | Table(rows=()):
                 pass
             case Section():
-                if inner := tuple(_filled(block.blocks)):
+                if inner := tuple(_without_empty(block.blocks)):
                     yield evolve(block, blocks=inner)
             case _:
                 yield block
+
+
+_RULE = re.compile(r"^[^\s#].*(?:\n+[^\S\n]+\S.*)*", re.MULTILINE)
+_TEST = re.compile(r"(replace )?(example|always) ")
+_OPENING = "To settle a doubt, here is every rule as it is written for Hoyle."
+_VARIANTS = " Each house rule changes what stands before it."
+
+
+def _appendix(assembly: Assembly, idle: Iterable[Span]) -> Section:
+    """The rules' source text, without the examples, the invariants and the unused `idle` rules."""
+    left_out = {(span.source, span.line) for span in idle}
+    files = [(assembly.ruleset.title, assembly.game)]
+    files += [(variant.title, variant.source) for variant in assembly.variants]
+    parts = (Section(title, (Code("\n".join(_rules(file, left_out))),)) for title, file in files)
+    opening = Paragraph(_OPENING + _VARIANTS * bool(assembly.variants))
+    return Section("Appendix: the exact rules", (opening, *parts), "exact")
+
+
+def _rules(source: Source, left_out: set[tuple[Source, int]]) -> Iterator[str]:
+    line, read = 1, 0
+    for found in _RULE.finditer(source.text):
+        line, read = line + source.text.count("\n", read, found.start()), found.start()
+        if not _TEST.match(found[0]) and (source, line) not in left_out:
+            yield "\n" * source.text.endswith("\n\n", 0, read) + found[0].expandtabs(4)
