@@ -61,15 +61,16 @@ class Editor:
 
         return self.runner.run(asyncio.wait_for(waiting(), PATIENCE))
 
-    def at(self, uri, text, request):
+    def at(self, uri, text, request, **more):
         """Writes the text, and asks about the place of its `|`."""
         before, _, after = text.partition("|")
         self.write(uri, before + after)
         *above, line = before.split("\n")
         position = types.Position(len(above), len(line.encode("utf-16-le")) // 2)
-        params = getattr(types, f"{request.title()}Params")
+        params = getattr(types, f"{request.title().removesuffix('s')}Params")
         name = types.TextDocumentIdentifier(uri)
-        return self.ask(f"text_document_{request}", params(text_document=name, position=position))
+        asked = params(text_document=name, position=position, **more)
+        return self.ask(f"text_document_{request}", asked)
 
 
 @contextmanager

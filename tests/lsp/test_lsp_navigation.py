@@ -97,3 +97,79 @@ def test_the_outline_keeps_the_rules_round_a_half_typed_line(editor, uri):
         ("flow", "flow", []),
     ]
     assert (found[1].range.start.line, found[1].range.end.line) == (3, 5)
+
+
+TRIP = """\
+game "Trip"
+seats red, blue
+kind rank: 7, 8
+kind suit: H, S
+cards pack: 1 of each rank, suit
+cards ticket:
+    name   price
+    Turku  3
+places town:
+    name   size
+    Turku  9
+    Pori   4
+board:
+    ring track of 4
+zone deck: seen by nobody
+setting goal = 5
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "facts"),
+    [
+        ("define a = 7|H", "7H is a card.\nrank: 7\nsuit: H"),
+        ("define a = 7|H +", "7H is a card.\nrank: 7\nsuit: H"),
+        ("define a = Tur|ku", "Turku is a card and a place.\nprice: 3\nsize: 9"),
+        ("define a = 'track|.2'", "track.2 is a place.\nnumber: 2"),
+        ("flow:\n    roll goal: 1..6\n    let b = go|al", "goal is a number from 1 to 6."),
+        ("flow:\n    for each t in town:\n        let b = |t.size", "t is a place."),
+    ],
+)
+def test_hover_shows_what_the_checker_knows(editor, uri, text, facts):
+    assert facts in editor.at(uri, TRIP + text, "hover").contents.value.split("\n\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("define a = 7|H", [(4, 6)]),
+        ("define a = Tur|ku", [(10, 4), (7, 4)]),
+        ("define a = Pori.si|ze", [(9, 11)]),
+        ("flow:\n    let goal = go|al + 1", [(15, 8)]),
+        ("flow:\n    let goal = 1\n    let b = go|al", [(17, 8)]),
+        ("define a = go|al + sum(goal for goal in 1..3)", [(15, 8)]),
+        ("define a = goal + sum(go|al for goal in 1..3)", [(16, 31)]),
+        ("define a(count) = cou|nt(deck)", []),
+    ],
+)
+def test_a_name_leads_to_the_declaration_that_the_checker_uses(editor, uri, text, places):
+    found = editor.at(uri, TRIP + text, "definition")
+    assert [(f.range.start.line, f.range.start.character) for f in found] == places
+
+
+def test_steps_put_in_before_a_local_do_not_see_it(editor, uri, race):
+    text = "setting landing = 1\nin action run:\n    at start: let a = land|ing"
+    (found,) = editor.at(uri, OURS + text, "definition")
+    assert (found.uri, found.range.start.line) == (uri, 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "declared", "in_game", "in_ours"),
+    [
+        ("define a = go|al\ndefine b(goal) = goal", True, [2, 26], [1]),
+        ("define a = go|al\ndefine b(goal) = goal\nzone", False, [26], [1]),
+        ("define a = goal\ndefine b(go|al) = goal", True, [], [2, 2]),
+        ("in action run:\n    after pay: let a = land|ing", True, [18, 20], [2]),
+    ],
+)
+def test_references_are_the_uses_with_the_same_meaning(
+    editor, uri, race, text, declared, in_game, in_ours
+):
+    found = editor.at(uri, OURS + text, "references", context=types.ReferenceContext(declared))
+    expected = [(race.as_uri(), line) for line in in_game] + [(uri, line) for line in in_ours]
+    assert [(f.uri, f.range.start.line) for f in found] == expected

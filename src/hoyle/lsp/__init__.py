@@ -1,8 +1,8 @@
 """A language server, so that an editor shows a rule file's mistakes and knows its names.
 
-Mistakes come from the same checks as `hoyle check`. The rest must also work on a file that is half
-typed: `symbol_index` lists the names that a file can use, `cursor` asks the grammar what may come
-next, and `candidates` puts the two together.
+Mistakes come from the same checks as `hoyle check`, and scopes and types from `check.symbols`. The
+rest must also work on a file that is half typed: `recovery` parses what it can, `symbol_index`
+lists the names, `cursor` asks the grammar what may come next, and `candidates` joins these.
 """
 
 from importlib.util import find_spec

@@ -1,14 +1,18 @@
 """The names that make sense at the cursor. Completion offers them, and hover looks in them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from attrs import frozen
 
+from hoyle.check.symbols import Inferred, Local, Occurrence, occurrences
 from hoyle.lsp.cursor import Cursor
-from hoyle.lsp.scope import locals_at
-from hoyle.lsp.symbol_index import SCRIPTED, Symbol, SymbolIndex
+from hoyle.lsp.recovery import recover_rule
+from hoyle.lsp.symbol_index import SCRIPTED, Symbol, SymbolIndex, local_symbol
 from hoyle.lsp.workspace import Document, Workspace, heading_of, name_of
 from hoyle.source import Span
+from hoyle.syntax.expressions import Field, Name
+from hoyle.syntax.steps import Parameter
 from hoyle.variants.draft import KINDS
 
 _KIND_OF_WORD = {
@@ -27,7 +31,7 @@ _KIND_OF_WORD = {
 _CHOOSING = ("choose", "chooses", "secretly", "otherwise")
 
 
-@frozen
+@frozen(slots=False)
 class Query:
     """A cursor, with the names that its file can use."""
 
@@ -35,16 +39,35 @@ class Query:
     index: SymbolIndex
     workspace: Workspace
 
+    @cached_property
+    def occurrence(self) -> Occurrence | None:
+        """The word in its scope, if it stands in an expression or declares a local name."""
+        word = self.cursor.word
+        if exact := self.index.applied.get(word):
+            return exact
+        for lines in self.cursor.completed():
+            items, _ = recover_rule(lines, word.source)
+            for found in occurrences(tuple(items), self._inherited()):
+                if (found.name.span.line, found.name.span.column) == (word.line, word.column):
+                    return found
+        return None
+
+    def inferred(self) -> Inferred | None:
+        """What the checker knows of the word's value."""
+        word = self.cursor.word
+        name = Name(self.cursor.text.strip("'"), word)
+        if not (found := self.occurrence):
+            return self.index.infer(name, {})
+        return self.index.infer(
+            Field(found.target, name, word) if found.target else name, found.scope
+        )
+
     def candidates(self) -> list[Symbol]:
         """The nearest meaning of a name comes first."""
         cursor = self.cursor
         words = [token.strip("'") for token in cursor.statement]
         if words[-1:] == ["."]:
-            # A variant can set a card's `count`, but no expression can read it.
-            columns = self.index.columns(self._sorts(words[:-1]))
-            return [
-                c for c in columns if words[0] == "set" or (c.sort, c.name) != ("card", "count")
-            ]
+            return self._after_dot(words)
         if cursor.reading and "NAME" not in cursor.expected:
             return []
         if cursor.depth == 0:
@@ -57,6 +80,26 @@ class Query:
             return found
         wants_a_value = not cursor.reading or "NUMBER" in cursor.expected
         return [*self._locals(), *self._original(), *self.index.values()] * wants_a_value
+
+    def _after_dot(self, words: list[str]) -> list[Symbol]:
+        match words, self.occurrence:
+            case ["set", row, "."], _:
+                return self.index.columns(self.index.infer(Name(row, self.cursor.word), {}))
+            case _, Occurrence(target=target, scope=scope) if target:
+                return self._columns(self.index.infer(target, scope))
+        return self._columns(None)
+
+    def _columns(self, owner: Inferred | None) -> list[Symbol]:
+        readable = owner.columns if owner else ()
+        return [c for c in self.index.columns(owner) if c.name != "count" or c.name in readable]
+
+    def _seats(self) -> list[Symbol]:
+        return [
+            row
+            for table in self.index.rules("table")
+            if table.role == "seats"
+            for row in table.parts
+        ]
 
     def _in_first_line(self, words: list[str]) -> list[Symbol] | None:
         rules = self.index.rules
@@ -101,7 +144,7 @@ class Query:
     def _in_example(self, words: list[str]) -> list[Symbol] | None:
         match words:
             case [] | ["players", *_]:
-                return [thing for thing in self.index.things if thing.sort == "seat"]
+                return self._seats()
             case ["set"]:
                 return self.index.rules("setting")
             case [*_, "because"]:
@@ -117,8 +160,10 @@ class Query:
                 case ["before" | "after" | "replace" | "remove"] | ["remove", *_, ","]:
                     return _steps(self._enclosing())
                 case ["replace", "choose"]:
-                    given = (v for rule in self._enclosing() for v in rule.values)
-                    chosen = [value for value in given if value.kind == "parameter"]
+                    given = (local for rule in self._enclosing() for local in rule.locals)
+                    chosen = [
+                        local_symbol(g) for g in given if isinstance(g.declaration, Parameter)
+                    ]
                     return [*_steps(self._enclosing(), "choose"), *chosen]
                 case ["replace", "step" | "require" | "let" | "roll" as kind]:
                     return _steps(self._enclosing(), kind)
@@ -129,7 +174,7 @@ class Query:
                 if set(words) & set(_CHOOSING):
                     return self.index.rules("action")
             case [*_] if "worth" in words and "NUMBER" not in self.cursor.expected:
-                return self.index.columns({"card"})
+                return self._columns(self.index.infer(Name("card", self.cursor.word), {}))
         return None
 
     def _enclosing(self) -> list[Symbol]:
@@ -155,29 +200,17 @@ class Query:
         return [word for line in self.cursor.lines for word in line.text.split()[:1]]
 
     def _locals(self) -> list[Symbol]:
-        forms = (s for s in self._enclosing() if s.place and not self._is_in_this_rule(s.place))
-        inherited = (
-            value for rule in forms if rule.kind in (*SCRIPTED, "in") for value in rule.values
-        )
-        owned = _words("owner") if "per" in self.cursor.statement else []
-        return [*locals_at(self.cursor), *inherited, *owned]
+        """The innermost first."""
+        scope = self.occurrence.scope if self.occurrence else self._inherited()
+        return [local_symbol(local) for local in reversed([*scope.values()])]
+
+    def _inherited(self) -> dict[str, Local]:
+        """Where a change cannot be applied yet, any local of the rule that it changes may do."""
+        forms = [s for s in self._enclosing() if s.place and not self._is_in_this_rule(s.place)]
+        return {local.name.text: local for rule in reversed(forms) for local in rule.locals}
 
     def _is_in_this_rule(self, span: Span) -> bool:
         return span.source == self.cursor.word.source and span.line >= self.cursor.lines[0].number
-
-    def _sorts(self, words: list[str]) -> set[str]:
-        """The sorts of the thing that these words end with, if that is plain to see."""
-        depth = 0
-        while words and (depth or words[-1] == "]"):
-            depth += (words[-1] == "]") - (words[-1] == "[")
-            words = words[:-1]
-        match words:
-            case [*_, ".", column]:
-                return {"at": {"place"}, "owner": {"seat"}}.get(column, set())
-            case [*_, name]:
-                local = next((each for each in self._locals() if each.name == name), None)
-                return self.index.sorts(local.source if local else name)
-        return set()
 
 
 def _steps(rules: Sequence[Symbol], *kinds: str) -> list[Symbol]:

@@ -5,7 +5,8 @@ does no harm. A keyword may also be a name, so every reading is kept, the likeli
 """
 
 import re
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from attrs import evolve, frozen
@@ -17,6 +18,11 @@ from hoyle.syntax.grammar import RESERVED, Stack, grammar
 from hoyle.syntax.lines import DOUBLE_QUOTES, Line, closes_bracket, scan
 
 _MOST_READINGS = 8
+_MOST_ENDINGS = 2_000
+_CLOSERS = (
+    ")", "]", "}", ":", "=", "-", "then", "else", "to", "from", "in", "enters", "lands", "on"
+)  # fmt: skip
+_PLACEHOLDER = "x"
 _STAND_IN = "\ufffc"
 """Marks the cursor, so that a line with nothing typed on it yet is still a line."""
 
@@ -47,6 +53,20 @@ class Cursor:
     @property
     def text(self) -> str:
         return self.lines[-1].text[self.word.column - 1 : self.word.end_column - 1]
+
+    def completed(self) -> Iterator[list[Line]]:
+        """Forms of the rule that have a name at the cursor and may parse, the most faithful first.
+
+        The first is the whole rule. The second ends at the cursor, with its statement finished.
+        """
+        *earlier, own = self.lines
+        before, after = own.text[: self.word.column - 1], own.text[self.word.end_column - 1 :]
+        rule = (r for r in rule_lines(self.word.source) if r[0].number == self.lines[0].number)
+        later = [line for line in next(rule, []) if line.number > own.number]
+        yield [*earlier, evolve(own, text=before + (self.text or _PLACEHOLDER) + after), *later]
+        if self.reading:
+            ending = _shortest_ending(_after([self.reading], "NAME"))
+            yield [*earlier, evolve(own, text=before + _PLACEHOLDER + ending)]
 
 
 def cursor_at(point: Span) -> Cursor | None:
@@ -150,6 +170,23 @@ def _after(readings: list[Stack], kinds: str) -> list[Stack]:
     for kind in kinds.split():
         readings = [new for old in readings if (new := grammar().after(old, kind))]
     return readings
+
+
+def _shortest_ending(readings: list[Stack]) -> str:
+    """Breadth-first search of the parser's states for the fewest tokens that end a statement."""
+    tokens = {grammar().literals[text]: f" {text}" for text in _CLOSERS}
+    tokens |= {"NAME": f" {_PLACEHOLDER}", "_QUOTE": '"'}
+    pending = deque((stack, "") for stack in readings)
+    seen: set[tuple[int, ...]] = set()
+    while pending and len(seen) < _MOST_ENDINGS:
+        stack, ending = pending.popleft()
+        if grammar().after(stack, "_NL") or grammar().after(stack, "_INDENT"):
+            return ending
+        for kind, text in tokens.items():
+            if (new := grammar().after(stack, kind)) and tuple(new) not in seen:
+                seen.add(tuple(new))
+                pending.append((new, ending + text))
+    return ""
 
 
 def _start() -> list[Stack]:

@@ -1,4 +1,4 @@
-"""The answers to an editor: completion, hover, definitions, the outline and diagnostics.
+"""The answers to an editor: completion, hover, navigation, the outline and diagnostics.
 
 Text from a rule file is always sent as plain text.
 """
@@ -6,20 +6,27 @@ Text from a rule file is always sent as plain text.
 from collections.abc import Iterator
 from functools import lru_cache
 
+from attrs import evolve
 from lsprotocol import types
 from lsprotocol.types import CompletionItemKind, SymbolKind
 from lsprotocol.types import DiagnosticSeverity as Severity
 
 from hoyle.authoring import proofread
+from hoyle.check.symbols import Role
 from hoyle.errors import HoyleError, Problem, printable
 from hoyle.lsp.candidates import Query
-from hoyle.lsp.symbol_index import Symbol, symbols_of
+from hoyle.lsp.cursor import cursor_at
+from hoyle.lsp.recovery import recover
+from hoyle.lsp.symbol_index import Symbol, local_symbol, symbols_of
 from hoyle.lsp.workspace import Document, FileSet, heading_of
 from hoyle.source import Span
+from hoyle.syntax.expressions import Name
 from hoyle.syntax.grammar import RESERVED, grammar
 from hoyle.syntax.lines import Line, scan
+from hoyle.syntax.walk import walk
 
 _MOST_LINES = 6
+_LOCAL_KINDS = ("local", "parameter")
 _COMPLETION_KINDS = {
     "keyword": CompletionItemKind.Keyword,
     "definition": CompletionItemKind.Function,
@@ -41,6 +48,7 @@ _COMPLETION_KINDS = {
 def completions(query: Query) -> list[types.CompletionItem]:
     cursor, index = query.cursor, query.index
     names = [symbol for symbol in query.candidates() if not index.is_removed(symbol)]
+    names = [symbol for symbol in names if symbol.kind != "member"]  # They are written by index.
     keywords = [Symbol("keyword", word) for word in sorted(cursor.expected & grammar().keywords)]
     if cursor.statement[-1:] == (".",):
         keywords = []
@@ -64,17 +72,25 @@ def completions(query: Query) -> list[types.CompletionItem]:
 
 
 def hover(query: Query) -> types.Hover | None:
-    """The rule as it is written, its sentence, and where it stands."""
+    """The rule as it is written, its sentence, what the checker knows, and where it stands."""
     meanings = _meanings(query)
     if not meanings:
         return None
     shown = meanings[0]
     text = next((symbol.text for symbol in meanings if symbol.text), "")
     written = _excerpt(shown) or [f"{shown.kind} {shown.name}"]
-    paragraphs = (written, [text], [str(shown.place or "")])
+    paragraphs = (written, [text], _facts(query, shown), [str(shown.place or "")])
     value = "\n\n".join("\n".join(map(printable, lines)) for lines in paragraphs if any(lines))
     word = query.index.files.own.range(query.cursor.word)
     return types.Hover(types.MarkupContent(types.MarkupKind.PlainText, value), word)
+
+
+def _facts(query: Query, symbol: Symbol) -> list[str]:
+    """The type and cells of what has no rule of its own to show them."""
+    if symbol.kind not in ("thing", "member", *_LOCAL_KINDS) or not (known := query.inferred()):
+        return []
+    cells = (f"{column}: {value}" for column, value in known.cells.items())
+    return [f"{symbol.name} is {known.description}.", *cells]
 
 
 def definitions(query: Query) -> list[types.Location]:
@@ -83,17 +99,40 @@ def definitions(query: Query) -> list[types.Location]:
     return [location for span in spans if (location := _locate(query, span))]
 
 
+def references(query: Query, with_declarations: bool) -> list[types.Location]:
+    """Where the name has this meaning, in the file and in those that it builds on."""
+    declared = {symbol.place for symbol in _meanings(query) if symbol.place}
+    text = query.cursor.text.strip("'")
+    trees = tuple(item for file in query.index.files.members for item in recover(file.source)[0])
+    names = (node for node in walk(trees, labels=True) if isinstance(node, Name))
+    found = []
+    for span in dict.fromkeys(name.span for name in names if declared and name.text == text):
+        if span in declared:
+            found += [span] * with_declarations
+        elif cursor := cursor_at(span):
+            meanings = _meanings(evolve(query, cursor=cursor))
+            found += [span] * any(symbol.place in declared for symbol in meanings)
+    return [location for span in found if (location := _locate(query, span))]
+
+
 def _meanings(query: Query) -> list[Symbol]:
     cursor = query.cursor
     name = cursor.text.strip("'")
+    use = query.occurrence if name else None
+    if use and use.local:
+        return [local_symbol(use.local)]
     found = [s for s in query.candidates() if s.name == name and s.kind != "keyword"]
+    if use and use.role is Role.FUNCTION:
+        found = [s for s in found if s.kind in ("definition", "function")]
     rules = symbols_of(cursor.word.source)
-    own = [s for rule in rules for s in (rule, *rule.parts, *rule.values) if s.place == cursor.word]
+    own = [
+        s for rule in rules for s in (rule, *rule.parts, *rule.columns) if s.place == cursor.word
+    ]
     others = [s for s in found if s.place != cursor.word and not _only_edits(s, found)]
     if own and not own[0].amends and "replace" not in cursor.statement[:1]:
         return own[:1]
-    # A local name hides a rule of the same name, where a variant's rule has its earlier forms.
-    if others and others[0].kind in ("local", "parameter", "function", "built-in", "column"):
+    # Only a rule or a thing can have several forms.
+    if others and others[0].kind in (*_LOCAL_KINDS, "function", "built-in", "column"):
         return others[:1]
     return [symbol for symbol in others if symbol.kind == others[0].kind]
 

@@ -25,7 +25,9 @@ _Change = (
     | types.DidSaveTextDocumentParams
     | types.DidCloseTextDocumentParams
 )
-_Pointing = types.CompletionParams | types.HoverParams | types.DefinitionParams
+_Pointing = (
+    types.CompletionParams | types.HoverParams | types.DefinitionParams | types.ReferenceParams
+)
 
 
 class _Server(LanguageServer):
@@ -104,6 +106,11 @@ def serve() -> None:
     def define(params: types.DefinitionParams) -> list[types.Location]:
         query = server.query(params)
         return features.definitions(query) if query else []
+
+    @server.feature(types.TEXT_DOCUMENT_REFERENCES)
+    def refer(params: types.ReferenceParams) -> list[types.Location]:
+        query = server.query(params)
+        return features.references(query, params.context.include_declaration) if query else []
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def list_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:

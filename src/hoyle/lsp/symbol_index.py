@@ -1,25 +1,27 @@
 """The names that a file can use: its game's, those of the variants under it, and its own."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice, product
 
 from attrs import evolve, frozen
 
 from hoyle.check.expressions.functions import FUNCTIONS
+from hoyle.check.symbols import Declarations, Inferred, Local, Locals, Occurrence, Role, occurrences
+from hoyle.errors import HoyleError
 from hoyle.limits import Limits
-from hoyle.lsp.recovery import readable
+from hoyle.lsp.recovery import recover
 from hoyle.lsp.workspace import FileSet
 from hoyle.source import Source, Span
 from hoyle.syntax import changes, rules, steps
-from hoyle.syntax.expressions import Expression, Index, Name
+from hoyle.syntax.expressions import Expression, Name, Quantifier, Selection
 from hoyle.syntax.walk import walk
+from hoyle.variants import assemble
 from hoyle.variants.draft import key_of
 
 SCRIPTED = ("action", "procedure", "trigger", "flow")
 """The kinds of rule that have steps."""
 
-_SORTS = {"seats": "seat", "cards": "card", "places": "place"}
 _STEP_KINDS: dict[type, str] = {
     steps.Named: "step",
     steps.Require: "require",
@@ -36,6 +38,7 @@ class Symbol:
     """A name, with what it stands for."""
 
     kind: str
+    """That of a rule or a step, or such as `thing`, `local`, or `member` for `track.3`."""
     name: str
     place: Span | None = None
     """The name where it is declared. What is built in has no place."""
@@ -43,12 +46,12 @@ class Symbol:
     text: str = ""
     parts: tuple["Symbol", ...] = ()
     """A rule's named steps, or a table's rows."""
-    values: tuple["Symbol", ...] = ()
-    """The names that a rule gives to values, or the columns that its things have."""
-    sort: str = ""
-    """What it is or holds: `seat`, `card`, `place`, `piece`, or the name of a kind."""
-    source: str = ""
-    """What a local name is taken from, or what a variable with one index is declared per."""
+    columns: tuple["Symbol", ...] = ()
+    """Those that a table gives its things."""
+    locals: tuple[Local, ...] = ()
+    """The names that a rule's first line and its steps give."""
+    role: str = ""
+    """What a table lists: `seats`, `cards`, `places` or `kind`."""
     amends: bool = False
     """Whether it changes a rule that is declared elsewhere."""
 
@@ -56,7 +59,7 @@ class Symbol:
 @lru_cache(maxsize=64)
 def symbols_of(source: Source) -> tuple[Symbol, ...]:
     """A symbol for each rule that can be read, and for each change to a named rule."""
-    return tuple(symbol for item in readable(source) for symbol in _declared(item) if symbol.name)
+    return tuple(symbol for item in recover(source)[0] for symbol in _declared(item) if symbol.name)
 
 
 def _declared(item: object) -> Iterator[Symbol]:
@@ -64,7 +67,8 @@ def _declared(item: object) -> Iterator[Symbol]:
         case changes.Replace():
             yield evolve(_rule(item.rule), extent=item.span, amends=True)
         case changes.AddRows():
-            yield evolve(_rule(item.table), extent=item.span, sort="", amends=True)
+            role = "seats" if item.table.name.text == "seats" else ""
+            yield evolve(_rule(item.table), extent=item.span, role=role, amends=True)
         case changes.Set():
             yield _named("set", item.name, item.span, amends=True)
         case changes.Remove():
@@ -74,7 +78,7 @@ def _declared(item: object) -> Iterator[Symbol]:
         case changes.Inside():
             kind = item.kind.text if item.kind else "flow" if item.name.text == "flow" else "in"
             named = _named(kind, item.name, item.span, item.text, amends=True)
-            yield _with_steps(named, item.edits)
+            yield _with_steps(named, item)
         case _ if isinstance(item, rules.Rule):
             yield _rule(item)
 
@@ -86,99 +90,67 @@ def _rule(rule: rules.Rule) -> Symbol:
     symbol = Symbol(kind, name, place, rule.span, getattr(rule, "text", ""))
     match rule:
         case rules.Table():
-            sort = _SORTS.get(rule.role, name)
             rows = (_named("thing", row.name, row.span) for row in rule.rows)
             columns = (_named("column", column, column.span) for column in rule.columns)
-            return evolve(symbol, parts=tuple(rows), values=tuple(columns), sort=sort)
+            return evolve(symbol, parts=tuple(rows), columns=tuple(columns), role=rule.role)
         case rules.Pack():
             columns = (_named("column", column, rule.span) for column in rule.kinds)
-            return evolve(symbol, kind="pack", values=tuple(columns), sort="card")
-        case rules.Zone():
-            return evolve(symbol, sort="card")
-        case rules.Shape() | rules.Piece():
-            return evolve(symbol, sort=kind)
-        case rules.Variable(per=(per,)):
-            return evolve(symbol, source=_root(per) or "?")
-        case rules.Procedure():
-            given = (_named("parameter", each, rule.span) for each in rule.parameters)
-            return _with_steps(evolve(symbol, values=tuple(given)), rule.body)
-        case rules.Action():
-            return _with_steps(symbol, (rule.parameters, rule.body))
-        case rules.Trigger():
-            given = (_named("parameter", each, rule.span) for each in _given_by(rule.cause))
-            return _with_steps(evolve(symbol, values=tuple(given)), rule.body)
-        case rules.Flow():
-            return _with_steps(symbol, rule.body)
-    return symbol
+            return evolve(symbol, kind="pack", columns=tuple(columns))
+    return _with_steps(symbol, rule) if kind in SCRIPTED else symbol
 
 
-def _given_by(cause: rules.Enters | rules.Lands | rules.TurnEdge) -> list[Name]:
-    patterns = (node for node in walk(cause) if isinstance(node, rules.Pattern))
-    indexes = cause.indexes if isinstance(cause, rules.Enters) else ()
-    return [*(pattern.name for pattern in patterns if pattern.name), *indexes]
+def _with_steps(symbol: Symbol, rule: object) -> Symbol:
+    parts = (
+        _named(_STEP_KINDS[type(node)], name, node.span)
+        for node in walk(rule)
+        if isinstance(node, steps.Step) and (name := steps.name_of(node))
+    )
+    declared = (use.local for use in occurrences(rule, {}) if use.role is Role.DECLARATION)
+    lasting = (d for d in declared if d and not isinstance(d.declaration, Quantifier | Selection))
+    return evolve(symbol, parts=tuple(parts), locals=tuple(lasting))
 
 
-def _with_steps(symbol: Symbol, body: object) -> Symbol:
-    parts, values = [], list(symbol.values)
-    for node in walk(body):
-        if isinstance(node, steps.Step) and (name := steps.name_of(node)):
-            parts.append(_named(_STEP_KINDS[type(node)], name, node.span))
-            if not isinstance(node, steps.Named | steps.Require | steps.ChooseValue):
-                values.append(evolve(parts[-1], kind="local"))
-        elif isinstance(node, steps.Parameter | steps.ForEach):
-            kind = "parameter" if isinstance(node, steps.Parameter) else "local"
-            values.append(evolve(_named(kind, node.name, node.span), source=_root(node.source)))
-    return evolve(symbol, parts=tuple(parts), values=tuple(values))
+def local_symbol(local: Local) -> Symbol:
+    is_inner = isinstance(local.declaration, steps.Step | Quantifier | Selection)
+    return _named("local" if is_inner else "parameter", local.name, local.name.span)
 
 
 def _named(kind: str, name: Name, extent: Span, text: str = "", amends: bool = False) -> Symbol:
     return Symbol(kind, name.text, name.span, extent, text, amends=amends)
 
 
-def _root(expression: Expression) -> str:
-    while isinstance(expression, Index):
-        expression = expression.target
-    return expression.text if isinstance(expression, Name) else ""
-
-
-_VALUES = (
-    ("me", "seat", "The seat whose turn or choice it is."),
-    ("seat", "seat", "The seats in play, in order."),
-    ("players", "", "How many seats are in play."),
-    ("card", "card", "All cards."),
-    ("place", "place", "All places."),
-    ("piece", "piece", "All pieces."),
-    ("turn", "", "How many turns have been finished."),
-    ("playing", "seat", "The seats that have not dropped out."),
-    ("over", "", "Whether the game has ended."),
-    ("winners", "seat", "The seats that won."),
-    ("to_move", "seat", "The seats that owe a decision."),
-    ("true", "", "The flag that holds."),
-    ("false", "", "The flag that does not hold."),
-    ("none", "", "No thing."),
-)
-_COLUMNS = (
-    ("count", "card", "How many copies of the card there are."),
-    ("at", "piece", "The place where a piece stands, or none."),
-    ("owner", "piece place", "The seat that it belongs to, if it is declared per seat."),
-    ("number", "piece place seat", "Its number. Seats count from 1."),
-    ("column", "place", "Its column in a grid, from 1."),
-    ("row", "place", "Its row in a grid, from 1."),
-    ("start", "route", "Where a route or a line starts."),
-    ("end", "route", "Where a route or a line ends."),
-)
+_VALUES = {
+    "me": "The seat whose turn or choice it is.",
+    "seat": "The seats in play, in order.",
+    "players": "How many seats are in play.",
+    "card": "All cards.",
+    "place": "All places.",
+    "piece": "All pieces.",
+    "turn": "How many turns have been finished.",
+    "playing": "The seats that have not dropped out.",
+    "over": "Whether the game has ended.",
+    "winners": "The seats that won.",
+    "to_move": "The seats that owe a decision.",
+    "true": "The flag that holds.",
+    "false": "The flag that does not hold.",
+    "none": "No thing.",
+}
+_COLUMNS = {
+    "count": "How many copies of the card there are.",
+    "at": "The place where a piece stands, or none.",
+    "owner": "The seat that it belongs to, if it is declared per seat.",
+    "number": "Its number. Seats count from 1.",
+    "column": "Its column in a grid, from 1.",
+    "row": "Its row in a grid, from 1.",
+    "start": "Where a route or a line starts.",
+    "end": "Where a route or a line ends.",
+}
 
 _BUILT_IN_NAMES = (
-    *(Symbol("built-in", name, text=text, sort=sort) for name, sort, text in _VALUES),
+    *(Symbol("built-in", name, text=text) for name, text in _VALUES.items()),
     *(Symbol("function", name, text=function.usage) for name, function in FUNCTIONS.items()),
 )
-_BUILT_IN_COLUMNS = tuple(
-    Symbol("column", name, text=text, sort=sort)
-    for name, sorts, text in _COLUMNS
-    for sort in sorts.split()
-)
-
-
+_BUILT_IN_COLUMNS = tuple(Symbol("column", name, text=text) for name, text in _COLUMNS.items())
 _VALUE_KINDS = ("table", "pack", "setting", "place", "piece", "zone", "variable", "definition")
 
 
@@ -209,44 +181,68 @@ class SymbolIndex:
         return [s for s in self._symbols if s.kind in kinds and name in ("", s.name)]
 
     def values(self) -> list[Symbol]:
-        """What an expression may name anywhere."""
+        """What an expression may name anywhere, in the order in which the checker looks."""
         declared = (rule for rule in self.rules(*_VALUE_KINDS) if rule.name != "seats")
-        return [*declared, *self.things, *_BUILT_IN_NAMES]
+        return [*declared, *_BUILT_IN_NAMES, *self.things]
 
     @cached_property
     def things(self) -> list[Symbol]:
-        tables = self.rules("table")
-        sorts = {table.name: table.sort for table in tables if table.sort}
-        rows = (evolve(row, sort=sorts.get(t.name, "")) for t in tables for row in t.parts)
-        return [*rows, *islice(self._pack_cards(), Limits().things)]
+        """The rows of tables, and then what the checker finds that the rules generate."""
+        rows = [row for table in self.rules("table") for row in table.parts]
+        if not self.declarations:
+            return rows
+        found = {}
+        for rule in self.rules("pack", "place", "piece")[::-1]:
+            kind = "thing" if rule.kind == "pack" else "member"
+            for name in self.members(rule):
+                found[name] = Symbol(kind, name, rule.place, rule.extent)
+        unlisted = set(self.declarations.things()) - {row.name for row in rows}
+        cells = (Symbol("thing", name) for name in sorted(unlisted - found.keys()))
+        return [*rows, *(found[name] for name in sorted(found)), *cells]
 
-    def columns(self, sorts: set[str]) -> list[Symbol]:
-        """What may follow the dot after a thing of these sorts, or of any if none is known."""
-        found = [
-            evolve(column, sort=table.sort)
-            for table in self.rules("table", "pack")
-            for column in table.values
-        ]
-        for variable in self.rules("variable"):
-            if variable.source:
-                found += (evolve(variable, sort=s) for s in self.sorts(variable.source) or {""})
-        found += _BUILT_IN_COLUMNS
-        return [column for column in found if not sorts or column.sort in (*sorts, "")]
+    def members(self, rule: Symbol) -> frozenset[str]:
+        """The things that a rule declares."""
+        inferred = rule.place and self.infer(Name(rule.name, rule.place), {})
+        return inferred.things if inferred else frozenset()
 
-    def sorts(self, name: str) -> set[str]:
-        """What a name is or holds, as far as its declaration says."""
-        return {value.sort for value in self.values() if value.name == name and value.sort}
+    def columns(self, owner: Inferred | None) -> list[Symbol]:
+        """What may follow the dot after a value, or after any if nothing is known of it."""
+        tables = self.rules("table", "pack")
+        if owner:
+            tables = [table for table in tables if owner.things & self.members(table)]
+        found = [column for table in tables for column in table.columns]
+        found += [*self.rules("variable"), *_BUILT_IN_COLUMNS]
+        # A card's `count` is not a value, but a variant can set it.
+        return [c for c in found if not owner or c.name in (*owner.columns, "count")]
+
+    def infer(self, node: Expression, scope: Locals) -> Inferred | None:
+        return self.declarations.infer(node, scope) if self.declarations else None
+
+    @cached_property
+    def declarations(self) -> Declarations | None:
+        """The checker's view of the files, or of as much of them as can be read and applied."""
+        sources = tuple(file.source for file in self.files.members)
+        ruleset = _assembled(sources)
+        while not ruleset and sources:
+            ruleset, sources = _assembled(tuple(recover(s)[1] for s in sources)), sources[:-1]
+        with suppress(HoyleError):
+            return Declarations(ruleset, Limits()) if ruleset else None
+        return None
+
+    @cached_property
+    def applied(self) -> dict[Span, Occurrence]:
+        """Each name with its scope once the variants are applied, if they all can be."""
+        ruleset = _assembled(tuple(file.source for file in self.files.members))
+        found = [*occurrences(ruleset.rules, {})] if ruleset else []
+        return {occurrence.name.span: occurrence for occurrence in reversed(found)}
 
     @cached_property
     def _removals(self) -> dict[str, str]:
         return {symbol.name: symbol.kind for symbol in reversed(self._symbols)}
 
-    def _pack_cards(self) -> Iterator[Symbol]:
-        tables = self.rules("table")[::-1]
-        for pack in self.rules("pack"):
-            kinds = (
-                [row.name for table in tables if table.name == kind.name for row in table.parts]
-                for kind in pack.values
-            )
-            for names in product(*kinds):
-                yield Symbol("thing", "".join(names), pack.place, pack.extent, sort="card")
+
+@lru_cache(maxsize=16)
+def _assembled(sources: tuple[Source, ...]) -> rules.Ruleset | None:
+    with suppress(HoyleError):
+        return assemble(sources[0], sources[1:]).ruleset
+    return None
