@@ -161,3 +161,27 @@ def test_rules_that_never_fire_are_listed():
     rules = hoyle.loads(text)
     idle = never_fired(rules, random_games(rules, 5).fired)
     assert [(kind, name) for kind, name, _ in idle] == [("procedure", "sulk"), ("ending", "bored")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{COUNTING}always not_seven: total is not 7\n",
+        COUNTING.replace("    add", "    require going: total is not 4\n    add"),
+        COUNTING.replace("add 1 to idle", "roll die: 1..6\n    idle = 6 / (8 - total - die)"),
+    ],
+    ids=["invariant", "stuck", "fault"],
+)
+def test_either_engine_finds_the_same_failure(text):
+    rules = hoyle.loads(text)
+    compiled, interpreted = (random_games(rules, 50, engine=e) for e in ("wasm", "interpreter"))
+    assert compiled.finding is not None
+    assert compiled == interpreted
+
+
+def test_chance_that_never_stops_is_a_fault():
+    rolls = "repeat until idle = 7:\n        roll die: 1..6\n        idle = die"
+    text = COUNTING.replace("add 1 to idle", rolls).replace("choose climb, rest", "choose rest")
+    finding = random_games(hoyle.loads(text, limits=hoyle.Limits(work=20_000)), 1).finding
+    assert finding.kind == "fault"
+    assert finding.example.strip().endswith("anna plays rest")

@@ -6,7 +6,7 @@ from hypothesis.stateful import run_state_machine_as_test
 
 import hoyle
 from hoyle import Game, testing
-from hoyle.game import game_at, setup_of
+from hoyle.game import game_at, setup_of, state_of
 
 GAME = """game "Plain"
 seats anna, ben
@@ -41,7 +41,7 @@ def caught(check, game, words):
 
 
 def tampered(game, changes):
-    state = list(game.key())
+    state = list(state_of(game))
     for address, change in changes.items():
         state[address] += change
     return game_at(setup_of(game), state)
@@ -57,7 +57,9 @@ def test_a_card_that_is_lost_or_doubled_is_caught(game, count, groats, words):
 
 def test_a_piece_that_vanishes_is_caught(game):
     cart = next(v.address for v in setup_of(game).program.variables if v.piece)
-    caught(testing.pieces_are_conserved, tampered(game, {cart: -game.key()[cart]}), "cart cannot")
+    caught(
+        testing.pieces_are_conserved, tampered(game, {cart: -state_of(game)[cart]}), "cart cannot"
+    )
 
 
 def test_a_broken_invariant_is_caught():

@@ -10,8 +10,9 @@ import pytest
 import hoyle
 from hoyle.authoring import examples_of
 from hoyle.authoring.example_runner import run_against
-from hoyle.authoring.stage import Stage
+from hoyle.authoring.playthrough import random_game
 from hoyle.bundle import RULESETS
+from hoyle.core.program import OVER
 from hoyle.game.seeds import generator_for
 from hoyle.variants import assemble, bundled_variants
 
@@ -65,14 +66,8 @@ def test_a_pair_plays_to_the_end_or_is_a_named_conflict(game, one, other):
             assert "conflict: both change" in problem.message
             assert problem.file != problem.related[0].file
         return
-    stage = Stage(hoyle.load(game, [one, other]).setup())
-    chance, choices = generator_for(1), random.Random(f"{one} {other}")
-    stage.run()
-    for _ in range(MOST_DECISIONS):
-        stage.settle(chance)
-        stage.check_invariants()
-        if stage.over:
-            break
-        seat = choices.choice(stage.asked)
-        stage.make(seat, choices.choice(stage.legal(seat)))
-    assert stage.over
+    setup = hoyle.load(game, [one, other]).setup()
+    generator = generator_for(random.Random(f"{one} {other}").getrandbits(64))
+    played = random_game(setup, "interpreter", generator, MOST_DECISIONS)
+    assert played.failure is None
+    assert played.state[OVER]

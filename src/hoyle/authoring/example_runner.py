@@ -12,17 +12,19 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-from hoyle.authoring.stage import Stage
+from hoyle.authoring.playthrough import check_invariants, legal_candidates, rules_fired
 from hoyle.check import players_of, script, scripts
+from hoyle.core.engine import BY_CHANCE, Record, State, Transition
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
-from hoyle.core.program import Program
+from hoyle.core.program import CHANCE, OVER, Program
 from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script
-from hoyle.core.visibility import Sort
+from hoyle.core.visibility import EventKind, Sort
 from hoyle.errors import HoyleError, IllegalMove, PlayFault, Problem, RulesError, printable
-from hoyle.game import Move, Rules, Setup
+from hoyle.game import Game, Move, Rules, Setup, candidate_of, game_at
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Settings
+from hoyle.game.views import ALL_SEEING
 from hoyle.limits import Limits
 from hoyle.source import Source, Span
 from hoyle.syntax.rules import Example, Ruleset
@@ -141,7 +143,7 @@ def run_against(
 def _run_script(prepared: Script) -> ExampleResult:
     run = _ScriptRun(prepared)
     problem = run.run()
-    fired = frozenset(run.stage.fired())
+    fired = frozenset(event.span for event in rules_fired(prepared.program, run.log))
     result = ExampleResult(prepared.name, prepared.span, "passed", fired=fired)
     if problem is None:
         return result
@@ -178,10 +180,6 @@ def _passes(rules: Rules, example: Example, variants: Sequence[str]) -> bool:
 class _Mismatch(Exception):
     """A line of the example does not hold."""
 
-    def __init__(self, message: str, *causes: Problem) -> None:
-        self.message = message
-        self.causes = causes
-
 
 @lru_cache(maxsize=2)
 def _setup(program: Program) -> Setup:
@@ -190,15 +188,19 @@ def _setup(program: Program) -> Setup:
 
 
 class _ScriptRun:
-    """One run of a script."""
+    """One run of a script. It is interpreted, as it runs blocks and expressions of its own."""
 
     def __init__(self, script: Script) -> None:
-        self.stage = Stage(_setup(script.program))
         self._script = script
+        self._setup = _setup(script.program)
+        self._engine = self._setup.engines.interpreter
+        self._state: State = script.program.initial
+        self.log: list[Record] = []
+        self._latest = 0
+        """Where in the log the latest `given` or move begins."""
         self._generator = Generator.for_game(0, 0)
         self._outcomes: deque[Outcome] = deque()
         self._blamed: Span = script.span
-        self._latest = 0
 
     def run(self) -> Problem | None:
         """Plays the lines, and gives the first that fails."""
@@ -212,17 +214,17 @@ class _ScriptRun:
                 self._blamed = self._outcomes[0].span
                 raise _Mismatch("nothing was dealt or rolled for this")
             if not lines or _changes_the_game(lines[-1]):
-                for seat in self.stage.asked:
-                    self.stage.legal(seat)
+                legal_candidates(self._script.program, self._engine, self._state)
         except _Mismatch as mismatch:
-            return Problem(self._blamed, mismatch.message, related=mismatch.causes)
+            return Problem(self._blamed, str(mismatch))
         except PlayFault as fault:
             return Problem(self._blamed, "a rule goes wrong here", related=fault.problems)
         return None
 
     def notes(self) -> tuple[str, ...]:
         """What happened last and what could be played, to go with a failure."""
-        story, game = self.stage.story(self._latest), self.stage.game()
+        events, game = self._setup.views.events(self.log[self._latest :], ALL_SEEING), self._game()
+        story = [event.text for event in events if event.kind != EventKind.FIRED]
         if len(story) > _MOST_EVENTS:
             story = ["...", *story[-_MOST_EVENTS:]]
         notes = ["What happened last:", *(f"    {line}" for line in story)] if story else []
@@ -235,47 +237,69 @@ class _ScriptRun:
                 notes.append(f"{seat} is to move.")
         return tuple(notes)
 
+    def _game(self) -> Game:
+        """The position as a game of its own, to read moves and word refusals."""
+        return game_at(self._setup, self._state, seed=0, manual=True, engine="interpreter")
+
+    def _arrive(self, transition: Transition) -> None:
+        self._state = transition.state
+        self.log += transition.log
+        if transition.generator is not None:
+            self._generator.state = transition.generator
+
+    def _play(self, move: Move) -> None:
+        """Makes a move, and halts at any chance, which a later line may decide."""
+        seat = self._setup.indexes[move.seat]
+        self._arrive(self._engine.play(self._state, seat, candidate_of(move), None))
+
+    def _settle(self) -> None:
+        """Plays any chance that is due, at random."""
+        if self._state[CHANCE]:
+            possible = self._engine.outcomes(self._state)
+            first = (0, possible[self._generator.below(len(possible))])
+            self._arrive(self._engine.play(self._state, BY_CHANCE, first, self._generator.state))
+
     def _open(self) -> None:
-        stage, script = self.stage, self._script
+        """Starts the game. Before a `given`, plays at random up to the first turn."""
+        script, engine, generator = self._script, self._engine, self._generator
         arranged = bool(script.lines) and isinstance(script.lines[0], Arrange)
         if not arranged or script.pause is None:
-            stage.run()
+            self._arrive(engine.start(None))
             return
-        stage.memory[script.pause] = 1
-        stage.run()
+        pausing = [*self._state]
+        pausing[script.pause] = 1
+        self._arrive(engine.run(pausing, 0, generator.state))
         for _ in range(_LONGEST_SET_UP):
-            stage.settle(self._generator)
-            if stage.over:
+            if self._state[OVER]:
                 break
-            if not (asked := stage.asked):
+            if not (legal := legal_candidates(script.program, engine, self._state)):
                 return
-            legal = stage.legal(asked[0])
-            stage.make(asked[0], legal[self._generator.below(len(legal))])
+            seat = min(legal)
+            candidate = legal[seat][generator.below(len(legal[seat]))]
+            self._arrive(engine.play(self._state, seat, candidate, generator.state))
         raise _Mismatch("random play does not reach the first turn, where `given` would begin")
 
     def _left_side(self, sort: Sort, value: Expression) -> str:
-        stage = self.stage
-        found = stage.setup.names.value(sort, stage.machine.evaluate(stage.memory, value))
-        return f", since the left side is `{written(found)}`"
+        (number,) = self._engine.evaluate(self._state, [value])
+        return f", since the left side is `{written(self._setup.names.value(sort, number))}`"
 
     def _run_line(self, line: Line) -> None:
-        stage = self.stage
         if isinstance(line, Outcome):
             self._outcomes.append(line)
             return
         self._reach_decision()
-        self._blamed = line.span
+        self._blamed, logged = line.span, len(self.log)
         match line:
             case Arrange(block):
-                self._latest = len(stage.log)
-                stage.run(block)
+                self._latest = logged
+                self._arrive(self._engine.run(self._state, block, None))
             case Holds(test, _, found):
-                if not stage.machine.evaluate(stage.memory, test):
-                    raise _Mismatch(f"this does not hold{self._left_side(*found) if found else ''}")
+                if not all(self._engine.evaluate(self._state, [test])):
+                    left = self._left_side(*found) if found else ""
+                    raise _Mismatch(f"this does not hold{left}")
             case Claim(verb="plays"):
-                move = self._allowed(line.seat, line.moves[0])
-                self._latest = len(stage.log)
-                stage.play(move)
+                self._play(self._allowed(line.seat, line.moves[0]))
+                self._latest = logged
             case Claim(verb="cannot"):
                 for text in line.moves:
                     self._forbidden(line, text)
@@ -283,32 +307,31 @@ class _ScriptRun:
                 self._can(line)
 
     def _reach_decision(self) -> None:
-        stage = self.stage
-        while stage.chance_is_due and self._outcomes:
+        while self._state[CHANCE] and self._outcomes:
             outcome = self._outcomes.popleft()
             self._blamed = outcome.span
             try:
-                stage.play(stage.game().parse_move(outcome.text))
+                self._play(self._game().parse_move(outcome.text))
             except IllegalMove:
                 raise _Mismatch(f"chance cannot give {outcome.text} now") from None
-        stage.settle(self._generator)
-        if stage.asked or stage.over:
-            stage.check_invariants()
+        self._settle()
+        if self._setup.to_move(self._state) or self._state[OVER]:
+            check_invariants(self._setup, self._state)
 
     def _can(self, claim: Claim) -> None:
         named = {self._allowed(claim.seat, text) for text in claim.moves}
-        others = [move for move in self.stage.game().legal_moves(claim.seat) if move not in named]
+        others = [move for move in self._game().legal_moves(claim.seat) if move not in named]
         if claim.verb == "can only" and others:
             raise _Mismatch(f"{claim.seat} can also play {_shown(others)}")
 
     def _allowed(self, seat: str, text: str) -> Move:
         try:
-            return self.stage.game().parse_move(text, seat)
+            return self._game().parse_move(text, seat)
         except IllegalMove as refusal:
             raise _Mismatch(f"{seat} cannot play `{text}`: {refusal}") from None
 
     def _forbidden(self, claim: Claim, text: str) -> None:
-        refusal = self.stage.game().why_not(text, claim.seat)
+        refusal = self._game().why_not(text, claim.seat)
         # A move with arguments left out is refused when several legal moves fit it.
         if refusal is None or refusal.rule == "ambiguous_move":
             raise _Mismatch(f"{claim.seat} can play `{text}`")

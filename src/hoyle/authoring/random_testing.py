@@ -8,9 +8,10 @@ from attrs import frozen
 from hoyle.authoring.blame import blame
 from hoyle.authoring.counterexample import as_example, shrink
 from hoyle.authoring.example_runner import changed_settings
-from hoyle.authoring.playthrough import Failure, Playthrough, play_randomly
+from hoyle.authoring.playthrough import Failure, Playthrough, random_game, rules_fired
 from hoyle.check import check
 from hoyle.core.generator import Generator
+from hoyle.core.program import OVER
 from hoyle.errors import Problem
 from hoyle.game import Rules, Setup
 from hoyle.game.rules import Players
@@ -75,11 +76,13 @@ def random_games(
     players: Players = None,
     seed: int = 0,
     longest: int = LONGEST,
+    engine: str | None = None,
 ) -> Trials:
     """Plays with each number of players in turn, unless `players` is given.
 
     Without `games`, it plays a few seconds' worth. That is counted in decisions and not by the
-    clock, so that a run is the same on any machine.
+    clock, so that a run is the same on any machine, and on either `engine`. That is chosen as it is
+    for `Rules.new_game`.
     """
     seatings = [rules.outline.seating(p) for p in (rules.players if players is None else [players])]
     setups: dict[tuple[str, ...], Setup] = {}
@@ -91,15 +94,17 @@ def random_games(
         if seats not in setups:
             ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
             setups[seats] = Setup(check(ruleset, seats, settings, rules.limits, traced=True))
-        walk = play_randomly(Playthrough(setups[seats]), Generator.for_game(seed, played), longest)
-        played, decisions = played + 1, decisions + len(walk.moves)
-        fired |= walk.stage.fired()
-        if failure := walk.failure or _endless(rules, walk):
-            short = shrink(walk, failure)
+        playthrough = random_game(setups[seats], engine, Generator.for_game(seed, played), longest)
+        played, decisions = played + 1, decisions + len(playthrough.moves)
+        fired.update(
+            event.span for event in rules_fired(playthrough.setup.program, playthrough.log)
+        )
+        if failure := playthrough.failure or _endless(rules, playthrough):
+            short = shrink(playthrough, failure)
             # The short game may fail for another seat, and it is the one that the author sees.
             failure = short.failure or failure
             problem, example = blame(rules, short, failure), as_example(rules, short, failure)
-            finding = Finding(failure.kind, problem, seats, played, len(walk.moves), example)
+            finding = Finding(failure.kind, problem, seats, played, len(playthrough.moves), example)
     return Trials(played, decisions, tuple(sorted(map(len, setups))), frozenset(fired), finding)
 
 
@@ -121,10 +126,10 @@ def _enough(games: int | None, played: int, decisions: int, seatings: int) -> bo
     return played >= seatings and (decisions >= _ENOUGH_DECISIONS or played >= _ENOUGH_GAMES)
 
 
-def _endless(rules: Rules, walk: Playthrough) -> Failure | None:
-    if walk.stage.over:
+def _endless(rules: Rules, playthrough: Playthrough) -> Failure | None:
+    if playthrough.state[OVER]:
         return None
     flow = next(rule for rule in rules.assembly.ruleset.rules if isinstance(rule, tree.Flow))
-    message = f"the game does not end: it is still going after {len(walk.moves):,} decisions"
+    message = f"the game does not end: it is still going after {len(playthrough.moves):,} decisions"
     hint = "if random play can go on for ever, add an ending such as `draw too_long: turn >= 1000`"
     return Failure("endless", Problem(flow.span, message, hint))

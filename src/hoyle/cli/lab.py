@@ -39,7 +39,7 @@ SkillGames = Annotated[
 ]
 Workers = Annotated[int | None, _flag("--workers", "N", "Processes. [default: one for each core]")]
 Cluster = Annotated[str | None, _flag("--cluster", "ADDRESS", "Play on this Dask scheduler.")]
-Engine = Annotated[str | None, _flag("--engine", "wasm|interpreter", "What plays random games.")]
+Engine = Annotated[str | None, _flag("--engine", "wasm|interpreter", "What plays the games.")]
 Csv = Annotated[Path | None, _flag("--csv", "FILE", "Also write every figure as CSV.")]
 Html = Annotated[Path | None, _flag("--html", "FILE", "Also write a report with plots.")]
 Everything = Annotated[bool, typer.Option("--all", help="Show every action, rule and card.")]

@@ -12,6 +12,7 @@ from attrs import evolve
 from hoyle import bots as registry
 from hoyle.errors import UsageError
 from hoyle.game import Rules
+from hoyle.game.engines import checked_engine
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
 from hoyle.game.seeds import seed_or_random
@@ -113,7 +114,11 @@ def _plan(
 ) -> list[Series]:
     """The games of one ruleset, and then those with the stronger bot if there is one."""
     seats = rules.setup(players).names.seats
-    bots, skill, engine = _bots(options.get("bots"), seats), options.get("skill"), _engine(options)
+    bots, skill, engine = (
+        _bots(options.get("bots"), seats),
+        options.get("skill"),
+        checked_engine(options.get("engine")),
+    )
     block = max(1, min(games // _BLOCKS, _LARGEST_BLOCK)) if set(bots) == {"random"} else 1
     numbers = range(first, first + games)
     main = Series(pickle.dumps(rules), seats, bots, None, engine, seed, numbers, block)
@@ -171,13 +176,6 @@ def _bots(given: str | Mapping[str, str] | None, seats: tuple[str, ...]) -> tupl
             raise no_such_seat(seat, seats)
         registry.make(name)
     return tuple(named.get(seat, named.get("*", "random")) for seat in seats)
-
-
-def _engine(options: Options) -> str | None:
-    engine = options.get("engine")
-    if engine not in (None, "interpreter", "wasm"):
-        raise UsageError(f"there is no engine {engine!r}; choose 'interpreter' or 'wasm'")
-    return engine
 
 
 def _count(what: str, given: object, most: int) -> int:

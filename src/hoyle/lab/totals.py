@@ -1,7 +1,7 @@
 """The sums that a batch of games is reduced to. No single game is kept."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from operator import add
 
 from attrs import field, frozen
@@ -10,21 +10,6 @@ from hoyle.lab.intervals import Sums
 
 Key = tuple[str, str]
 """A figure's group and its name, such as `("actions", "draw")`."""
-
-
-@frozen
-class Block:
-    """A few games as either engine reports them. The counts are as in `hoyle.wasm.Counts`."""
-
-    winners: Sequence[int]
-    decisions: Sequence[int]
-    choices: Sequence[int]
-    scores: Sequence[Sequence[int]]
-    """These four have an entry for each game, and `scores` has such a column for each seat."""
-    events: Sequence[int]
-    actions: Mapping[str, int]
-    chosen: Sequence[int]
-    cards_moved: Sequence[int]
 
 
 @frozen

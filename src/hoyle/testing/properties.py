@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from hoyle.errors import HoyleError, IllegalMove, PlayFault
-from hoyle.game import REFEREE, Game, Move, setup_of
+from hoyle.game import REFEREE, Game, Move, setup_of, state_of
 from hoyle.game.moves import CHANCE
 
 
@@ -41,9 +41,8 @@ def pieces_are_conserved(game: Game) -> None:
 def invariants_hold(game: Game) -> None:
     """Each `always` holds, unless chance is still to fall."""
     setup = setup_of(game)
-    memory = setup.machine.memory(game.key())
     for invariant in () if game.to_move == (CHANCE,) else setup.program.invariants:
-        holds = setup.machine.evaluate(memory, invariant.test)
+        (holds,) = setup.engines.interpreter.evaluate(state_of(game), [invariant.test])
         _expect(bool(holds), f"the invariant `{invariant.name}` ({invariant.span}) is broken")
 
 
