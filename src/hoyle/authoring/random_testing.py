@@ -94,6 +94,9 @@ def random_games(
         if seats not in setups:
             ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
             setups[seats] = Setup(check(ruleset, seats, settings, rules.limits, traced=True))
+            if games is None and engine is None:
+                # A run of this length repays compiling, so none of it need be interpreted.
+                setups[seats].engines.change_over()
         playthrough = random_game(setups[seats], engine, Generator.for_game(seed, played), longest)
         played, decisions = played + 1, decisions + len(playthrough.moves)
         fired.update(
