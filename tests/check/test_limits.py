@@ -45,9 +45,12 @@ TOO_MUCH_TO_LOAD = {
         ),
         "limit",
     ),
-    "procedures": (
-        doubling("procedure p{0}:\n    do p{1}\n    do p{1}\n", "procedure p0:\n    n = 1\n")
-        + acting("do p40"),
+    "procedures with ever other constants": (
+        doubling(
+            "procedure p{0}(k):\n    do p{1}(k * 2)\n    do p{1}(k * 2 + 1)\n",
+            "procedure p0(k):\n    n = k\n",
+        )
+        + acting("do p20(1)"),
         "parts",
     ),
     "columns": (
@@ -77,6 +80,11 @@ TOO_MUCH_TO_LOAD = {
 }
 TOO_MUCH_TO_PLAY = {
     "a loop": (acting("repeat: add 0 to n"), "too long"),
+    "procedures": (
+        doubling("procedure p{0}:\n    do p{1}\n    do p{1}\n", "procedure p0:\n    n = 1\n")
+        + acting("do p25"),
+        "too often",
+    ),
     "chance": (acting("repeat: roll die: 1..6"), "too long"),
     "a range": (acting("n = count(x in 1..2000000000 + n where x > n)"), "too long"),
     "a roll": (acting("roll die: 1..2000000000 + n"), "outcomes"),

@@ -38,6 +38,7 @@ class Author:
         self.rng = rng
         self.names = 0
         self.at_once = rng.random() < 0.3
+        self.procedures = []
 
     def name(self):
         self.names += 1
@@ -117,7 +118,15 @@ class Author:
         def choosing(cards):
             return [f"choose {x}: {cards}", f"move {x} to discard"]
 
+        def doing():
+            if not self.procedures:
+                return ["add 1 to total"]
+            zone = self.pick("hand[me]", "hand[next(me)]")
+            return [f"do {self.rng.choice(self.procedures)}({self.number(scope, 1)}, {zone})"]
+
         simple = (
+            doing,
+            doing,
             lambda: [f"{self.pick('total', 'coins[me]')} = {self.number(scope)}"],
             lambda: [f"add {self.number(scope, 1)} to coins[next(me)]"],
             lambda: [f"lit[{self.place(scope)}] = {self.flag(scope, 1)}"],
@@ -163,12 +172,33 @@ class Author:
         body = [*guards, *first, *self.steps(scope, 2, self.rng.randint(1, 3))]
         return [f"action {name}{parameters}:", *(f"    {line}" for line in body)]
 
+    def procedure(self):
+        """It may do those that were written before it."""
+        name, x, zone = self.name(), self.name(), self.name()
+        first = self.pick([], [f"move {zone} to discard"], [f"deal 1 from deck to {zone}"])
+        body = [*first, *self.steps([x], 1, self.rng.randint(1, 2)), f"total = {x} mod 9"]
+        self.procedures.append(name)
+        return [f"procedure {name}({x}, {zone}):", *(f"    {line}" for line in body)]
+
+    def trigger(self):
+        """Its steps may set off the other triggers, and do the procedure that set it off."""
+        x = self.name()
+        cause, scope = self.pick(
+            (f"{x} in (salt, silk) enters discard", [f"{x}.price"]),
+            ("ware enters discard", []),
+            (f"cart lands on {x} in street", [f"{x}.number"]),
+        )
+        body = [*self.steps(scope, 0, 2), f"add {self.number(scope, 0)} to coins[me]"]
+        return [f"when {self.name()}: {cause}:", *(f"    {line}" for line in body)]
+
     def ruleset(self):
         choice = "choose one, two, three otherwise rest"
         flow = f"take turns until turn >= 9: {choice}"
         if self.at_once:
             flow = f"repeat 3 times:\n        everyone at once: {choice}"
         lines = [
+            *(line for _ in range(2) for line in self.procedure()),
+            *(line for _ in range(2) for line in self.trigger()),
             *(line for name in ("one", "two", "three") for line in self.action(name)),
             "action rest: add 1 to total",
             "when windfall: wine enters hand[taker]: add 2 to coins[taker]",

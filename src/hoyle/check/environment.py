@@ -85,6 +85,8 @@ class Environment:
         """For the pieces of one declaration, the address of the first of them on each place."""
         self.shown: set[tuple[visibility.Zone, ...]] = set()
         """The zones that some step so far has shown."""
+        self.entered: set[str] = set()
+        """The rules that have been checked, by the names that they have in a trail."""
         self.effort = 0
         """The most operations that all the expressions so far could take in play."""
         self.temps = 0
@@ -201,6 +203,8 @@ class Scope:
     """The rules that led here, each with the place that used it."""
     repeats: int = 1
     """How often the loops around an expression can run it."""
+    triggered: int = 0
+    """The length of the trail up to its last trigger."""
 
     @property
     def spans(self) -> list[Span]:
@@ -212,16 +216,23 @@ class Scope:
         return Mistake(span, message, hint, *(user for user in users if user.span != span))
 
     def with_name(self, name: str, value: Value | ErrorValue) -> "Scope":
-        return Scope(self.env, {**self.names, name: value}, self.me, self.trail, self.repeats)
+        names = {**self.names, name: value}
+        return Scope(self.env, names, self.me, self.trail, self.repeats, self.triggered)
 
     def entering(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Scope":
         """The scope inside another rule, which sees `me` but no other name of its user's."""
-        path = [name for name, _ in self.trail]
+        path = [name for name, _ in self.trail[self.triggered :]]
         if rule in path:
             circle = " uses ".join([*path[path.index(rule) :], rule])
             hint = "a rule cannot use itself; write a loop instead"
             raise Mistake(span, f"this goes round in a circle: {circle}", hint)
+        self.env.entered.add(rule)
         return evolve(self, names=names, trail=(*self.trail, (rule, span)))
+
+    def entering_trigger(self, rule: str, span: Span) -> "Scope":
+        """A trigger does not set itself off, so it may use the rules that led to it."""
+        trail = (*self.trail, (rule, span))
+        return evolve(self, names={}, trail=trail, triggered=len(trail))
 
 
 def declared_twice(name: Name, earlier: Name) -> Problem:

@@ -168,6 +168,8 @@ def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
         return
     for address in (rehearsal.pause, *range(CHANCE, ASKED + len(context.env.seats))):
         graph.store(address, 0)
+    for address, copy in rehearsal.copies.items():
+        graph.store(address, slot(copy))
     for index, (current, start) in enumerate(rehearsal.turns):
         later = graph.block()
         graph.unless(equal(slot(rehearsal.current), index), later)

@@ -35,8 +35,7 @@ def check_idle_rules(context: Context) -> None:
     """Check the actions, procedures and triggers that nothing uses, in unreachable blocks."""
     env, used, graph = context.env, context.writer.used, context.graph
     seat = read(context.variable(env.ruleset.span), things(env.seats))
-    next_seat = context.variable(env.ruleset.span)
-    context = evolve(context.as_seat(seat), in_action=True, next_seat=next_seat)
+    context = evolve(context.as_seat(seat), in_action=True, in_turn=True)
     idle = [
         rule
         for rule in env.ruleset.rules

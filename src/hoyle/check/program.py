@@ -13,9 +13,10 @@ from hoyle.check.declarations.settings import Settings
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
-from hoyle.check.flow import endings, steps
+from hoyle.check.flow import endings, steps, triggers, turns
 from hoyle.check.flow.context import Context, Rehearsal, Writer
 from hoyle.check.flow.linking import Linked, link
+from hoyle.check.flow.routines import Routine
 from hoyle.check.report import Mistake, TooMuch
 from hoyle.check.seating import Outline, seats_of
 from hoyle.check.values import thing
@@ -160,17 +161,23 @@ def _lower(env: Environment, settings: Settings, traced: bool, rehearsed: bool) 
     _by_name(env, rules.Trigger)
     _by_name(env, rules.Ending)
     _by_name(env, rules.Example)
-    writer = Writer(env, steps.run, actions, _by_name(env, rules.Procedure), len(env.state), traced)
+    procedures, frames = _by_name(env, rules.Procedure), len(env.state)
+    writer = Writer(env, steps.run, actions, procedures, frames, traced, env.allocate(1, span))
     if rehearsed:
         writer.rehearsal = Rehearsal(env.allocate(1, span), env.allocate(1, span))
-    context = Context(writer, Scope(env), "flow")
+    context = Context(writer, Scope(env), "flow", Routine("flow", span))
+    triggers.find_watched_zones(context)
     with env.report.noting():
         flow = _the_flow(env)
         context.run(flow.body)
         writer.graph.barrier()
         endings.test_endings(context, mid_turn=False)
         endings.finish(context, flow.span, "", False, endings.highest_scores(context, flow.span))
+    triggers.lower_deferred(context)
     lints.check_idle_rules(context)
+    triggers.lower_deferred(context)
+    writer.calls.finish()
+    turns.write_checkpoints(context)
     lints.warn_of_blind_moves(context)
     return context
 

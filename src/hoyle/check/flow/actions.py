@@ -46,7 +46,7 @@ def choose_action(context: Context, step: ChooseAction) -> None:
     options.resume(context, step.chooser, after)
     tested_anyway = context.ends_turn and step.chooser.seat is None
     if not (context.in_action or tested_anyway or context.scheduler is not None):
-        endings.test_endings(inner, mid_turn=context.next_seat is not None)
+        endings.test_endings(inner, mid_turn=context.in_turn)
 
 
 def _action(context: Context, name: Name) -> Action:
@@ -67,7 +67,7 @@ def offer(
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))
     rest = action.body[len(leading) :]
     with context.env.report.noting(context.scope.spans):
-        clauses, arguments, vouched = _clauses(context, action, leading, rest[:1])
+        clauses, arguments, checked_choice = _clauses(context, action, leading, rest[:1])
         graph.current = block = graph.block()
         values = []
         for parameter, argument in zip(action.parameters, arguments, strict=True):
@@ -76,7 +76,7 @@ def offer(
             context = context.naming(*values[-1])
         options.announce_move(context, seat, values, secret or action.secret, action.name.span)
         context.fired(action.name.span)
-        evolve(context, vouched=vouched).run(_lets_needed(leading, rest) + rest)
+        evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
         return Option(
             name, action.text, clauses.metered(action.name.span, ahead, among), False, block
         )
@@ -116,13 +116,13 @@ def _clauses(
         written: list[Clause] = []
         context = _leading_step(context, step, written)
         clauses.add(level, *written)
-    vouched = None
+    checked_choice = None
     match following:
         case [ChooseCards(chooser) as first] if chooser.seat is None and not chooser.optional:
             with context.env.report.noting(context.scope.spans):
                 clauses.add(len(arguments), piles.opening_guard(context, first))
-                vouched = first.span
-    return clauses, arguments, vouched
+                checked_choice = first.span
+    return clauses, arguments, checked_choice
 
 
 def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Context:

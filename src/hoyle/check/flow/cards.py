@@ -16,7 +16,7 @@ from hoyle.analysis.folding import (
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_one_of, as_zone, wrong_sort
 from hoyle.check.expressions.scalars import narrowed
-from hoyle.check.flow import triggers
+from hoyle.check.flow import calls, triggers
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.flow.secrets import conceal, reveal
@@ -88,10 +88,13 @@ def _transfer_if_there(
 
 
 def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
-    """Move all of a zone's cards."""
-    if triggers.watch(context, target):
+    """Move all of a zone's cards: one by one if they can set off a trigger."""
+
+    def one_by_one() -> None:
         _transfer_each(context, collections.cards_in(context.env, source), target, span)
-        return
+
+    def at_once() -> None:
+        context.graph.branch(nonzero(Load(source.address)), move_all)
 
     def move_all() -> None:
         # The zone is listed, added to the other, and emptied. A refill is rare.
@@ -108,7 +111,15 @@ def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
         )
         context.graph.emit(MoveAll(source.address, target.address))
 
-    context.graph.branch(nonzero(Load(source.address)), move_all)
+    def instead() -> None:
+        effort = context.env.effort  # Only one of the two ways is taken.
+        at_once()
+        context.env.effort = effort
+
+    if watchers := triggers.watching(context, target):
+        calls.unless_running(context, watchers, one_by_one, instead)
+    else:
+        at_once()
 
 
 def _transfer_each(context: Context, cards: Collection, target: Zone, span: Span) -> None:

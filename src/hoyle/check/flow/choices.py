@@ -115,7 +115,7 @@ def _gathered(context: Context, source: Collection, step: Roll) -> Collection:
     if not outcomes or outcomes[0] < 1 or outcomes[-1] > env.limits.things:
         hint = "roll from a plain range, and work the value out from the result"
         raise Mistake(step.source.span, "these numbers cannot be rolled", hint)
-    address = env.allocate(outcomes[-1] + 1, span)
+    address = context.allocate(outcomes[-1] + 1, span)
 
     def clear(_: Context, member: Scalar) -> None:
         graph.store(add(member.code, address), 0)

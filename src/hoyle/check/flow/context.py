@@ -1,6 +1,6 @@
 """Where in the order of play a step stands, and what every kind of step needs to write itself."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from attrs import Factory, define, evolve, frozen
 
@@ -9,6 +9,7 @@ from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow import work
 from hoyle.check.flow.graph import Graph
+from hoyle.check.flow.routines import CallGraph, Routine
 from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
 from hoyle.core.expressions import (
     Const,
@@ -22,7 +23,7 @@ from hoyle.core.statements import Emit, Refuse, Tick
 from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal, Sentence
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
-from hoyle.syntax.rules import Action, Procedure
+from hoyle.syntax.rules import Action, Procedure, Trigger
 from hoyle.syntax.steps import Block
 
 ALL = Const(EVERYBODY)
@@ -37,6 +38,10 @@ class Rehearsal:
     """The address of the index in `turns` of the `take turns` that is running."""
     turns: list[tuple[int, int]] = Factory(list)
     """For each `take turns`, the address of its seat and the block where a turn starts."""
+    checkpoints: list[tuple[int, Routine]] = Factory(list)
+    """For each, a block that is to note which calls are under way, and the routine it is in."""
+    copies: dict[int, int] = Factory(dict)
+    """The slots that those blocks save, each with the slot of its copy."""
 
 
 @define
@@ -49,10 +54,21 @@ class Writer:
     procedures: Mapping[str, Procedure]
     frames: int
     traced: bool
+    next_seat: int
+    """The address of the seat that goes next, in the innermost `take turns`."""
     rehearsal: Rehearsal | None = None
     graph: Graph = Factory(Graph)
+    calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)
+    watched: list[tuple[Trigger, dict[int, tuple[Scalar, ...]]]] = Factory(list)
+    """Each trigger that waits for a card, with the address and the indexes of each of its zones."""
+    patterns: dict[Hashable, Collection] = Factory(dict)
+    """The things that a trigger waits for, where they never change."""
+    open_triggers: list[str] = Factory(list)
+    """The triggers that are being lowered."""
+    deferred: list[tuple[Routine, str, Callable[[], None]]] = Factory(list)
+    """Calls that are still to be lowered: the caller, the trigger, and what lowers the call."""
     used: set[Span] = Factory(set)
-    """The actions, procedures and triggers that have been written out somewhere."""
+    """The actions, procedures and triggers that some step uses."""
     secrets: set[int] = Factory(set)
     """The slots that hold a card or a choice that has not been shown to everybody."""
     interruptions: list[tuple[int, Span]] = Factory(list)
@@ -68,10 +84,10 @@ class Context:
     writer: Writer
     scope: Scope
     rule: str
+    routine: Routine
     in_action: bool = False
     loop_exit: int | None = None
-    next_seat: int | None = None
-    """Within a turn, the address of the seat that goes next."""
+    in_turn: bool = False
     scheduler: int | None = None
     """Within `everyone at once`, the block that turns to the next seat."""
     ends_turn: bool = False
@@ -80,7 +96,7 @@ class Context:
     """Whether triggers are off."""
     chooser: Expression | None = None
     """Within a choice, the seat as the step writes it."""
-    vouched: Span | None = None
+    checked_choice: Span | None = None
     """A choice of cards that the action's own clauses have found possible."""
 
     @property
@@ -91,22 +107,36 @@ class Context:
     def graph(self) -> Graph:
         return self.writer.graph
 
+    @property
+    def lane(self) -> int | None:
+        """Within `everyone at once`, the seat that goes through the block."""
+        return self.scope.me.constant if self.scheduler is not None and self.scope.me else None
+
     def run(self, block: Block) -> "Context":
         return self.writer.run(self, block)
 
     def naming(self, name: str, value: Value | ErrorValue) -> "Context":
         return evolve(self, scope=self.scope.with_name(name, value))
 
+    def naming_all(self, names: Mapping[str, Value | ErrorValue]) -> "Context":
+        return evolve(self, scope=evolve(self.scope, names={**self.scope.names, **names}))
+
     def as_seat(self, seat: Scalar | None) -> "Context":
         return evolve(self, scope=evolve(self.scope, me=seat))
 
     def inside(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Context":
-        """The context in the body of an action, a procedure or a trigger."""
+        """The context in the body of an action or a procedure."""
         return evolve(self, scope=self.scope.entering(rule, span, names), rule=rule, loop_exit=None)
+
+    def allocate(self, size: int, span: Span) -> int:
+        """The address of new slots in the current routine's frame."""
+        address = self.env.allocate(size, span)
+        self.routine.frame += range(address, address + size)
+        return address
 
     def variable(self, span: Span, start: Expression | int | None = None) -> int:
         """The address of a new slot for the flow's own use."""
-        address = self.env.allocate(1, span)
+        address = self.allocate(1, span)
         if start is not None:
             self.graph.store(address, start)
         return address

@@ -1,6 +1,6 @@
 """Turns drafts into blocks: marks the risky ones, drops the idle, and numbers the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from attrs import evolve, frozen
 
@@ -35,6 +35,7 @@ class Linked:
 
 
 def link(graph: Graph, roots: Sequence[int]) -> Linked:
+    _resolve_returns(graph, roots)
     drafts, risky = graph.drafts, risky_blocks(graph.drafts)
 
     def onward(block: int) -> int:
@@ -75,6 +76,25 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     return Linked(tuple(blocks), tuple(linker.decisions), tuple(linker.chances), new_roots)
 
 
+def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:
+    """Give each `Return` the sites that play can reach. A routine with one needs only jumps."""
+    drafts = graph.drafts
+    calls: dict[int, list[tuple[Draft, Call]]] = {}
+    reached = [drafts[block] for block in sorted(_count_uses(graph, roots, lambda block: block))]
+    for draft in reached:
+        if isinstance(draft.exit, Call):
+            calls.setdefault(draft.exit.link, []).append((draft, draft.exit))
+    for draft in reached:
+        if isinstance(draft.exit, Return):
+            match calls.get(draft.exit.link, []):
+                case []:
+                    draft.exit = Halt()
+                case [(caller, call)]:
+                    caller.exit, draft.exit = Jump(call.block), Jump(call.then)
+                case several:
+                    draft.exit = Return(draft.exit.link, tuple(call.then for _, call in several))
+
+
 def _dues(run: Sequence[Draft]) -> list[Tick]:
     """A risky block may be tried many times for one move, so it pays for its steps."""
     heaviest = max(run, key=lambda draft: draft.effort)
@@ -101,7 +121,7 @@ class _Renumbering:
             case Call(block, link, then):
                 return Call(number(block), link, number(then))
             case Return(link, sites):
-                return Return(link, tuple(sorted(map(number, sites))))
+                return Return(link, tuple(sorted({number(site) for site in sites})))
             case Ask(seat, index, then):
                 decision = self._graph.decisions[index]
                 options = tuple(evolve(o, block=number(o.block)) for o in decision.options)
@@ -133,27 +153,56 @@ def _count_uses(graph: Graph, roots: Sequence[int], onward: Callable[[int], int]
 
 
 def risky_blocks(drafts: Sequence[Draft]) -> set[int]:
-    """The blocks from which a dead end can be reached without passing chance or a barrier."""
-    leads_to: dict[int, list[int]] = {}
-    waiting = []
+    """The blocks from which a dead end can be reached without passing chance or a barrier.
+
+    Calls are followed by summary edges (Reps, Horwitz and Sagiv), so a call is not risky merely
+    because another call of the same routine returns to a risky block.
+    """
+    before: dict[int, list[int]] = {}
+    dead_ends, returns, calls = [], {}, {}
     for index, draft in enumerate(drafts):
         after: Sequence[int] = ()
         match draft.exit:
+            case Call() as call:
+                calls[index] = call
             case _ if draft.barrier:
                 pass
             case Jump(block):
                 after = (block,)
             case Branch(_, then, otherwise):
                 after = (then, otherwise)
+            case Return(link):
+                returns[link] = index
             case Ask() if draft.certain is not None:
                 after = draft.certain
             case Ask() | Refuse():
-                waiting.append(index)
+                dead_ends.append(index)
         for block in after:
-            leads_to.setdefault(block, []).append(index)
-    risky: set[int] = set()
+            before.setdefault(block, []).append(index)
+
+    open_calls = {index: call for index, call in calls.items() if not drafts[index].barrier}
+    unknown = dict(open_calls)
+    while True:
+        returning = _leading_to(returns.values(), before)
+        if not (passed := [index for index, call in unknown.items() if call.block in returning]):
+            break
+        for index in passed:
+            before.setdefault(unknown.pop(index).then, []).append(index)
+
+    into_calls = {block: list(sources) for block, sources in before.items()}
+    for index, call in open_calls.items():
+        into_calls.setdefault(call.block, []).append(index)
+    for call in calls.values():
+        if call.link in returns:
+            before.setdefault(call.then, []).append(returns[call.link])
+    return _leading_to(_leading_to(dead_ends, into_calls), before)
+
+
+def _leading_to(goals: Iterable[int], before: Mapping[int, Sequence[int]]) -> set[int]:
+    found: set[int] = set()
+    waiting = list(goals)
     while waiting:
-        if (block := waiting.pop()) not in risky:
-            risky.add(block)
-            waiting += leads_to.get(block, ())
-    return risky
+        if (block := waiting.pop()) not in found:
+            found.add(block)
+            waiting += before.get(block, ())
+    return found

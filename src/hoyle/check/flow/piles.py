@@ -118,9 +118,9 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
     asked, seat = options.asking(context, step.chooser)
     terms = _kept(context, _terms(context, step), step)
     refusal, possible = _refusal(context, step), _possible(context, step, terms)
-    if not step.chooser.optional and context.vouched != span:
+    if not step.chooser.optional and context.checked_choice != span:
         context.demand(possible, refusal)
-    pile = env.allocate(len(env.copies) + 1, span)
+    pile = context.allocate(len(env.copies) + 1, span)
     graph.emit(MoveAll(Const(pile), None))
     size, floor = slot(pile), context.variable(span, 0)
     left = None if terms.total is None else context.variable(span, terms.total)

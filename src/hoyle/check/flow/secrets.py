@@ -1,11 +1,11 @@
 """Warns where a rule would tell a seat what it is not meant to see."""
 
+from hoyle.analysis.walk import nodes
 from hoyle.check.flow.context import Context
 from hoyle.check.values import Scalar, Zone
 from hoyle.core.expressions import Const, Expression, Load
 from hoyle.core.visibility import EVERYBODY, NOBODY
 from hoyle.source import Span
-from hoyle.syntax.walk import nodes
 
 
 def conceal(context: Context, address: int) -> None:
@@ -14,10 +14,29 @@ def conceal(context: Context, address: int) -> None:
 
 def reveal(context: Context, card: Scalar) -> None:
     """A message just before a card is turned face up gives nothing away."""
-    for address in _slots(card.code):
+    _reveal(context, card.code)
+
+
+def _reveal(context: Context, code: Expression) -> None:
+    for address in _slots(code):
         context.writer.secrets.discard(address)
         for span in context.writer.told.pop(address, ()):
             context.env.report.withdraw(span)
+
+
+def holds_secret(context: Context, code: Expression) -> bool:
+    return not context.writer.secrets.isdisjoint(_slots(code))
+
+
+def pass_back(context: Context, parameter: int, argument: Expression) -> None:
+    """What a routine has shown or told of a parameter, it has shown or told of the argument."""
+    told = context.writer.told
+    if not holds_secret(context, argument):
+        return
+    if parameter not in context.writer.secrets:
+        _reveal(context, argument)
+    for address in _slots(argument):
+        told[address] = list(dict.fromkeys((*told.get(address, ()), *told.get(parameter, ()))))
 
 
 def _slots(code: Expression) -> set[int]:
@@ -29,9 +48,9 @@ def is_secret(context: Context, value: Scalar) -> bool:
     if value.cell and any(option.audience != EVERYBODY for option in value.cell.options):
         return True
     if isinstance(value.code, Load) and _slots(value.code) and value.cell is None:
-        return not context.writer.secrets.isdisjoint(_slots(value.code))
+        return holds_secret(context, value.code)
     from_hidden_zone = value.origin is not None and not value.origin.public
-    return from_hidden_zone or not context.writer.secrets.isdisjoint(_slots(value.code))
+    return from_hidden_zone or holds_secret(context, value.code)
 
 
 def warn_of_telling(context: Context, value: Scalar, span: Span) -> None:

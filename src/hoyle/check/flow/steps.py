@@ -1,5 +1,6 @@
 """Checks each kind of step, and writes its blocks."""
 
+from collections.abc import Mapping
 from typing import assert_never
 
 from attrs import evolve
@@ -11,12 +12,12 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, cards, choices, endings, loops, pieces, piles, turns
+from hoyle.check.flow import actions, calls, cards, choices, endings, loops, pieces, piles, turns
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.secrets import is_secret, warn_of_telling
 from hoyle.check.flow.work import EFFORT_OF_A_STEP
 from hoyle.check.report import Mistake
-from hoyle.check.values import Cell, ErrorValue, Scalar, Zone, members_of, thing
+from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
 from hoyle.core.expressions import FALSE, Const, Expression, Fault, Load, Op
 from hoyle.core.statements import Jump
 from hoyle.core.visibility import EventKind, Field, Sort
@@ -244,20 +245,27 @@ def _do(context: Context, step: steps.Do) -> None:
         parameter.text: context.kept_value(lower.value(context.scope, argument), argument.span)
         for parameter, argument in zip(procedure.parameters, step.arguments, strict=True)
     }
-    inner = evolve(context.inside(f"procedure {name}", step.span, names), rule=name)
-    inner.fired(procedure.name.span)
-    inner.run(procedure.body)
+
+    def body(inner: Context, arguments: Mapping[str, Value]) -> None:
+        inner = inner.naming_all(arguments)
+        inner.fired(procedure.name.span)
+        inner.run(procedure.body)
+
+    inner = evolve(context.inside(f"procedure {name}", step.span, {}), rule=name)
+    routine = calls.call(inner, f"procedure {name}", procedure.name.span, names, body)
+    calls.refuse_circles(inner.scope, routine, set())
+    context.routine.procedures.setdefault(routine, step.span)
 
 
 def _goes_next(context: Context, step: steps.GoesNext) -> None:
     seat = lower.seat(context.scope, step.seat)
-    if context.next_seat is not None:
-        context.graph.store(context.next_seat, seat.code)
+    if context.in_turn:
+        context.graph.store(context.writer.next_seat, seat.code)
         return
     hint = "write `take turns from SEAT` to say who begins"
-    if not (trail := context.scope.trail):
+    if not context.scope.trail:
         raise Mistake(step.span, "this is outside `take turns`, so there is no next turn", hint)
     # A trigger that is meant for the turns is often set off by the set-up as well.
-    if not any(rule.startswith("when ") for rule, _ in trail):
+    if not context.scope.triggered:
         message = f"this does nothing when `{context.rule}` is done outside `take turns`"
         context.env.report.warn(step.span, message, hint)

@@ -1,6 +1,7 @@
-"""Writes out each trigger wherever its cause can happen."""
+"""Triggers. Each cause calls one routine, its dispatch, which tests and calls the triggers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
 from attrs import evolve
 
@@ -9,41 +10,95 @@ from hoyle.check.declarations import families
 from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_zone
+from hoyle.check.flow import calls
 from hoyle.check.flow.context import Context, read
 from hoyle.check.report import Mistake, counted
 from hoyle.check.values import Family, Scalar, Things, Value, Zone, holding, members_of, things
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression
+from hoyle.core.statements import Jump
 from hoyle.source import Span
 from hoyle.syntax.rules import Enters, Lands, Pattern, Trigger, TurnEdge
 
+Firing = tuple[Trigger, Expression, Mapping[str, Value]]
+"""A trigger, the test of whether its cause has happened, and the names that it gives."""
 
-def _armed(context: Context) -> Iterator[Trigger]:
-    running = {name for name, _ in context.scope.trail}
-    for trigger in context.env.rules_of(Trigger):
-        if not context.quiet and f"when {trigger.name.text}" not in running:
-            yield trigger
+_MOST_LOWERED_AT_ONCE = 4
+"""A longer chain of triggers is lowered in parts, so that it does not count as deep nesting."""
 
 
-def _fire(
-    context: Context, trigger: Trigger, test: Expression, names: Mapping[str, Value], span: Span
-) -> None:
-    def run() -> None:
-        kept = {name: context.kept_value(value, span) for name, value in names.items()}
-        inner = context.inside(f"when {trigger.name.text}", span, kept)
-        inner = evolve(inner, rule=trigger.name.text, ends_turn=False)
+def _routine_name(trigger: Trigger) -> str:
+    return f"when {trigger.name.text}"
+
+
+def _fire(context: Context, firing: Firing, span: Span) -> None:
+    trigger, test, names = firing
+    graph, writer, name = context.graph, context.writer, _routine_name(trigger)
+
+    def body(inner: Context, arguments: Mapping[str, Value]) -> None:
+        inner = inner.naming_all(arguments)
         inner.fired(trigger.name.span)
         inner.run(trigger.body)
 
+    def call() -> None:
+        kept = {key: context.kept_value(value, span) for key, value in names.items()}
+        scope = context.scope.entering_trigger(name, span)
+        inner = evolve(context, scope=scope, rule=trigger.name.text, ends_turn=False)
+        writer.open_triggers.append(name)
+        calls.call(inner, name, trigger.name.span, kept, body, is_trigger=True)
+        writer.open_triggers.pop()
+
+    def defer() -> None:
+        start, after = graph.block(), graph.block()
+        graph.enter(start)
+        graph.close(Jump(after), after)
+
+        def resume() -> None:
+            graph.current = start
+            call()
+            graph.close(Jump(after))
+
+        writer.deferred.append((context.routine, name, resume))
+
     if test != FALSE:
-        context.graph.branch(test, run)
+        later = name in writer.open_triggers or len(writer.open_triggers) >= _MOST_LOWERED_AT_ONCE
+        run = partial(graph.branch, test, defer if later else call)
+        calls.unless_running(context, frozenset([name]), run)
+
+
+def lower_deferred(context: Context) -> None:
+    """Lower the calls that were put off, but for those that only the trigger itself leads to.
+
+    Those never happen, and the trigger need not make sense there.
+    """
+    deferred = context.writer.deferred
+    while due := [entry for entry in deferred if not entry[0].is_always_within(entry[1])]:
+        for entry in due:
+            deferred.remove(entry)
+            with context.env.report.noting():
+                entry[2]()
+
+
+def _fire_one_of_many(context: Context, firing: Firing, span: Span) -> None:
+    """Few of a cause's triggers fire at once, so a dispatch has the effort of its heaviest."""
+    routine = context.routine
+    heaviest = routine.called_effort
+    _fire(context, firing, span)
+    lighter = min(heaviest, routine.called_effort - heaviest)
+    routine.called_effort -= lighter
+    context.env.effort -= lighter
+    context.graph.effort -= lighter
 
 
 def _matches(
     context: Context, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
-    env = context.env
-    scope = Scope(env, me=context.scope.me)
-    wanted = as_all_of(env, lower.value(scope, pattern.things), kind, pattern.span)
+    env, me, known = context.env, context.scope.me, context.writer.patterns
+    key = (pattern.span, me and (me.type, me.constant))
+    if (wanted := known.get(key)) is None:
+        found = lower.value(Scope(env, me=me), pattern.things)
+        wanted = as_all_of(env, found, kind, pattern.span)
+        if wanted.fixed is not None:
+            known[key] = wanted
     possible = members_of(wanted) & members_of(value)
     if not possible:
         return FALSE, {}
@@ -72,55 +127,89 @@ def _zones(context: Context, cause: Enters) -> dict[int, tuple[Scalar, ...]]:
     return {watched.bases[0] + spot * watched.spacing: member.keys for spot, member in members}
 
 
-def watch(context: Context, zone: Zone) -> bool:
-    """Whether any trigger waits for cards to enter the zone."""
-    for trigger in _armed(context):
-        with context.env.report.noting():
-            if isinstance(trigger.cause, Enters):
-                watched = _zones(context, trigger.cause)
-                if any(option.address in watched for option in zone.options):
-                    return True
-    return False
+def find_watched_zones(context: Context) -> None:
+    """Note the zones of each trigger that waits for a card."""
+    for trigger in context.env.rules_of(Trigger):
+        if isinstance(trigger.cause, Enters):
+            with context.env.report.noting():
+                context.writer.watched.append((trigger, _zones(context, trigger.cause)))
+
+
+def watching(context: Context, zone: Zone) -> frozenset[str]:
+    """The triggers that wait for cards to enter the zone, by the names of their routines."""
+    return frozenset(
+        _routine_name(trigger)
+        for trigger, watched in context.writer.watched
+        if not context.quiet and any(option.address in watched for option in zone.options)
+    )
 
 
 def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None:
-    for trigger in _armed(context):
-        if not isinstance(cause := trigger.cause, Enters):
-            continue
-        with context.env.report.noting():
-            watched = _zones(context, cause)
-            keys = {o.address: watched[o.address] for o in zone.options if o.address in watched}
-            if not keys:
-                continue
-            here = table(zone.address, {o.address: int(o.address in keys) for o in zone.options})
-            matches, names = _matches(context, cause.cards, "card", evolve(card, origin=zone))
-            for spot, name in enumerate(cause.indexes):
-                entries = {address: key[spot].constant or 0 for address, key in keys.items()}
-                like = next(iter(keys.values()))[spot].type
-                names[name.text] = Scalar(
-                    table(zone.address, entries), holding(like, entries.values())
-                )
-            _fire(context, trigger, both(here, matches), names, span)
+    def dispatch(inner: Context, arguments: Mapping[str, Value]) -> None:
+        entering = arguments["card"]
+        assert isinstance(entering, Scalar)
+        for trigger, watched in context.writer.watched:
+            with context.env.report.noting():
+                _fire_one_of_many(inner, _entry(inner, trigger, watched, entering), span)
+
+    if watching(context, zone):
+        _dispatch(context, "enters", {"card": evolve(card, origin=zone)}, dispatch, span)
+
+
+def _entry(
+    context: Context, trigger: Trigger, watched: Mapping[int, tuple[Scalar, ...]], card: Scalar
+) -> Firing:
+    cause, zone = trigger.cause, card.origin
+    assert isinstance(cause, Enters) and zone
+    keys = {o.address: watched[o.address] for o in zone.options if o.address in watched}
+    if not keys:
+        return trigger, FALSE, {}
+    here = table(zone.address, {o.address: int(o.address in keys) for o in zone.options})
+    matches, names = _matches(context, cause.cards, "card", card)
+    for spot, name in enumerate(cause.indexes):
+        entries = {address: key[spot].constant or 0 for address, key in keys.items()}
+        like = next(iter(keys.values()))[spot].type
+        names[name.text] = Scalar(table(zone.address, entries), holding(like, entries.values()))
+    return trigger, both(here, matches), names
 
 
 def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> None:
-    for trigger in _armed(context):
-        if isinstance(cause := trigger.cause, Lands):
+    waiting = [(t, t.cause) for t in context.env.rules_of(Trigger) if isinstance(t.cause, Lands)]
+
+    def dispatch(inner: Context, arguments: Mapping[str, Value]) -> None:
+        mover, landing = arguments.values()
+        assert isinstance(mover, Scalar) and isinstance(landing, Scalar)
+        for trigger, cause in waiting:
             with context.env.report.noting():
-                which, piece_name = _matches(context, cause.pieces, "piece", piece)
-                where, place_name = _matches(context, cause.places, "place", place)
-                _fire(context, trigger, both(which, where), piece_name | place_name, span)
+                which, piece_name = _matches(inner, cause.pieces, "piece", mover)
+                where, place_name = _matches(inner, cause.places, "place", landing)
+                firing = trigger, both(which, where), piece_name | place_name
+                _fire_one_of_many(inner, firing, span)
+
+    if waiting:
+        _dispatch(context, "lands", {"piece": piece, "place": place}, dispatch, span)
+
+
+def _dispatch(
+    context: Context, cause: str, arguments: Mapping[str, Value], body: calls.Body, span: Span
+) -> None:
+    calls.call(evolve(context, ends_turn=False), cause, span, arguments, body)
 
 
 def at_turn_edge(context: Context, starts: bool) -> list[Trigger]:
-    return [
-        t for t in _armed(context) if isinstance(t.cause, TurnEdge) and t.cause.starts == starts
-    ]
+    triggers = context.env.rules_of(Trigger)
+    return [t for t in triggers if isinstance(t.cause, TurnEdge) and t.cause.starts == starts]
 
 
 def turn_edge(context: Context, starts: bool, span: Span) -> None:
     for trigger in at_turn_edge(context, starts):
-        _fire(context, trigger, TRUE, {}, span)
+        _fire(context, (trigger, TRUE, {}), span)
+
+
+def before_turn_ends(context: Context, write: Callable[[], object]) -> None:
+    """Write steps that are done only if a trigger is about to fire at the end of the turn."""
+    if closing := frozenset(map(_routine_name, at_turn_edge(context, False))):
+        calls.unless_running(context, closing, write)
 
 
 def check_idle(context: Context, trigger: Trigger) -> None:
@@ -140,4 +229,4 @@ def check_idle(context: Context, trigger: Trigger) -> None:
     for pattern, kind in patterns:
         anything = read(context.variable(cause.span), things(env.catalogue.of_kind(kind)), origin)
         names |= _matches(context, pattern, kind, anything)[1]
-    _fire(context, trigger, TRUE, names, trigger.name.span)
+    _fire(context, (trigger, TRUE, names), trigger.name.span)

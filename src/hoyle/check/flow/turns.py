@@ -34,7 +34,9 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     following = table(me.code, dict(zip(seats, (*seats[1:], seats[0]), strict=True)))
     head, skip, after = graph.block(), graph.block(), graph.block()
     since = env.effort
-    turn = evolve(context.as_seat(me), next_seat=context.variable(span), loop_exit=after)
+    turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after)
+    next_seat = context.writer.next_seat
+    outer_next = context.variable(span, slot(next_seat)) if context.in_turn else None
     takes_part = both(env.is_playing(me), negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
@@ -56,6 +58,8 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     graph.close(Jump(head), skip)
     graph.store(current, following)
     graph.close(Jump(head), after)
+    if outer_next is not None:
+        graph.store(next_seat, slot(outer_next))
 
 
 def _test(context: Context, node: tree.Expression | None) -> Expression:
@@ -66,18 +70,16 @@ def _test(context: Context, node: tree.Expression | None) -> Expression:
 
 def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
     graph, span, me = context.graph, step.span, context.scope.me
-    assert me and context.next_seat and isinstance(me.code, Load)
+    assert me and isinstance(me.code, Load)
     if any(isinstance(node, GoesNext) for node in context.env.nodes):
-        graph.store(context.next_seat, following)
-        following = slot(context.next_seat)
+        graph.store(context.writer.next_seat, following)
+        following = slot(context.writer.next_seat)
     context.announce(EventKind.TURN, span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
     triggers.turn_edge(context, True, span)
-    closing = triggers.at_turn_edge(context, False)
     evolve(context, ends_turn=True).run(step.body)
     graph.barrier()
-    if closing:
-        endings.test_endings(context, mid_turn=True)
-        triggers.turn_edge(context, False, span)
+    triggers.before_turn_ends(context, partial(endings.test_endings, context, mid_turn=True))
+    triggers.turn_edge(context, False, span)
     endings.count_turn(context)
     endings.test_endings(context, mid_turn=False)
     graph.store(me.code.address, following)
@@ -87,11 +89,31 @@ def _offer_pause(context: Context, seat: int) -> None:
     rehearsal, graph = context.writer.rehearsal, context.graph
     if rehearsal is None:
         return
+    graph.enter(graph.block())
+    rehearsal.checkpoints.append((graph.current, context.routine))
     graph.store(rehearsal.current, len(rehearsal.turns))
     paused = graph.block()
     graph.drafts[paused].exit = Halt()
     graph.unless(equal(slot(rehearsal.pause), 0), paused)
     rehearsal.turns.append((seat, graph.current))
+
+
+def write_checkpoints(context: Context) -> None:
+    """An example can start a turn again from inside a call, or after its routine has returned.
+
+    So each turn saves the state of the calls that it is in.
+    """
+    rehearsal, calls = context.writer.rehearsal, context.writer.calls
+    if rehearsal is None:
+        return
+    saved = list(calls.control)
+    if any(routine.sites for _, routine in rehearsal.checkpoints):
+        saved += calls.stacked
+    span = context.routine.span
+    rehearsal.copies = {address: context.env.allocate(1, span) for address in dict.fromkeys(saved)}
+    for context.graph.current, _ in rehearsal.checkpoints:
+        for address, copy in rehearsal.copies.items():
+            context.graph.store(copy, slot(address))
 
 
 def at_once(context: Context, step: AtOnce) -> None:
@@ -117,4 +139,4 @@ def at_once(context: Context, step: AtOnce) -> None:
     graph.drafts[waiting].exit = Halt()
     graph.enter(after)
     if not context.in_action and not context.ends_turn:
-        endings.test_endings(context.as_seat(None), mid_turn=context.next_seat is not None)
+        endings.test_endings(context.as_seat(None), mid_turn=context.in_turn)

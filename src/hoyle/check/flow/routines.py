@@ -1,0 +1,209 @@
+"""The call graph of procedures and triggers, and the code that depends on the whole of it.
+
+A routine's frame is a static set of slots. Whether a routine can be re-entered, and whether a
+trigger can be running when its cause happens, is known only once every routine has been lowered.
+`CallGraph.finish` then writes the stacks and the tests, for only the routines that need them.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+
+from attrs import Factory, define, frozen
+
+from hoyle.analysis.folding import add, binary, slot, total
+from hoyle.check.environment import Environment
+from hoyle.check.flow import work
+from hoyle.check.flow.graph import Graph
+from hoyle.core.expressions import FALSE, Const, Expression, Load, Op, Site
+from hoyle.core.statements import Branch, Call, Jump, Return, Statement, Store, Tick
+from hoyle.source import Span
+
+_MOST_UNPAID_RUNS = 64
+"""A routine that more chains of calls than this can reach spends work each time that it runs."""
+
+
+@define(eq=False)
+class Routine:
+    """The flow, or a procedure, trigger or dispatch as lowered for one kind of arguments."""
+
+    name: str
+    span: Span
+    entry: int = 0
+    end: int | None = None
+    """Its last block, once it has been lowered."""
+    is_trigger: bool = False
+    lane: int | None = None
+    """Within `everyone at once`, the seat that it runs for."""
+    parameters: list[int] = Factory(list)
+    frame: list[int] = Factory(list)
+    """Every slot that it owns, the parameters included."""
+    sites: "list[CallSite]" = Factory(list)
+    """The calls to it."""
+    procedures: "dict[Routine, Span]" = Factory(dict)
+    """The procedures that it does, each with a step that does it."""
+    effort: int = 0
+    """Of one run, with the routines that it calls."""
+    called_effort: int = 0
+    """The part of `effort` that is spent in those routines."""
+
+    def callers(self, through: "Callable[[Routine], bool]" = lambda _: True) -> "set[Routine]":
+        """The routines with a chain of calls to this one that goes only `through` some others."""
+        found: set[Routine] = set()
+        pending = [self]
+        while pending:
+            for caller in {site.caller for site in pending.pop().sites} - found:
+                found.add(caller)
+                if through(caller):
+                    pending.append(caller)
+        return found
+
+    def is_always_within(self, trigger: str) -> bool:
+        """Whether the trigger is running whenever this routine is."""
+        if self.name == trigger:
+            return True
+        callers = self.callers(lambda caller: caller.name != trigger)
+        return bool(self.sites) and all(caller.sites for caller in callers)
+
+
+@frozen
+class CallSite:
+    """A block that is to end in a call."""
+
+    caller: Routine
+    block: int
+    arguments: tuple[Expression, ...]
+    then: int
+
+
+@frozen
+class RunningTest:
+    """A block that is to go on at `running` if all of some triggers are, and else at `idle`."""
+
+    routine: Routine
+    block: int
+    triggers: frozenset[str]
+    lane: int | None
+    running: int
+    idle: int
+
+
+class CallGraph:
+    """All the routines of one program."""
+
+    def __init__(self, env: Environment, graph: Graph) -> None:
+        self._env = env
+        self._graph = graph
+        self.routines: dict[Hashable, Routine] = {}
+        self.tests: list[RunningTest] = []
+        self.control: list[int] = []
+        """The slots that say which calls are under way. All are 0 when none is."""
+        self.stacked: list[int] = []
+        """The frames and stacks of the routines that can be re-entered."""
+
+    def finish(self) -> None:
+        """Write the calls, the returns and the tests of running triggers."""
+        called = [routine for routine in self.routines.values() if routine.sites]
+        callers = {routine: routine.callers() for routine in called}
+        self._write_tests(called, callers)
+        for routine in _often_run(called):
+            units = work.units(routine.effort - routine.called_effort) or 1
+            site = Site(routine.span, "this is done too often without anybody's decision")
+            self._wrap(routine, [Tick(site, units)], [])
+        for routine in called:
+            self._write_calls(routine, _depth(routine) if routine in callers[routine] else 1)
+
+    def _write_tests(self, called: Sequence[Routine], callers: dict[Routine, set[Routine]]) -> None:
+        """Each set of triggers that is tested has a count, in each lane, of those that run."""
+        counts: dict[tuple[frozenset[str], int | None], int] = {}
+        above = {
+            routine: {caller.name for caller in (routine, *callers[routine])} for routine in called
+        }
+        for test in self.tests:
+            draft = self._graph.drafts[test.block]
+            if not test.triggers <= above.get(test.routine, set()):
+                draft.exit = Jump(test.idle)
+            elif all(map(test.routine.is_always_within, test.triggers)):
+                draft.exit = Jump(test.running)
+            else:
+                keys = [(test.triggers, lane) for lane in dict.fromkeys((None, test.lane))]
+                for key in keys:
+                    if key not in counts:
+                        counts[key] = self._control_slot(test.routine.span)
+                running = total((slot(counts[key]) for key in keys), Op.ADD)
+                draft.exit = Branch(
+                    binary(Op.LT, running, len(test.triggers)), test.idle, test.running
+                )
+        for routine in called:
+            for (triggers, lane), count in counts.items():
+                if routine.name in triggers and routine.lane == lane:
+                    self._wrap(routine, [_increase(count, 1)], [_increase(count, -1)])
+
+    def _write_calls(self, routine: Routine, depth: int) -> None:
+        link = self._control_slot(routine.span)
+        incoming = routine.parameters if depth == 1 else self._write_stack(routine, link, depth)
+        for site in routine.sites:
+            draft = self._graph.drafts[site.block]
+            draft.statements += map(Store, map(Const, incoming), site.arguments)
+            draft.exit = Call(routine.entry, link, site.then)
+        assert routine.end is not None
+        self._graph.drafts[routine.end].exit = Return(link, ())
+
+    def _write_stack(self, routine: Routine, link: int, depth: int) -> list[int]:
+        """Make a routine push its frame on entry and pop it on return.
+
+        The frame may be in use when the arguments are passed, so they go to the slots that this
+        gives. Each slot of the frame has a stack of its own, and all are equally high.
+        """
+        env, span = self._env, routine.span
+        height, site = self._control_slot(span), self._control_slot(span)
+        incoming = [env.allocate(1, span) for _ in routine.parameters]
+        push: list[Statement] = []
+        pop: list[Statement] = [Store(Const(link), slot(site)), _increase(height, -1)]
+        for address in (site, *routine.frame):
+            stack = env.allocate(depth, span)
+            top = add(slot(height), stack)
+            push.append(Store(top, slot(address)))
+            pop += [Store(Const(address), Load(top)), Store(top, FALSE)]
+            self.stacked += [address, *range(stack, stack + depth)]
+        push.append(_increase(height, 1))
+        for source, target in zip((link, *incoming), (site, *routine.parameters), strict=True):
+            push += [Store(Const(target), slot(source)), Store(Const(source), FALSE)]
+        self._wrap(routine, push, pop)
+        return incoming
+
+    def _wrap(self, routine: Routine, first: list[Statement], last: list[Statement]) -> None:
+        assert routine.end is not None
+        self._graph.drafts[routine.entry].statements[:0] = first
+        self._graph.drafts[routine.end].statements += last
+
+    def _control_slot(self, span: Span) -> int:
+        self.control.append(self._env.allocate(1, span))
+        return self.control[-1]
+
+
+def _increase(address: int, amount: int) -> Store:
+    return Store(Const(address), add(slot(address), amount))
+
+
+def _depth(routine: Routine) -> int:
+    """How many runs of a routine can be under way at once.
+
+    A trigger stands between any two of them, and no trigger runs twice at once. So each run has a
+    different innermost trigger, or none.
+    """
+    if routine.is_trigger:
+        return 1
+    callers = routine.callers(lambda caller: not caller.is_trigger)
+    return len({caller.name for caller in callers if caller.is_trigger or not caller.sites})
+
+
+def _often_run(called: Sequence[Routine]) -> Iterable[Routine]:
+    """The routines that could run too many times for the size of the code to bound their work."""
+    runs = dict.fromkeys(called, 0)
+    changed = True
+    while changed:
+        changed = False
+        for routine in called:
+            chains = sum(runs.get(site.caller, 1) for site in routine.sites)
+            if runs[routine] < min(chains, _MOST_UNPAID_RUNS + 1):
+                runs[routine], changed = chains, True
+    return (routine for routine in called if runs[routine] > _MOST_UNPAID_RUNS)
