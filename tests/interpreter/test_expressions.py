@@ -1,4 +1,4 @@
-"""The closures take many short cuts. A plain walk of the tree, as the core reads, must agree."""
+"""The closures, and the tables that memoize them, must agree with a plain walk of the tree."""
 
 import itertools
 import operator

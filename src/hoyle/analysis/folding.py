@@ -63,6 +63,16 @@ def slot(address: int) -> Expression:
     return Load(Const(address))
 
 
+def offset(code: Expression) -> tuple[Expression, int]:
+    """An expression as something plus a constant."""
+    match code:
+        case Const(value):
+            return FALSE, value
+        case Binary(Op.ADD, base, Const(value)):
+            return base, value
+    return code, 0
+
+
 def negation(flag: Expression) -> Expression:
     match flag:
         case Const(value):
