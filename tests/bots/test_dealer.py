@@ -6,7 +6,7 @@ import pytest
 import hoyle
 from hoyle import REFEREE, bots
 from hoyle.bots.determinize.replay import Replay
-from hoyle.game import setup_of
+from hoyle.game import setup_of, state_of
 
 RULESETS = [
     *((name,) for name in hoyle.bundled()),
@@ -82,8 +82,8 @@ def test_a_world_looks_the_same_has_every_card_and_can_be_played(bundled, stroll
         assert world.view(seat) == game.view(seat)
         assert world.legal_moves(seat) == game.legal_moves(seat)
         assert every_card(world) == every_card(game)
-        m = setup.machine.memory(world.key())
-        assert all(setup.machine.evaluate(m, rule.test) for rule in setup.program.invariants)
+        invariants = [rule.test for rule in setup.program.invariants]
+        assert all(setup.engines.interpreter.evaluate(state_of(world), invariants))
         assert len(list(stroll(world, 8))) == 8 or world.over
     assert dealt
 

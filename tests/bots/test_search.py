@@ -11,6 +11,7 @@ from hoyle.bots.search import budget
 from hoyle.bots.search.compiled import compiled_tree
 from hoyle.bots.search.config import NO_HORIZON, Config, traits
 from hoyle.bots.search.tree import InterpretedTree
+from hoyle.game import setup_of
 
 BETS = """\
 game "Bets"
@@ -58,7 +59,7 @@ def test_both_engines_grow_the_same_tree(bundled, stroll, name):
     game = bundled(name).new_game(seed=2)
     list(stroll(game, 1 if name == "kuhn_poker" else 4))
     seat = game.to_move[0]
-    setup, worlds = bots.Dealer(seed=1)._worlds(bots.Situation(game, seat), 3)
+    setup, worlds = setup_of(game), bots.Dealer(seed=1).states(bots.Situation(game, seat), 3)
     facts, estimating = traits(setup.program), setup.program.estimates is not None
     root_moves = [facts.root_key(move) for move in game.legal_moves(seat)][:4]
     duel = Config(
@@ -77,7 +78,7 @@ def test_both_engines_grow_the_same_tree(bundled, stroll, name):
     planning = evolve(
         duel, turns=4, adversarial=False, estimating=estimating, proving=False, edges=200
     )
-    python = InterpretedTree(setup.machine)
+    python = InterpretedTree(setup.program, setup.engines.interpreter)
     with compiled_tree(setup.program) as compiled:
         for config in (duel, evolve(duel, edges=999), planning, evolve(planning, turns=0)):
             grown = []

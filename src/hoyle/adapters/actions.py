@@ -9,12 +9,12 @@ from hoyle.core.program import Program
 from hoyle.core.things import Cell
 from hoyle.core.visibility import Sort
 from hoyle.errors import UsageError
-from hoyle.game import Game, Move
+from hoyle.game import Game, Move, candidate_of
 
 MAX_ACTIONS = 2**22
 """A mask has an entry for each action, and is made at every decision."""
 
-_SORTS = {"number": Sort.NUMBER, "flag": Sort.FLAG}
+_SORTS: dict[type, Sort] = {int: Sort.NUMBER, bool: Sort.FLAG}
 
 
 class Actions:
@@ -31,7 +31,6 @@ class Actions:
         self._numbering = numbering
         self._families = {(family.action, family.sorts): family for family in numbering.families}
         self._names = [None, *(thing.name for thing in program.things[1:])]
-        self._things = {name: number for number, name in enumerate(self._names)}
 
     def numbered(self, moves: Iterable[Move]) -> dict[int, Move]:
         """Some of a game's legal moves by their numbers, ascending."""
@@ -51,9 +50,8 @@ class Actions:
         game.play(self.move(action, game.to_move[0]))
 
     def _number(self, move: Move) -> int:
-        sorts = tuple(_SORTS.get(argument.sort, Sort.THING) for argument in move.arguments)
-        values = [int(arg) if isinstance(arg, int) else self._things[arg] for arg in move.args]
-        return self._families[move.action, sorts].number(values)
+        sorts = tuple(_SORTS.get(type(arg), Sort.THING) for arg in move.args)
+        return self._families[move.action, sorts].number(candidate_of(move)[1:])
 
     def _value(self, sort: Sort, number: int) -> Cell:
         if sort is Sort.THING:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from hoyle.core.program import Program
 from hoyle.core.visibility import NOBODY, Sort
+from hoyle.game.moves import CHANCE
 from hoyle.game.names import written
 
 Feature = tuple[str | None, ...]
@@ -66,7 +67,7 @@ def _features(program: Program) -> Iterator[tuple[Feature, int, int]]:
 def _feature_values(view: Mapping[str, Any]) -> Iterator[tuple[Feature, int]]:
     yield ("seat", view["seat"]), 1
     for key in ("to_move", "winners"):
-        yield from (((key, seat), 1) for seat in view[key] if seat != "chance")
+        yield from (((key, seat), 1) for seat in view[key] if seat != CHANCE)
     yield ("over",), view["over"]
     if prompt := view["prompt"]:
         yield from ((("asked", action), 1) for action in prompt["actions"])

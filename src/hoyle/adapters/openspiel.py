@@ -85,7 +85,7 @@ class _Shared:
             dynamics=kinds.Dynamics.SEQUENTIAL,
             chance_mode=chance.EXPLICIT_STOCHASTIC if program.chances else chance.DETERMINISTIC,
             information=information.IMPERFECT_INFORMATION
-            if setup.sight.has_secrets
+            if setup.views.has_secrets
             else information.PERFECT_INFORMATION,
             utility=kinds.Utility.ZERO_SUM if zero_sum else kinds.Utility.GENERAL_SUM,
             reward_model=kinds.RewardModel.TERMINAL,

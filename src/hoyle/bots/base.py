@@ -46,6 +46,11 @@ class Situation:
         return f"<Situation: {self.seat} has {len(self.moves)} moves>"
 
 
+def real_game(situation: Situation) -> Game:
+    """The game behind a situation, secrets and all. Only `determinize.observer` may read it."""
+    return situation._game
+
+
 @runtime_checkable
 class Bot(Protocol):
     """Anything that chooses moves. One bot is for one thread at a time.

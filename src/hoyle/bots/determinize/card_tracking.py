@@ -8,7 +8,7 @@ among those allowed.
 `CardTracker.deal` samples where the cards are now, and `rewind` works back to how they got there.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from operator import or_
 from random import Random
@@ -16,13 +16,16 @@ from typing import NamedTuple
 
 from attrs import define
 
-from hoyle.core.visibility import Sort
+from hoyle.core.engine import State
+from hoyle.core.expressions import Expression
+from hoyle.core.visibility import EVERYBODY, EventKind, Sort
+from hoyle.errors import PlayFault
 from hoyle.game import Event, Setup
-from hoyle.interpreter import Memory
 
 Layout = dict[int, list[int]]
 """The copies in each hidden zone."""
 
+_MAX_BAR_TESTS = 5_000
 _ON_SHOW = -1
 """Where cards are while they are shown: they leave their zone, and are seen to go back in."""
 
@@ -43,9 +46,10 @@ class Transfer(NamedTuple):
 class CardTracker:
     """Follows the cards from a starting state. If `pooled`, its hidden cards may be anywhere."""
 
-    def __init__(self, setup: Setup, audience: int, m: Memory, pooled: bool) -> None:
+    def __init__(self, setup: Setup, viewer: int, state: State, pooled: bool) -> None:
         program, self._names = setup.program, setup.names
         self._addresses = {zone.name: zone.address for zone in program.zones}
+        self._barred = _barred_cards(setup)
         self.transfers: list[Transfer] = []
         self.cards: list[int] = []
         """The card that each copy is."""
@@ -53,15 +57,16 @@ class CardTracker:
         held = dict.fromkeys(self._addresses.values(), 0)
         for card in range(1, program.cards + 1):
             for zone in held:
-                copies = (1 << m[zone + card]) - 1 << len(self.cards)
-                self.cards += [card] * m[zone + card]
+                copies = (1 << state[zone + card]) - 1 << len(self.cards)
+                self.cards += [card] * state[zone + card]
                 self._copies[card] |= copies
                 held[zone] |= copies
-        hidden = [zone.address for zone in program.zones if not zone.audience & audience]
+        hidden = [zone.address for zone in program.zones if not zone.audience & viewer]
         pool = sum(held[zone] for zone in hidden)
         self._in_sight = sum(held.values()) - pool
         self._groups = {
-            zone: {pool if pooled else held[zone]: m[zone]} if m[zone] else {} for zone in hidden
+            zone: {pool if pooled else held[zone]: state[zone]} if state[zone] else {}
+            for zone in hidden
         }
 
     @property
@@ -73,12 +78,12 @@ class CardTracker:
 
     def note(self, index: int, event: Event) -> None:
         """Updates the groups with the event that has this index in the seat's history."""
-        if event.kind not in ("card", "cards", "show"):
+        if event.kind not in (EventKind.CARD, EventKind.CARDS, EventKind.SHOW):
             return
         data = event.data
         names = [data["card"]] if "card" in data else data.get("cards", ())
         cards = [self._names.number(Sort.THING, name) or 0 for name in names]
-        if event.kind == "show":
+        if event.kind == EventKind.SHOW:
             if (zone := self._addresses.get(data["zone"])) in self._groups:
                 self._show(index, zone, cards)
             return
@@ -90,12 +95,12 @@ class CardTracker:
         for _ in range(0 if cards else data.get("count", 1)):
             self._arrive(index, source, target, False, self._take_unseen(source))
 
-    def deal(self, random: Random, barred: Mapping[int, set[int]]) -> Layout:
+    def deal(self, random: Random) -> Layout:
         """A layout at random. If it can be helped, no zone gets a card that is barred from it."""
         groups = [
             (zone, *group) for zone, groups in self._groups.items() for group in groups.items()
         ]
-        bars = {z: sum([self._copies[c] for c in barred.get(z, ())]) for z in self._groups}
+        bars = {z: sum([self._copies[c] for c in self._barred.get(z, ())]) for z in self._groups}
         hands = deal_groups([(bits & ~bars[zone], n) for zone, bits, n in groups], random)
         hands = hands or deal_groups([(bits, n) for _, bits, n in groups], random)
         assert hands is not None, "the true deal is always allowed"
@@ -104,15 +109,16 @@ class CardTracker:
             layout[zone] += hand
         return layout
 
-    def lay_out(self, m: Memory, layout: Layout) -> None:
-        """Puts the cards of a layout in the hidden zones of a memory."""
-        cards, width = self.cards, len(self._copies)
+    def laid_out(self, state: State, layout: Layout) -> State:
+        """The state with the cards of a layout in its hidden zones."""
+        slots, cards, width = list(state), self.cards, len(self._copies)
         for zone, copies in layout.items():
             counts = [0] * width
             for copy in copies:
                 counts[cards[copy]] += 1
             counts[0] = len(copies)
-            m[zone : zone + width] = counts
+            slots[zone : zone + width] = counts
+        return slots
 
     def _show(self, index: int, zone: int, cards: list[int]) -> None:
         shown = []
@@ -173,6 +179,33 @@ class CardTracker:
 
     def _group_count(self, copy: int) -> int:
         return sum([bits >> copy & 1 for groups in self._groups.values() for bits in groups])
+
+
+@lru_cache(maxsize=16)
+def _barred_cards(setup: Setup) -> dict[int, set[int]]:
+    """For each hidden zone, the cards that would break an invariant by being alone in it."""
+    program, interpreter = setup.program, setup.engines.interpreter
+
+    def holds(test: Expression, state: State) -> bool:
+        try:
+            return interpreter.evaluate(state, [test]) != [0]
+        except PlayFault:
+            return True
+
+    def is_barred(zone: int, card: int) -> bool:
+        state = list(program.initial)
+        for address, change in ((source, -1), (zone, 1)):
+            state[address] += change
+            state[address + card] += change
+        return not all(holds(test, state) for test in tests)
+
+    tests = [rule.test for rule in program.invariants if holds(rule.test, program.initial)]
+    hidden = [zone.address for zone in program.zones[1:] if zone.audience != EVERYBODY]
+    if not (tests and hidden) or len(hidden) * program.cards > _MAX_BAR_TESTS:
+        return {}
+    source = program.zones[0].address
+    cards = [card for card in range(1, program.cards + 1) if program.initial[source + card]]
+    return {zone: {card for card in cards if is_barred(zone, card)} for zone in hidden}
 
 
 def _add(groups: dict[int, int], bits: int, count: int) -> None:

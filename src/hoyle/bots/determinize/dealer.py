@@ -5,11 +5,11 @@ from random import Random
 
 from hoyle.bots.base import Situation
 from hoyle.bots.determinize.belief import Belief
-from hoyle.bots.determinize.observer import Observer, to_move
+from hoyle.bots.determinize.observer import Observer, setup_for
+from hoyle.core.engine import State
 from hoyle.errors import PlayFault
-from hoyle.game import Game, Setup, game_at
+from hoyle.game import Game, game_at
 from hoyle.game.seeds import generator_for
-from hoyle.interpreter import Memory
 
 _TRIES = 100
 
@@ -43,27 +43,25 @@ class Dealer:
         Gives `None` if none of its guesses at the secrets fits what the seat has seen.
         """
         belief, view = self._updated_belief(situation), situation.view()
-        setup = belief.observer.setup
         for _ in range(_TRIES):
-            for m in belief.worlds(1):
-                game = game_at(setup, setup.machine.state(m), self._random.getrandbits(64))
+            for state in belief.worlds(1):
+                game = game_at(setup_for(situation), state, self._random.getrandbits(64))
                 with suppress(PlayFault):
                     moves = game.legal_moves(situation.seat)
                     if moves == situation.moves and game.view(situation.seat) == view:
                         return game
         return None
 
-    def _worlds(self, situation: Situation, count: int) -> tuple[Setup, list[Memory]]:
-        """Up to so many worlds as bare memories, which is far quicker than making games."""
-        belief = self._updated_belief(situation)
-        return belief.observer.setup, belief.worlds(count)
+    def states(self, situation: Situation, count: int) -> list[State]:
+        """Up to `count` worlds as an engine's states, for the bundled search.
+
+        They fit the seat's history. Unlike `deal`, it does not check the seat's view and moves.
+        """
+        return self._updated_belief(situation).worlds(count)
 
     def _updated_belief(self, situation: Situation) -> Belief:
         belief = self._beliefs.get(situation.seat)
-        new_events = None if belief is None else belief.observer.new_events(situation)
-        if belief is None or new_events is None:
-            belief = Belief(Observer(situation), self._random)
-            self._beliefs[situation.seat] = belief
-            new_events = belief.observer.new_events(situation)
-        belief.update(new_events or (), to_move(situation))
+        if belief is None or not belief.update(situation):
+            belief = self._beliefs[situation.seat] = Belief(Observer(situation), self._random)
+            belief.update(situation)
         return belief

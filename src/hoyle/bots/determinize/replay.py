@@ -1,18 +1,19 @@
 """Replays part of a seat's history, with a backtracking search for the choices it did not see."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
 from hoyle.bots.determinize.card_tracking import Plan
 from hoyle.bots.determinize.observer import Observer
-from hoyle.core.decisions import Pick
+from hoyle.core.decisions import Candidate, Pick
+from hoyle.core.engine import BY_CHANCE, Engine, Record, State
 from hoyle.core.program import ASKED, CHANCE
-from hoyle.core.visibility import Sort
+from hoyle.core.visibility import EventKind, Sort
 from hoyle.errors import PlayFault
 from hoyle.game import Event
-from hoyle.interpreter import Candidate, Memory, Record, picks
 
 _BACKTRACKS = 4
 """How often to go back and guess again, for each step."""
@@ -36,8 +37,10 @@ class Replay:
     ) -> None:
         """Unless it is `guided`, the plan is taken to say nothing of what the seats chose."""
         self._setup = observer.setup
-        self._machine = observer.setup.machine
-        self._audience = observer.audience
+        # A guess may be an illegal move in an impossible deal, which only the interpreter is sure
+        # to survive.
+        self._engine: Engine = observer.setup.engines.interpreter
+        self._viewer = observer.viewer
         self._events = events
         self._plan = plan if guided else []
         self._cards = {transfer.event: card for transfer, card in plan}
@@ -45,9 +48,9 @@ class Replay:
         self.effort = 0
         """The moves that it has tried."""
 
-    def play(self, m: Memory, bounds: Sequence[int], asked: Sequence[str]) -> list[Memory] | None:
+    def play(self, state: State, bounds: Sequence[int], asked: Sequence[str]) -> list[State] | None:
         """The state at each bound between steps, if the last can have those seats to move."""
-        states: list[tuple[Memory, frozenset[int]]] = [(m, frozenset())]
+        states: list[tuple[State, frozenset[int]]] = [(state, frozenset())]
         guesses: list[int] = []
         for _ in range(_BACKTRACKS * len(bounds)):
             while (step := len(states)) < len(bounds):
@@ -59,7 +62,7 @@ class Replay:
                     guesses.append(step)
             else:
                 if not asked or self._setup.to_move(states[-1][0]) == asked:
-                    return [memory for memory, _ in states]
+                    return [each for each, _ in states]
             if not guesses:
                 break
             # The latest guess is the likeliest to be at fault, but any may be.
@@ -69,62 +72,59 @@ class Replay:
         return None
 
     def _step(
-        self, before: Memory, used: frozenset[int], start: int, end: int
-    ) -> tuple[Memory, frozenset[int], bool] | None:
-        """The memory after a step, the plan's entries used so far, and whether it was a guess."""
-        if start == end or self._events[start].kind != "move":
-            m = before.copy()
-            return (m, used, False) if self._matches(m, [], start, end) else None
+        self, before: State, used: frozenset[int], start: int, end: int
+    ) -> tuple[State, frozenset[int], bool] | None:
+        """The state after a step, the plan's entries used so far, and whether it was a guess."""
+        if start == end or self._events[start].kind != EventKind.MOVE:
+            after = self._matched(before, [], start, end)
+            return None if after is None else (after, used, False)
         move = self._events[start].data
         seat = self._setup.indexes[move["seat"]]
         if not before[ASKED + seat]:
             return None
-        try:
-            for candidate, entry, guess in self._guesses(before, move, used, start, end):
-                m, log = before.copy(), list[Record]()
+        with suppress(PlayFault):
+            for candidate, entry, doubtful in self._guesses(before, move, used, start, end):
                 try:
-                    self._machine.make(m, seat, candidate, log)
+                    played = self._engine.play(before, seat, candidate, None)
                 except PlayFault:
                     continue
-                if self._matches(m, log, start, end):
-                    return m, used if entry is None else used | {entry}, guess
-        except PlayFault:
-            pass
+                if (after := self._matched(played.state, played.log, start, end)) is not None:
+                    return after, used if entry is None else used | {entry}, doubtful
         return None
 
-    def _matches(self, m: Memory, log: list[Record], at: int, end: int) -> bool:
-        """Plays chance as it was seen or planned, and says if the seat sees the same events."""
+    def _matched(self, state: State, log: list[Record], at: int, end: int) -> State | None:
+        """The state once chance has fallen as seen or planned, if the seat sees the same events."""
         self.effort += 1
-        machine, events = self._machine, self._events
+        setup, events = self._setup, self._events
         while True:
-            for event in self._setup.sight.events(log, self._audience):
+            for event in setup.views.events(log, self._viewer):
                 if at == end or (event is not events[at] and event != events[at]):
-                    return False
+                    return None
                 at += 1
-            if not m[CHANCE] or at == end:
-                return at == end and not m[CHANCE]
-            chance = machine.program.chances[m[CHANCE] - 1]
+            if not state[CHANCE] or at == end:
+                return state if at == end and not state[CHANCE] else None
             outcome = self._cards.get(at)
             if outcome is None:
-                data = events[at].data
-                outcome = self._setup.names.number(chance.sort, data.get("card", data.get("value")))
+                chance, data = setup.program.chances[state[CHANCE] - 1], events[at].data
+                outcome = setup.names.number(chance.sort, data.get("card", data.get("value")))
             try:
-                if outcome is None or outcome not in machine.outcomes(m):
-                    return False
-                machine.fall(m, outcome, log := [])
+                if outcome is None or outcome not in self._engine.outcomes(state):
+                    return None
+                state, log, *_ = self._engine.play(state, BY_CHANCE, (0, outcome), None)
             except PlayFault:
-                return False
+                return None
 
     def _guesses(
-        self, m: Memory, move: dict[str, Any], used: frozenset[int], start: int, end: int
+        self, state: State, move: dict[str, Any], used: frozenset[int], start: int, end: int
     ) -> Iterator[_Guess]:
         """What a move may have been, the likeliest first."""
         names, seat = self._setup.names, self._setup.indexes[move["seat"]]
-        for index, option in enumerate(self._machine.decision(m, seat).options):
+        decision = self._setup.program.decisions[state[ASKED + seat] - 1]
+        for index, option in enumerate(decision.options):
             if option.action != move["action"]:
                 continue
             seen, unseen = [index], {}
-            for place, pick in enumerate(picks(option), 1):
+            for place, pick in enumerate(option.picks, 1):
                 seen.append(names.number(pick.sort, move["args"].get(pick.name)) or 0)
                 if pick.name not in move["args"]:
                     unseen[place] = pick
@@ -140,13 +140,11 @@ class Replay:
                     yield _Guess((*seen[:place], card, *seen[place + 1 :]), leaving[0], False)
             found = [
                 candidate
-                for candidate in self._machine.candidates(m, seat, option.fallback)
+                for candidate in self._engine.legal(state, seat).candidates
                 if candidate[0] == index
                 if all(n in unseen or value == seen[n] for n, value in enumerate(candidate))
             ]
-            for answer in self._ranked(found, unseen, leaving):
-                if self._machine.finishable(m, seat, answer.candidate):
-                    yield answer
+            yield from self._ranked(found, unseen, leaving)
 
     def _leaving(self, seat: int, used: frozenset[int], start: int) -> list[int]:
         """The plan's entries for cards that have yet to leave zones which another seat sees."""
@@ -155,7 +153,7 @@ class Replay:
             entry
             for entry, (transfer, _) in enumerate(self._plan)
             if transfer.event >= start and entry not in used and transfer.source in zones
-            if zones[transfer.source].audience & (1 << seat | self._audience) == 1 << seat
+            if zones[transfer.source].audience & (1 << seat | self._viewer) == 1 << seat
         ]
 
     def _ranked(
@@ -165,11 +163,11 @@ class Replay:
         self._random.shuffle(found)
         entries = {self._plan[entry][1]: entry for entry in reversed(leaving)}
         places = [place for place, pick in unseen.items() if pick.sort is Sort.THING]
-        answers = []
+        guesses = []
         for candidate in found:
             entry = min(
                 [entries[c] for n in places if (c := candidate[n]) in entries], default=None
             )
-            guess = len(found) > 1 and (entry is None or len(unseen) > 1)
-            answers.append(_Guess(candidate, entry, guess))
-        return sorted(answers, key=lambda answer: inf if answer.entry is None else answer.entry)
+            doubtful = len(found) > 1 and (entry is None or len(unseen) > 1)
+            guesses.append(_Guess(candidate, entry, doubtful))
+        return sorted(guesses, key=lambda guess: inf if guess.entry is None else guess.entry)

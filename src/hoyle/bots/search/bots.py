@@ -8,6 +8,7 @@ from attrs import evolve
 from hoyle import wasm
 from hoyle.bots.base import Situation
 from hoyle.bots.determinize import Dealer
+from hoyle.bots.determinize.observer import setup_for
 from hoyle.bots.search.budget import Budget, best_by_ucb, run, sequential_halving
 from hoyle.bots.search.config import NO_HORIZON, Config, Tree, traits
 from hoyle.bots.search.tree import InterpretedTree
@@ -37,7 +38,7 @@ class Search:
         if len(situation.moves) == 1:
             return situation.moves[0]
         start, budget = time.perf_counter(), self._budget_for(situation)
-        setup, worlds = self._dealer._worlds(situation, budget.worlds)
+        setup, worlds = setup_for(situation), self._dealer.states(situation, budget.worlds)
         # Ties are broken at random, and not by the order of the rules.
         moves = sorted(situation.moves, key=lambda _: self._generator.next())
         if not worlds:
@@ -113,7 +114,7 @@ class Greedy(Search):
 
 def _tree_for(setup: Setup) -> AbstractContextManager[Tree]:
     if not wasm.available():
-        return nullcontext(InterpretedTree(setup.machine))
+        return nullcontext(InterpretedTree(setup.program, setup.engines.interpreter))
     from hoyle.bots.search.compiled import compiled_tree
 
     return compiled_tree(setup.program)

@@ -22,10 +22,10 @@ from hoyle.bots.search.config import (
     Progress,
     traits,
 )
+from hoyle.core.engine import State
 from hoyle.core.generator import GAMMA
 from hoyle.core.program import ASKED, OVER, WINNERS, Program
 from hoyle.errors import PlayFault
-from hoyle.interpreter import Memory, picks
 from hoyle.wasm import compile_module
 from hoyle.wasm.host import Instance, Native
 
@@ -51,10 +51,10 @@ class _Build:
             for option in layout.options
             for number in (
                 facts.actions[option.action],
-                len(picks(option)),
+                len(option.picks),
                 sum(
                     1 << place
-                    for place, pick in enumerate(picks(option)[:31])
+                    for place, pick in enumerate(option.picks[:31])
                     if (option.action, pick.name) in facts.secret
                 ),
             )
@@ -110,10 +110,10 @@ class CompiledTree:
         struct.pack_into(f"<{len(weights)}d", instance.memory, build.at["WEIGHTS"], *weights)
         self._trees = 0
 
-    def load(self, worlds: Sequence[Memory]) -> None:
+    def load(self, worlds: Sequence[State]) -> None:
         size = self._instance.layout.state_size
-        for number, m in enumerate(worlds):
-            self._instance.write_state(self._at["WORLDS"] + size * number, m[: size // 4])
+        for number, state in enumerate(worlds):
+            self._instance.write_state(self._at["WORLDS"] + size * number, state)
         self._set(WORLD_COUNT=len(worlds))
 
     def reset(self, config: Config) -> None:

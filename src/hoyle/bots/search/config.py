@@ -6,11 +6,11 @@ from typing import Protocol
 
 from attrs import frozen
 
+from hoyle.core.engine import State
 from hoyle.core.generator import GAMMA
 from hoyle.core.program import Program
-from hoyle.core.visibility import EVERYBODY, Sort
-from hoyle.game import Move
-from hoyle.interpreter import Memory
+from hoyle.core.visibility import EVERYBODY, EventKind, Sort
+from hoyle.game import Move, candidate_of
 
 ROOT = 0x243F6A8885A308D3
 """The key of the node at which every seat starts. A small one would hash some move to `ANY`."""
@@ -76,7 +76,7 @@ class Progress:
 class Tree(Protocol):
     """A search tree. A node's key is a hash of the moves that lead to it, as its mover saw them."""
 
-    def load(self, worlds: Sequence[Memory]) -> None:
+    def load(self, worlds: Sequence[State]) -> None:
         """Takes the worlds in which playouts start, each in turn."""
 
     def reset(self, config: Config) -> None:
@@ -121,13 +121,13 @@ class Traits:
 
     def root_key(self, move: Move) -> int:
         """The key of the node that a move leads to from the root."""
-        return reduce(extend_key, (self.actions[move.action], *move._candidate[1:]), ROOT)
+        return reduce(extend_key, (self.actions[move.action], *candidate_of(move)[1:]), ROOT)
 
 
 @lru_cache(maxsize=16)
 def traits(program: Program) -> Traits:
     names = dict.fromkeys(option.action for d in program.decisions for option in d.options)
-    moves = [event for event in program.events if event.kind == "move"]
+    moves = [event for event in program.events if event.kind is EventKind.MOVE]
     secret = frozenset((m.rule, field.name) for m in moves for field in m.fields if field.secret)
     audiences = {zone.audience for zone in program.zones} | {v.audience for v in program.variables}
     seats = len(program.seats)

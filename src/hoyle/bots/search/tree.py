@@ -19,11 +19,13 @@ from hoyle.bots.search.config import (
     extend_key,
     traits,
 )
-from hoyle.core.decisions import Option
+from hoyle.core import faults
+from hoyle.core.decisions import Candidate, Option
+from hoyle.core.engine import State
 from hoyle.core.generator import Generator
-from hoyle.core.program import ASKED, OVER, WINNERS
-from hoyle.errors import PlayFault
-from hoyle.interpreter import Candidate, Machine, Memory, picks, random_move
+from hoyle.core.program import ASKED, OVER, WINNERS, Program
+from hoyle.errors import PlayFault, Problem
+from hoyle.interpreter import Interpreter
 
 
 @define
@@ -55,12 +57,13 @@ class _Descent:
 class InterpretedTree:
     """A `Tree` that needs no extra."""
 
-    def __init__(self, machine: Machine) -> None:
-        self._machine = machine
-        self._traits = traits(machine.program)
-        self._seats = len(machine.program.seats)
+    def __init__(self, program: Program, engine: Interpreter) -> None:
+        self._program = program
+        self._engine = engine
+        self._traits = traits(program)
+        self._seats = len(program.seats)
 
-    def load(self, worlds: Sequence[Memory]) -> None:
+    def load(self, worlds: Sequence[State]) -> None:
         self._worlds = worlds
 
     def reset(self, config: Config) -> None:
@@ -90,41 +93,45 @@ class InterpretedTree:
         return Edge(edge.visits, edge.total, edge.proof) if edge else None
 
     def _playout(self, iteration: int, root_move: int) -> None:
-        machine, config, turn = self._machine, self._config, self._traits.turn
+        engine, config, turn = self._engine, self._config, self._traits.turn
         world = iteration % len(self._worlds)
-        m, generator = self._worlds[world].copy(), Generator.for_game(config.seed, iteration)
+        state, generator = self._worlds[world], Generator.for_game(config.seed, iteration)
         if world not in self._baselines:
-            self._baselines[world] = self._standings(m) if config.estimating else [0] * self._seats
-        descent, baseline = (
-            _Descent(iteration, root_move, [ROOT] * self._seats),
-            self._baselines[world],
-        )
-        first_turn = this_turn = m[turn]
+            self._baselines[world] = (
+                self._standings(state) if config.estimating else [0] * self._seats
+            )
+        baseline = self._baselines[world]
+        descent = _Descent(iteration, root_move, [ROOT] * self._seats)
+        first_turn = this_turn = state[turn]
         early, midway = 0, 0.0
-        while (seat := self._mover(m, descent.made, m[turn] - first_turn)) is not None:
-            if m[turn] != this_turn and not config.adversarial:
-                this_turn = m[turn]
+        while (seat := self._mover(state, descent.made, state[turn] - first_turn)) is not None:
+            if state[turn] != this_turn and not config.adversarial:
+                this_turn = state[turn]
                 generator = Generator.for_game(config.seed + this_turn, iteration)
                 if not early:
-                    early, midway = len(descent.path), self._rewards(m, baseline, 0, 0)[config.seat]
+                    early, midway = (
+                        len(descent.path),
+                        self._rewards(state, baseline, 0, 0)[config.seat],
+                    )
             if (
                 descent.in_tree
                 and len(descent.path) < MAX_DEPTH
                 and (config.adversarial or seat == config.seat)
             ):
-                move = self._descend(descent, m, seat)
+                move = self._descend(descent, state, seat)
                 if descent.proof:
                     break
             else:
-                move = random_move(machine, m, seat, generator)
-            machine.make(m, seat, move)
-            machine.settle(m, generator)
+                move = engine.random_move(state, seat, generator)
+            played = engine.play(state, seat, move, generator.state)
+            assert played.generator is not None
+            state, generator.state = played.state, played.generator
             descent.made, descent.resumed = descent.made + 1, seat != config.seat
-        if m[OVER]:
-            descent.proof = m[WINNERS] + 1
+        if state[OVER]:
+            descent.proof = state[WINNERS] + 1
             if config.proving and len(descent.path) == descent.made:
                 descent.path[-1][0].proof = descent.proof
-        rewards = self._rewards(m, baseline, descent.proof, descent.made)
+        rewards = self._rewards(state, baseline, descent.proof, descent.made)
         self._finished += descent.proof != 0
         for depth, (edge, seat) in enumerate(descent.path):
             if depth or root_move == ANY or self._exploiting:
@@ -134,24 +141,28 @@ class InterpretedTree:
                 edge.visits += 1
                 edge.total += reward
 
-    def _mover(self, m: Memory, made: int, turns: int) -> int | None:
+    def _mover(self, state: State, made: int, turns: int) -> int | None:
         """The seat that moves next in a playout, or `None` where the playout stops."""
         config = self._config
-        if m[OVER] or made >= config.decisions or turns >= max(config.turns, 1):
+        if state[OVER] or made >= config.decisions or turns >= max(config.turns, 1):
             return None
-        if m[ASKED + config.seat]:
+        if state[ASKED + config.seat]:
             return config.seat
-        return next(iter(self._machine.asked(m)), None) if config.turns else None
+        asked = (seat for seat in range(self._seats) if state[ASKED + seat])
+        return next(asked, None) if config.turns else None
 
-    def _descend(self, descent: _Descent, m: Memory, seat: int) -> Candidate:
+    def _descend(self, descent: _Descent, state: State, seat: int) -> Candidate:
         """The tree policy: selects a move, and adds its edge to the descent."""
         config, keys = self._config, descent.keys
         if descent.resumed and not config.adversarial:
             # All later turns share one node, or each card drawn would split what is learnt of them.
             keys[seat] = extend_key(ROOT, 0)
-        legal, options = self._machine.legal(m, seat), self._machine.decision(m, seat).options
+        decision = self._program.decisions[state[ASKED + seat] - 1]
+        legal, options = self._engine.legal(state, seat).candidates, decision.options
+        if not legal:
+            raise PlayFault([Problem(decision.site.span, faults.stuck(self._program, seat))])
         start = (extend_key(keys[seat], descent.iteration) & 0xFFFFFFFF) % len(legal)
-        legal = legal[start:] + legal[:start]
+        legal = [*legal[start:], *legal[:start]]
         parent = descent.path[-1][0] if descent.path else self._root
         wanted = ANY if descent.made else descent.root_move
         move, edge = self._select(keys[seat], seat, options, legal, parent, wanted)
@@ -209,20 +220,20 @@ class InterpretedTree:
     def _key(self, node: int, option: Option, move: Candidate, own: bool) -> int:
         arguments: Sequence[int] = move[1:]
         if not own and self._traits.secret:
-            named = zip(picks(option), arguments, strict=True)
+            named = zip(option.picks, arguments, strict=True)
             arguments = [n for p, n in named if (option.action, p.name) not in self._traits.secret]
         return reduce(extend_key, arguments, extend_key(node, self._traits.actions[option.action]))
 
-    def _standings(self, m: Memory) -> list[int]:
-        program = self._machine.program
+    def _standings(self, state: State) -> list[int]:
+        program = self._program
         rules = (self._config.estimating and program.estimates) or program.scores
-        return [self._machine.evaluate(m, rule) for rule in rules]
+        return self._engine.evaluate(state, rules)
 
-    def _rewards(self, m: Memory, baseline: list[int], ending: int, made: int) -> list[float]:
+    def _rewards(self, state: State, baseline: list[int], ending: int, made: int) -> list[float]:
         """Each seat's reward. `ending` is the winners' bits plus 1, or 0 if the game goes on."""
         config, rewards = self._config, []
         share = config.margin if ending else 1.0
-        standings = self._standings(m) if share else baseline
+        standings = self._standings(state) if share else baseline
         # A sooner win is a little better, or a bot that is sure to win would never get round to it.
         win = 1 - min(made, 100) / 2500
         for seat, weights in enumerate(self._traits.weights):
