@@ -214,3 +214,25 @@ in flow:
         for each player in seat where not all_home(player): deal 5 from deck to hand[player]
 """
     assert "get no cards. See *the exact rules* for this step." in rulebook(hoyle.loads(text))
+
+
+def test_the_letters_of_a_name_do_not_change_the_grammar_round_it():
+    text = """game "Inn"
+seats anna, ben
+cards ware: 'Fish and Chips', Ale
+zone deck
+zone hand per seat
+board:
+    line road of 3
+    place stairs
+piece guest per seat at road[1]
+action wait:
+    if deck has 'Fish and Chips' and deck has Ale: move guest[me] to stairs
+when trip: guest lands on stairs:
+    deal 1 from deck to hand[anna]
+flow:
+    take turns: choose wait
+"""
+    book = rulebook(hoyle.loads(text))
+    assert "If the deck holds Fish and Chips and the deck holds Ale" in book
+    assert "When one of the guests lands on the stairs:" in book

@@ -123,8 +123,10 @@ class Instructions:
             case steps.Repeat(times, until, body):
                 often = ""
                 if times:
-                    count = noun(times, scope)
-                    often = f" {count} times" if count.isdecimal() else f" as often as {count}"
+                    count = self._phrases.noun_phrase(times, scope)
+                    often = (
+                        f" {count.text} times" if count.is_number else f" as often as {count.text}"
+                    )
                 yield from over(body, f"Repeat{often}{clause(' until ', until)}")
             case steps.TakeTurns(once, first, skipping, until, body):
                 heading = "Take one turn each" if once else "Take turns"
@@ -170,17 +172,17 @@ class Instructions:
             case steps.Assign(_, target, value):
                 return f"Set {noun(target)} to {noun(value)}"
             case steps.ChooseValue(chooser, (parameter,), None):
-                one = self._each(parameter.source, scope).replace(" in ", " from ", 1)
-                who = self._chooser(chooser, scope)
-                one = one.replace("that player's", "their") if who.startswith("That") else one
-                return f"{who} one {one}"
+                subject = noun(chooser.seat) if chooser.seat else "you"
+                pronouns = {k: "them" for k, v in scope.items() if v == subject == "that player"}
+                one = self._each(parameter.source, {**scope, **pronouns}, "from")
+                return f"{self._chooser(chooser, scope)} one {one}"
             case steps.ChooseCards(chooser, _, amount, different, kind, zone, total, column):
                 if isinstance(amount, Name) and self._phrases.sort(amount) == "card":
                     amount, kind = None, amount
                 many = [noun(amount) if amount else "", "different" * different]
                 sort = " ".join(filter(None, [*many, words(kind.text) if kind else "", "cards"]))
                 worth = f", whose {column.text} add up to {noun(total)}" if total and column else ""
-                if sort.startswith("the "):
+                if amount and self._phrases.noun_phrase(amount, scope).determined:
                     raise NoPlainWords
                 return f"{self._chooser(chooser, scope)} {sort} from {noun(zone)}{worth}"
             case steps.Roll(name, source):
@@ -191,10 +193,10 @@ class Instructions:
             case steps.Move(every, what, target):
                 return f"Move {'every ' * every}{noun(what)} to {noun(target)}"
             case steps.Deal(amount, source, target):
-                count = noun(amount)
-                if not count.isdecimal() and not isinstance(amount, Name):
+                count = self._phrases.noun_phrase(amount, scope)
+                if not count.is_number and not isinstance(amount, Name):
                     raise NoPlainWords
-                cards = f"{count} card{'s' * (count != '1')}" if count.isdecimal() else count
+                cards = count.text + (" card" if count.text == "1" else " cards") * count.is_number
                 return f"Deal {cards} at random from {noun(source)} to {noun(target)}"
             case steps.Show(what, audience):
                 return f"Show {noun(what)} to {noun(audience) if audience else 'everybody'}"
@@ -218,7 +220,7 @@ class Instructions:
                 return f"Switch {mark} on, or off if it is on"
         raise NoPlainWords
 
-    def _each(self, source: Expression, scope: Scope) -> str:
+    def _each(self, source: Expression, scope: Scope, joint: str = "in") -> str:
         """One member of a collection, as it follows `each`."""
         match source:
             case Binary("+", Call(Name("others"), (one,)), last) if _same(one, last):
@@ -230,14 +232,15 @@ class Instructions:
         sort, whole = self._phrases.sort(source), self._phrases.noun(source, scope)
         if not sort or isinstance(source, Binary):
             raise NoPlainWords
-        return sort if whole == f"the {sort}s" else f"{sort} in {whole}"
+        return sort if whole == f"the {sort}s" else f"{sort} {joint} {whole}"
 
     def _chooser(self, chooser: steps.Chooser, scope: Scope) -> str:
         who = self._phrases.noun(chooser.seat, scope) if chooser.seat else "you"
-        verb = "may choose" if chooser.optional else "choose" if who == "you" else "chooses"
-        return capitalised(f"{who} {verb}".replace("you choose", "choose")) + (
-            " in secret" * chooser.secret
-        )
+        if who == "you":
+            said = "you may choose" if chooser.optional else "choose"
+        else:
+            said = f"{who} {'may choose' if chooser.optional else 'chooses'}"
+        return capitalised(said) + " in secret" * chooser.secret
 
 
 def _same(one: Expression, other: Expression) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import TypeVar
 
+from attrs import evolve, frozen
+
 from hoyle.game import Rules
 from hoyle.game.names import listed, written
 from hoyle.syntax import expressions as tree
@@ -17,8 +19,6 @@ Scope = Mapping[str, str]
 
 _Parts = kinds.Table | kinds.Pack | kinds.Shape | kinds.Piece | kinds.Zone | kinds.Variable
 _NAMES = {
-    "me": "you",
-    "seat": "the players",
     "players": "the number of players",
     "turn": "the number of turns played",
     "playing": "the players still in",
@@ -30,13 +30,14 @@ _FUNCTIONS = {
     "previous": "the one before {}",
     "length": "the length of {}",
 }
-_VERBS = {
-    "is": ("is", "is not"),
-    "<": ("is less than", "is at least"),
-    "<=": ("is at most", "is more than"),
-    ">": ("is more than", "is at most"),
-    ">=": ("is at least", "is less than"),
+_COMPARISONS = {
+    "is": ("", "not "),
+    "<": ("less than ", "at least "),
+    "<=": ("at most ", "more than "),
+    ">": ("more than ", "at most "),
+    ">=": ("at least ", "less than "),
 }
+_POSSESSIVES = {"you": "your", "them": "their"}
 _JOINTS = {"+": "plus", "-": "minus", "*": "times", "..": "to"}
 _MOST_WORK = 5_000
 """Nodes to copy in spelling out definitions and procedures, which can multiply without bound."""
@@ -45,6 +46,21 @@ _LARGEST_DEFINITION = 8
 
 class NoPlainWords(Exception):
     """An expression or a step has no plain English, so the book must refer to the exact rules."""
+
+
+@frozen
+class Noun:
+    """A noun phrase, with the facts of grammar that the sentence round it depends on."""
+
+    text: str
+    singular: str = ""
+    """The phrase for one of them, if it is plural."""
+    determined: bool = False
+    """Whether it opens with a word such as `the` or `your`, and not with a name or a number."""
+    compound: bool = False
+    """Whether `'s` after it would be unclear, as after `red's boat` or `the one after red`."""
+    quotes_a_variable: bool = False
+    is_number: bool = False
 
 
 def words(name: str) -> str:
@@ -75,17 +91,21 @@ class Phrases:
 
     def noun(self, node: Expression, scope: Scope) -> str:
         """A value: `your hand`, `the deck`, `6`."""
+        return self.noun_phrase(node, scope).text
+
+    def noun_phrase(self, node: Expression, scope: Scope) -> Noun:
         match node:
             case Number(value):
-                return str(value)
+                return Noun(str(value), is_number=value >= 0)
             case Unary("-", Number(value)):
-                return str(-value)
+                return Noun(str(-value))
             case Name(text):
                 return self._name(text, scope)
             case tree.Index(Name(text), Number(value)) if not self._is_per_seat(text):
-                return f"{words(text)} {value}"
+                return Noun(f"{words(text)} {value}")
             case tree.Index(tree.Index() as family, Number(value)):
-                return f"{self.noun(family, scope).removesuffix('s')} {value}"
+                whole = self.noun_phrase(family, scope)
+                return evolve(whole, text=f"{whole.singular or whole.text} {value}", singular="")
             case tree.Index(Name(text), owner) if text not in scope and not self.is_flag(node):
                 rule = self._declared.get(text)
                 if isinstance(rule, kinds.Variable):
@@ -93,26 +113,37 @@ class Phrases:
                 elif not self._is_per_seat(text):
                     raise NoPlainWords
                 many = isinstance(rule, kinds.Piece) and len(rule.per) > 1
-                return self._owned(owner, plural(text) if many else self.called(text), scope)
+                owned = Noun(plural(text), words(text)) if many else self.called(text)
+                return self._owned(owner, owned, scope)
             case tree.Field(owner, Name(text)) if not self.is_flag(node):
-                return self._owned(owner, "place" if text == "at" else self.called(text), scope)
+                return self._owned(
+                    owner, Noun("place") if text == "at" else self.called(text), scope
+                )
             case Call(Name(text), (argument,)):
                 return self._call(text, argument, scope)
             case Binary("from", left, zone):
-                return f"{self.cards(left, scope)} from {self.noun(zone, scope)}"
+                return Noun(
+                    f"{self.cards(left, scope)} from {self.noun(zone, scope)}", compound=True
+                )
             case Binary(operator, left, right) if operator in _JOINTS:
                 if not (isinstance(left, Binary) or isinstance(right, Binary)):
-                    return f"{self.noun(left, scope)} {_JOINTS[operator]} {self.noun(right, scope)}"
+                    a, b = self.noun_phrase(left, scope), self.noun_phrase(right, scope)
+                    return Noun(
+                        f"{a.text} {_JOINTS[operator]} {b.text}",
+                        determined=a.determined,
+                        compound=True,
+                        quotes_a_variable=a.quotes_a_variable or b.quotes_a_variable,
+                    )
         raise NoPlainWords
 
-    def called(self, name: str) -> str:
+    def called(self, name: str) -> Noun:
         """A name may be any part of speech, so a zone is a pile and a variable is in quotes."""
         match self._declared.get(name):
             case kinds.Zone() if not name.endswith(("hand", "deck", "pile")):
-                return f"{words(name)} pile"
+                return Noun(f"{words(name)} pile")
             case kinds.Variable() if not self.is_role(name):
-                return f"“{words(name)}”"
-        return words(name)
+                return Noun(f"“{words(name)}”", quotes_a_variable=True)
+        return Noun(words(name))
 
     def is_role(self, name: str) -> bool:
         """Whether a variable holds one seat, so that its name is a word for a person."""
@@ -132,8 +163,10 @@ class Phrases:
                 return self.noun(node, scope)
         raise NoPlainWords
 
-    def test(self, node: Expression, scope: Scope, denied: bool = False) -> str:
-        """A condition, as it follows `if`."""
+    def test(
+        self, node: Expression, scope: Scope, denied: bool = False, nested: bool = False
+    ) -> str:
+        """A condition, as it follows `if`. One `nested` in `and` or `or` may hold neither."""
         if self.is_flag(node):
             mark, bearer = self.flag(node, scope)
             if bearer:
@@ -142,14 +175,12 @@ class Phrases:
             return f"{mark} is {'off' if denied else 'on'}"
         match node:
             case Unary("not", operand):
-                return self.test(operand, scope, not denied)
+                return self.test(operand, scope, not denied, nested)
             case Unary("empty", zone):
                 return f"{self.noun(zone, scope)} is {'not ' * denied}empty"
-            case Binary("and" | "or" as joint, left, right) if not denied:
-                tests = self.test(left, scope), self.test(right, scope)
-                if not any(" and " in test or " or " in test for test in tests):
-                    return f" {joint} ".join(tests)
-            case Binary("has", zone, what):
+            case Binary("and" | "or" as joint, left, right) if not (denied or nested):
+                return f" {joint} ".join(self.test(x, scope, nested=True) for x in (left, right))
+            case Binary("has", zone, what) if not (nested and isinstance(what, Binary)):
                 sort = self.cards(what, scope, "" if denied else "any ")
                 return f"{self.noun(zone, scope)} holds {'no ' * denied}{sort}"
             case Binary("is", Name(text), Name("none")) if scope.get(text):
@@ -159,11 +190,13 @@ class Phrases:
                 return f"{self.noun(piece, scope)} {verb} {self.noun(where, scope)}"
             case Binary("in", left, Binary("..") as numbers):
                 return f"{self.noun(left, scope)} is {'not ' * denied}{self.noun(numbers, scope)}"
-            case Binary(operator, left, right) if operator in _VERBS:
-                verb = _VERBS[operator][denied]
-                return _clause(self.noun(left, scope), f"{verb} {self.noun(right, scope)}")
+            case Binary(operator, left, right) if operator in _COMPARISONS:
+                subject = self.noun(left, scope)
+                verb = f"{'are' if subject == 'you' else 'is'} {_COMPARISONS[operator][denied]}"
+                return f"{subject} {verb}{self.noun(right, scope)}"
             case Name(text) | Call(Name(text)) if text not in scope:
-                return self.test(self._meaning(text, getattr(node, "arguments", ())), scope, denied)
+                meaning = self._meaning(text, getattr(node, "arguments", ()))
+                return self.test(meaning, scope, denied, nested)
         raise NoPlainWords
 
     def is_flag(self, node: Expression) -> bool:
@@ -185,11 +218,10 @@ class Phrases:
 
     def message(self, message: tree.Message, scope: Scope) -> str:
         """An author's sentence, with words or else a gap where play would set in a value."""
-
         said = ""
         for part in message.parts:
             said += part if isinstance(part, str) else self._filling(part, said, scope)
-        return capitalised(said) if said.startswith(("the ", "that ", "your ")) else said
+        return said
 
     def sort(self, source: Expression) -> str:
         """What one member of a collection is called, or "" if that is not clear."""
@@ -231,13 +263,15 @@ class Phrases:
 
     def _filling(self, value: Expression, before: str, scope: Scope) -> str:
         try:
-            said = self.noun(value, scope)
+            noun = self.noun_phrase(value, scope)
         except NoPlainWords:
             return "…"
+        noun = Noun("the player", determined=True) if noun.text == "you" else noun
         has_article = before.casefold().split()[-1:] in (["a"], ["an"], ["no"], ["the"])
-        if "“" in said or said == "the number" or (has_article and " " in said):
+        clashes = has_article and (noun.determined or noun.compound)
+        if noun.quotes_a_variable or noun.text == "the number" or clashes:
             return "…"
-        return "the player" if said == "you" else said
+        return capitalised(noun.text) if noun.determined and not before else noun.text
 
     def _meaning(self, name: str, arguments: Sequence[Expression]) -> Expression:
         rule = self._declared.get(name)
@@ -245,18 +279,19 @@ class Phrases:
             return self.applied(rule.value, rule.parameters, arguments)
         raise NoPlainWords
 
-    def _name(self, name: str, scope: Scope) -> str:
+    def _name(self, name: str, scope: Scope) -> Noun:
         if name in scope:
             if not scope[name]:
                 raise NoPlainWords
-            return scope[name]
+            return Noun(scope[name], determined=scope[name] not in _POSSESSIVES)
         if name in self._settings:
-            return written(self._settings[name])
+            value = self._settings[name]
+            return Noun(written(value), is_number=type(value) is int and value >= 0)
         match rule := self._declared.get(name):
             case kinds.Definition():
                 if not (rule.text and isinstance(rule.value, Binary)):
                     with suppress(NoPlainWords):
-                        return self.noun(self._meaning(name, ()), {})
+                        return self.noun_phrase(self._meaning(name, ()), {})
                 # A name will do if a sentence explains it: the rule's own, or its variant's.
                 if not rule.text and rule.span.source == self._game:
                     raise NoPlainWords
@@ -265,37 +300,60 @@ class Phrases:
                     raise NoPlainWords
                 self.mentioned.add(name)
             case kinds.Table() | kinds.Pack() | kinds.Shape(form="grid"):
-                return f"the {plural(name)}"
+                return Noun(f"the {plural(name)}", f"the {words(name)}", determined=True)
             case kinds.Piece(per=per) | kinds.Shape(per=per) | kinds.Zone(per=per) if per:
-                return f"the {plural(name)}"
+                return Noun(f"the {plural(name)}", f"the {words(name)}", determined=True)
             case None if name in ("none", "true", "false", "over", "winners", "to_move"):
                 raise NoPlainWords
+            case None if name == "seat":
+                return Noun("the players", "the player", determined=True)
+            case None if name in _NAMES:
+                return Noun(_NAMES[name], determined=True)
             case None:
-                return _NAMES.get(name, name)
+                return Noun("you" if name == "me" else name)
         called = self.called(name)
-        return called if called.startswith("“") else f"the {called}"
+        return called if called.quotes_a_variable else Noun(f"the {called.text}", determined=True)
 
-    def _call(self, name: str, argument: Expression, scope: Scope) -> str:
+    def _call(self, name: str, argument: Expression, scope: Scope) -> Noun:
         if isinstance(rule := self._declared.get(name), kinds.Definition):
             if rule.text:
                 if "_" in name:
                     raise NoPlainWords
-                return self._owned(argument, words(name), scope)
-            return self.noun(self._meaning(name, (argument,)), scope)
+                return self._owned(argument, Noun(words(name)), scope)
+            return self.noun_phrase(self._meaning(name, (argument,)), scope)
         if name == "count" and self.sort(argument) == "card" and not isinstance(argument, Binary):
-            return f"the number of cards in {self.noun(argument, scope)}"
-        if name not in _FUNCTIONS:
+            pattern = "the number of cards in {}"
+        elif name in _FUNCTIONS:
+            pattern = _FUNCTIONS[name]
+        else:
             raise NoPlainWords
-        said = self.noun(argument, scope)
-        if name == "next" and said in ("you", "that player"):
-            return "the next player"
-        return _FUNCTIONS[name].format(said).replace("of the players", "player")
+        inner = self.noun_phrase(argument, scope)
+        match name, inner.text:
+            case ("next", "you" | "them" | "that player") | ("first" | "last", "the players"):
+                return Noun(f"the {name} player", determined=True)
+        return Noun(
+            pattern.format(inner.text),
+            determined=True,
+            compound=inner.compound or name == "next",
+            quotes_a_variable=inner.quotes_a_variable,
+        )
 
-    def _owned(self, owner: Expression, noun: str, scope: Scope) -> str:
-        whose = self.noun(owner, scope)
-        if "'s " in whose or isinstance(owner, Binary) or " after " in whose:
-            return f"the {noun} of {whose}"
-        return f"your {noun}" if whose == "you" else f"{whose}'s {noun}"
+    def _owned(self, owner: Expression, noun: Noun, scope: Scope) -> Noun:
+        whose = self.noun_phrase(owner, scope)
+        possessive = _POSSESSIVES.get(whose.text)
+
+        def of_owner(text: str) -> str:
+            if whose.compound:
+                return f"the {text} of {whose.text}"
+            return f"{possessive} {text}" if possessive else f"{whose.text}'s {text}"
+
+        return Noun(
+            of_owner(noun.text),
+            noun.singular and of_owner(noun.singular),
+            determined=bool(possessive) or whose.compound or whose.determined,
+            compound=not possessive,
+            quotes_a_variable=noun.quotes_a_variable or whose.quotes_a_variable,
+        )
 
     def _is_per_seat(self, name: str) -> bool:
         per: Sequence[Expression] = getattr(self._declared.get(name), "per", ())
@@ -318,7 +376,3 @@ def _variable_name(node: Expression) -> str:
     while isinstance(node, tree.Index):
         node = node.target
     return node.name.text if isinstance(node, tree.Field) else getattr(node, "text", "")
-
-
-def _clause(subject: str, rest: str) -> str:
-    return f"you {rest.replace('is', 'are', 1)}" if subject == "you" else f"{subject} {rest}"

@@ -156,15 +156,15 @@ class _Writer:
                 scope = self._phrases.given(scope, node.name, node.things)
 
         def one_of(pattern: kinds.Pattern) -> str:
-            said = self._phrases.noun(pattern.things, {})
-            return f"one of {said}" if said.startswith("the ") and said.endswith("s") else said
+            noun = self._phrases.noun_phrase(pattern.things, {})
+            return f"one of {noun.text}" if noun.singular else noun.text
 
         try:
             match rule.cause:
                 case kinds.Enters(cards, zone, indexes):
                     owners = ("that player", *[""] * len(indexes))
                     scope = {**scope, **{i.text: o for i, o in zip(indexes, owners, strict=False)}}
-                    where = self._phrases.called(zone.text)
+                    where = self._phrases.called(zone.text).text
                     whose = "a player's" if indexes else "the"
                     return f"When {one_of(cards)} comes to {whose} {where}:", scope
                 case kinds.Lands(pieces, places):
