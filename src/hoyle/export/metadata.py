@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from hoyle import Problem, Rules
-from hoyle.core.decisions import Chance, Option, Pick
-from hoyle.core.program import ASKED
+from hoyle.core.decisions import Chance, Decision, Option, Pick
 from hoyle.core.visibility import EventType, Field, Refusal, Sort
-from hoyle.game import Setup
 from hoyle.game.moves import chance_moves
 from hoyle.game.names import Names, label
+from hoyle.game.views import prompt
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
@@ -19,8 +18,7 @@ Json = dict[str, Any]
 
 def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
     """All that the wrapper needs to show a seating's games, ready for JSON."""
-    setup = rules.setup(seats)
-    program, names = setup.program, setup.names
+    program, names = rules.program(seats), rules.setup(seats).names
     numbers = {
         Sort.THING: range(len(program.things)),
         Sort.FLAG: range(2),
@@ -48,7 +46,7 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
             }
             for variable in program.variables
         ],
-        "decisions": [_decision(setup, module, n) for n in range(len(program.decisions))],
+        "decisions": [_decision(each, module, n) for n, each in enumerate(program.decisions)],
         "options": [_option(names, option) for d in program.decisions for option in d.options],
         "chances": [_chance(names, chance) for chance in program.chances],
         "events": list(map(_event, program.events)),
@@ -58,19 +56,17 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
     }
 
 
-def _decision(setup: Setup, module: Module, index: int) -> Json:
-    decision, asking = setup.program.decisions[index], setup.machine.memory()
-    asking[ASKED] = index + 1
+def _decision(decision: Decision, module: Module, index: int) -> Json:
     return {
         "options": list(range(*module.layout.first_options[index : index + 2])),
-        "prompt": setup.sight.view(asking, setup.names.seats[0], ())["prompt"],
+        "prompt": prompt(decision, []),
         "pile": decision.pile,
         "where": _where(decision.site.span),
     }
 
 
 def _option(names: Names, option: Option) -> Json:
-    picks = [clause for clause in option.clauses if isinstance(clause, Pick)]
+    picks = option.picks
     return {
         "action": option.action,
         "description": option.text,

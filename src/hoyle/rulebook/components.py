@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from hoyle.core.program import Program
 from hoyle.core.things import ThingSort
-from hoyle.game import Rules, game_at
+from hoyle.game import Rules
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
 from hoyle.rulebook.document import (
@@ -197,8 +197,8 @@ class Components:
     def _board(self) -> Iterator[Block]:
         components = self._rules.components(self._players)
         if components["board"]["places"]:
-            start = game_at(self._rules.setup(self._players), self._program.initial, manual=True)
-            yield Drawing(components, start.view(None))
+            views = self._rules.setup(self._players).views
+            yield Drawing(components, views.view(self._program.initial, None, ()))
         items = []
         parts = [r for r in self._all if isinstance(r, kinds.Shape | kinds.Piece | kinds.Lane)]
         for rule in parts:

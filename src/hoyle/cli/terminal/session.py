@@ -31,7 +31,7 @@ class Session:
         self.seating = seating
         self.components = game.rules.components(game.seats)
         self.picture = Picture(self.components)
-        self.shared = len(seating.people) > 1 and setup_of(game).sight.has_secrets
+        self.shared = len(seating.people) > 1 and setup_of(game).views.has_secrets
         self.onlooker = seating.people[0] if len(seating.people) == 1 else None
         self._random = random.Random(seed)
         self._bots = {seat: self.new_bot(name) for seat, name in seating.bots.items()}
