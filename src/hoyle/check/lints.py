@@ -1,22 +1,24 @@
-"""Finds what lowering never reaches: misspelt names in unused rules, and rules left unused."""
+"""Warnings about a whole ruleset, and checks of the rules that the flow never reaches."""
 
 from collections.abc import Iterator
+from typing import cast
 
 from attrs import evolve
 
-from hoyle.check.environment import Environment
+from hoyle.check.environment import Environment, Scope
+from hoyle.check.expressions import lower
 from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.expressions.geometry import distances_from
 from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.flow import actions, triggers
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.linking import risky_blocks
-from hoyle.check.report import listed
-from hoyle.check.values import things
+from hoyle.check.report import Consequence, listed
+from hoyle.check.values import ErrorValue, things
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
-from hoyle.syntax.walk import mentions, nodes
+from hoyle.syntax.walk import children, mentions, nodes
 
 _READ_BY_THE_ENGINE = ("score", "team", "estimate")
 _HOLD_EXPRESSIONS = (
@@ -34,8 +36,9 @@ _DECLARING_FIELDS = ("name", "each", "indexes", "parameters", "actions", "fallba
 def check_idle_rules(context: Context) -> None:
     """Check the actions, procedures and triggers that nothing uses, in unreachable blocks."""
     env, used, graph = context.env, context.writer.used, context.graph
-    seat = read(context.variable(env.ruleset.span), things(env.seats))
-    context = evolve(context.as_seat(seat), in_action=True, in_turn=True)
+    context = _in_any_move(context)
+    seat = context.scope.me
+    assert seat
     idle = [
         rule
         for rule in env.ruleset.rules
@@ -69,6 +72,46 @@ def check_idle_rules(context: Context) -> None:
                         context.inside(f"procedure {rule.name.text}", span, {}).run(rule.body)
 
 
+def _in_any_move(context: Context) -> Context:
+    """The place where the most is allowed: within an action of any seat, in its turn."""
+    seat = read(context.variable(context.env.ruleset.span), things(context.env.seats))
+    return evolve(context.as_seat(seat), in_action=True, in_turn=True)
+
+
+def warn_of_mistakes_in_unused_rules(context: Context) -> None:
+    """Check the definitions and procedures that lowering has not met, once it is finished.
+
+    Nothing is known of their parameters, so whatever depends on one passes in silence.
+    """
+    env = context.env
+    for rule in env.ruleset.rules:
+        if not isinstance(rule, rules.Definition | rules.Procedure):
+            continue
+        is_definition, span = isinstance(rule, rules.Definition), rule.name.span
+        name = rule.name.text if is_definition else f"procedure {rule.name.text}"
+        if name in env.entered or _is_left_by_a_variant(env, span):
+            continue
+        unknown = {parameter.text: ErrorValue() for parameter in rule.parameters}
+        with env.report.as_warnings():
+            inner = _in_any_move(context).inside(name, span, unknown)
+            if isinstance(rule, rules.Definition):
+                _check_parts(inner.scope, rule.value)
+            else:
+                inner.run(rule.body)
+
+
+def _check_parts(scope: Scope, node: tree.Expression) -> None:
+    """Check an expression, or if it depends on an unknown value, each of its operands."""
+    try:
+        lower.value(scope, node)
+    except Consequence:
+        if isinstance(node, tree.Quantifier | tree.Selection):
+            scope = scope.with_name(node.name.text, ErrorValue())
+        for part in children(node):
+            with scope.env.report.noting():
+                _check_parts(scope, cast(tree.Expression, part))
+
+
 def warn_of_blind_moves(context: Context) -> None:
     """Looking ahead stops at another seat's decision, and misses any dead end beyond it."""
     risky = risky_blocks(context.graph.drafts)
@@ -92,9 +135,13 @@ def warn_of_steps_out_of_reach(env: Environment) -> None:
 
 
 def _warn_unused(env: Environment, span: Span, message: str, hint: str = "") -> None:
-    """A variant may well leave a rule of the game unused, which is no slip."""
-    if span.source != env.ruleset.span.source or not env.ruleset.amended:
+    if not _is_left_by_a_variant(env, span):
         env.report.warn(span, message, hint)
+
+
+def _is_left_by_a_variant(env: Environment, span: Span) -> bool:
+    """A variant may well leave a rule of the game unused, which is no mistake."""
+    return span.source == env.ruleset.span.source and bool(env.ruleset.amended)
 
 
 def check_spelling(env: Environment) -> None:

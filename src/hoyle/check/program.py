@@ -62,7 +62,7 @@ def check(
     traced: bool = False,
 ) -> Program:
     """The program for one seating. A traced one also has an event for each rule that fires."""
-    return _checked(Environment(ruleset, seating, limits), settings, traced)
+    return _checked(Environment(ruleset, seating, limits), settings, traced)[1]
 
 
 def review(ruleset: Ruleset, settings: Settings, limits: Limits) -> tuple[Problem, ...]:
@@ -70,7 +70,8 @@ def review(ruleset: Ruleset, settings: Settings, limits: Limits) -> tuple[Proble
     seats = seats_of(ruleset)
     for count in seats.players:
         env = Environment(ruleset, seats.seating(count), limits)
-        _checked(env, settings, traced=False)
+        context, _ = _checked(env, settings, traced=False)
+    lints.warn_of_mistakes_in_unused_rules(context)
     lints.warn_of_unused_names(env)
     lints.warn_of_lonely_places(env)
     lints.warn_of_steps_out_of_reach(env)
@@ -140,10 +141,10 @@ def _reporting(env: Environment) -> Iterator[None]:
     env.report.raise_problems()
 
 
-def _checked(env: Environment, settings: Settings, traced: bool) -> Program:
+def _checked(env: Environment, settings: Settings, traced: bool) -> tuple[Context, Program]:
     with _reporting(env):
         context = _lower(env, settings, traced, rehearsed=False)
-        return _assembled(context, link(context.graph, [0]))
+        return context, _assembled(context, link(context.graph, [0]))
 
 
 def _by_name(env: Environment, kind: type[Named]) -> dict[str, Named]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from hoyle.errors import Problem, RulesError
 from hoyle.source import Span
@@ -69,6 +69,22 @@ class Report:
             self.add(mistake.problem, trail)
         except Consequence:
             pass
+
+    @contextmanager
+    def as_warnings(self) -> Iterator[None]:
+        """Make each mistake inside the block a warning.
+
+        What is checked there is out of its context, so its own warnings are dropped.
+        """
+        problems, warnings = self._problems, self._warnings
+        self._problems, self._warnings = {}, {}
+        try:
+            with suppress(TooMuch, RecursionError), self.noting():
+                yield
+        finally:
+            for span, (problem, _) in self._problems.items():
+                warnings.setdefault(span, problem)
+            self._problems, self._warnings = problems, warnings
 
     def raise_problems(self) -> None:
         if self._problems:
