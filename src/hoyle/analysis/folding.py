@@ -1,4 +1,4 @@
-"""Builds core expressions, doing at once whatever does not depend on the game's state."""
+"""Constant folding: constructors that simplify as they build, and an evaluator for constants."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import assert_never
@@ -32,6 +32,9 @@ def binary(op: Op, left: Expression | int, right: Expression | int) -> Expressio
     left = Const(left) if isinstance(left, int) else left
     right = Const(right) if isinstance(right, int) else right
     match op, left, right:
+        case Op.DIV | Op.MOD, _, Const(0):
+            # No divisor is 0, so this is in a branch that is never taken.
+            return left
         case _, Const(a), Const(b):
             return Const(int(OPERATIONS[op](a, b)))
         case (Op.ADD | Op.MUL | Op.EQ | Op.NE | Op.BIT_OR, Const(), _):
@@ -40,6 +43,8 @@ def binary(op: Op, left: Expression | int, right: Expression | int) -> Expressio
             return left
         case Op.SUB, _, Const(b):
             return binary(Op.ADD, left, -b)
+        case Op.SUB, Binary(Op.ADD, inner, Const() as amount), Temp() if inner == right:
+            return amount
         case Op.ADD, Binary(Op.ADD, inner, Const(a)), Const(b) if abs(a + b) < 2**31:
             return binary(Op.ADD, inner, a + b)
         case _, Lookup(entries, index), Const(b) if abs(b) + max(map(abs, entries)) < 2**15:
@@ -74,6 +79,7 @@ def offset(code: Expression) -> tuple[Expression, int]:
 
 
 def negation(flag: Expression) -> Expression:
+    """`not`. Two of them cancel, which is right only for a flag."""
     match flag:
         case Const(value):
             return Const(int(not value))
@@ -123,6 +129,7 @@ def total(terms: Iterable[Expression], op: Op = Op.ADD) -> Expression:
 
 
 def within(bindings: Bindings, body: Expression) -> Expression:
+    """The body inside a `Let` for each binding that it needs."""
     for temp, value in reversed(bindings):
         match body:
             case Temp(index) if index == temp:
@@ -184,7 +191,7 @@ class NotConstant(Exception):
 
 
 class Evaluator:
-    """One budget covers a whole check. Past it, the work is simply left for play."""
+    """Evaluates at compile time. One budget covers a whole check, and the rest is left for play."""
 
     def __init__(self) -> None:
         self._budget = _BUDGET

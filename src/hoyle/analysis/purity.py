@@ -1,4 +1,4 @@
-"""What can be told of an expression without running it."""
+"""Purity and cost analysis: what an expression reads, what it may do, and how long it takes."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, assert_never
@@ -38,25 +38,25 @@ LOOPS = 16
 
 
 class Traits(NamedTuple):
-    """The temps that an expression reads, a guess at its operations, and bits for what it does."""
+    """The temps that an expression reads, an estimate of its operations, and its effects' bits."""
 
     temps: frozenset[int] = frozenset()
     cost: int = 0
-    does: int = 0
+    effects: int = 0
 
     @property
-    def harmless(self) -> bool:
-        """Whether nothing is lost or gained if it is left out, or worked out once more."""
-        return not self.does & (FAULTS | SPENDS)
+    def pure(self) -> bool:
+        """Whether it has no side effect, so that it can be left out or evaluated again."""
+        return not self.effects & (FAULTS | SPENDS)
 
     @property
-    def straight(self) -> bool:
-        """Whether it is harmless, and runs with no branch."""
-        return not self.does & (FAULTS | SPENDS | BRANCHES)
+    def branch_free(self) -> bool:
+        """Whether it is pure, and runs with no branch."""
+        return not self.effects & (FAULTS | SPENDS | BRANCHES)
 
 
 class Purity:
-    """Finds traits, each once. A node is known by its id, as hashing it would walk its tables."""
+    """Memoizes traits. The key is a node's id, since hashing it would walk its tables."""
 
     def __init__(self) -> None:
         self._known: dict[int, tuple[Expression, Traits]] = {}
@@ -72,7 +72,7 @@ class Purity:
         return Traits(
             domain.temps | (body.temps - {each.temp}),
             domain.cost + body.cost * _rounds(each.domain),
-            domain.does | body.does | BRANCHES | LOOPS,
+            domain.effects | body.effects | BRANCHES | LOOPS,
         )
 
     def _find(self, node: Expression) -> Traits:
@@ -97,11 +97,11 @@ class Purity:
             case Let(temp, value, body):
                 first, rest = self.of(value), self.of(body)
                 temps = first.temps | (rest.temps - {temp})
-                return Traits(temps, first.cost + rest.cost, first.does | rest.does)
+                return Traits(temps, first.cost + rest.cost, first.effects | rest.effects)
             case Bounded(value):
                 return self._over((value,), 2, FAULTS)
             case Fault():
-                return Traits(does=FAULTS)
+                return Traits(effects=FAULTS)
             case Fold(_, each):
                 return self.of_each(each)
             case CanMake(zone, _, weights, _, total):
@@ -120,12 +120,16 @@ class Purity:
             case _:
                 assert_never(domain)
 
-    def _over(self, operands: Sequence[Expression], cost: int, does: int = 0) -> Traits:
+    def _over(self, operands: Sequence[Expression], cost: int, effects: int = 0) -> Traits:
         temps: frozenset[int] = frozenset()
         for operand in operands:
             traits = self.of(operand)
-            temps, cost, does = temps | traits.temps, cost + traits.cost, does | traits.does
-        return Traits(temps, cost, does)
+            temps, cost, effects = (
+                temps | traits.temps,
+                cost + traits.cost,
+                effects | traits.effects,
+            )
+        return Traits(temps, cost, effects)
 
 
 def _rounds(domain: Domain) -> int:

@@ -4,12 +4,12 @@ import struct
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
+from hoyle.analysis.purity import Purity
 from hoyle.core.faults import at_decisions
 from hoyle.core.program import Program
 from hoyle.core.visibility import Refusal
 from hoyle.errors import Problem
 from hoyle.wasm.layout import Build, Layout
-from hoyle.wasm.optimise import Purity
 from hoyle.wasm.text import const
 
 _WIDTHS = (

@@ -1,4 +1,4 @@
-"""Code that finds a decision's candidates, and looks ahead to see which can be finished."""
+"""Generates code that lists a decision's candidates, and looks ahead to see which are legal."""
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
@@ -7,10 +7,10 @@ from typing import assert_never
 from hoyle.core import faults
 from hoyle.core.decisions import Bind, Clause, Decision, Guard, Option, Pick
 from hoyle.core.expressions import TRUE, Cond, Const, Expression, Let, Temp
-from hoyle.wasm import domains, flow
+from hoyle.wasm import flow
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.expressions import Expressions
-from hoyle.wasm.layout import most_candidates, picks
+from hoyle.wasm.layout import most_candidates
 from hoyle.wasm.text import Function, const, get, plus, put, switch
 
 Ending = Callable[[Expression], str]
@@ -24,7 +24,7 @@ def functions(assembly: Assembly) -> list[str]:
     gathers = [f"(return (call $gather{index} {get('$fallback')}))" for index in everyone]
     words = [f"(i32.load offset={n} {get('$move')})" for n in range(4, assembly.layout.record, 4)]
     verdicts = [
-        f"(return {_trial(assembly, n, words[: len(picks(option))])})"
+        f"(return {_trial(assembly, n, words[: len(option.picks)])})"
         for n, option in enumerate(options)
     ]
     if not assembly.layout.risky_starts:
@@ -85,7 +85,7 @@ def _collector(code: Expressions, decision: Decision, number: int, option: Optio
 
 
 def _answerable(assembly: Assembly, index: int) -> str:
-    """Asks the seat on trial, and says whether any candidate can be finished."""
+    """Sets the moving seat's decision, and says whether any candidate can be finished."""
     function = Function(f"$answerable{index}", "(result i32)")
     code, decision = Expressions(assembly, function), assembly.program.decisions[index]
     text = [f"(call $try_asking {const(index + 1)})"]
@@ -102,7 +102,7 @@ def _answerable(assembly: Assembly, index: int) -> str:
 def _try(assembly: Assembly, number: int) -> str:
     """Makes a risky move, sees whether it can be finished, and takes it back."""
     option = assembly.layout.options[number]
-    slots = [pick.slot for pick in picks(option)]
+    slots = [pick.slot for pick in option.picks]
     signature = f"(param {'i32 ' * len(slots)}) (result i32) (local $mark i32)"
     stores = " ".join(
         f"(call $try_store {const(4 * slot)} (local.get {n}))" for n, slot in enumerate(slots)
@@ -125,7 +125,7 @@ def _risky(assembly: Assembly, option: Option) -> bool:
 
 
 def _arguments(code: Expressions, option: Option) -> list[str]:
-    return [code.value(Temp(pick.temp)) for pick in picks(option)]
+    return [code.value(Temp(pick.temp)) for pick in option.picks]
 
 
 def _clauses(
@@ -159,5 +159,5 @@ def _pick(code: Expressions, pick: Pick, rest: Sequence[Clause], ending: Ending)
 
     each = pick.each
     if each.item == Temp(each.temp):
-        return domains.loop(code, each, lambda where: onward(code.value(each.item), where))
+        return code.loop(each, lambda where: onward(code.value(each.item), where))
     return code.each(each, onward)

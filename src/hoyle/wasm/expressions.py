@@ -1,7 +1,8 @@
-"""Code for the core's expressions."""
+"""Generates code for the core's expressions, and for loops over its sequences."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import assert_never
 
 from hoyle.core.expressions import (
@@ -14,18 +15,22 @@ from hoyle.core.expressions import (
     Expression,
     Fault,
     Fold,
+    Held,
     Let,
+    Listed,
     Load,
     Lookup,
     Not,
     Op,
+    Range,
     Reduce,
+    Site,
     Temp,
 )
 from hoyle.core.faults import problem
-from hoyle.wasm import domains, zones
+from hoyle.wasm import zones
 from hoyle.wasm.assembly import Assembly
-from hoyle.wasm.loop_hoisting import Invariants
+from hoyle.wasm.loop_hoisting import Hoister
 from hoyle.wasm.text import Function, const, get, plus, put
 
 _INSTRUCTIONS = {
@@ -47,12 +52,12 @@ class Expressions:
     def __init__(self, assembly: Assembly, function: Function) -> None:
         self.assembly = assembly
         self.function = function
-        self.invariants = Invariants(assembly.purity, function)
+        self.hoister = Hoister(assembly.purity, function)
 
     def value(self, node: Expression) -> str:
         """Code that leaves the expression's value on the stack."""
-        if self.invariants.is_worth_keeping(node):
-            return f"(i32.wrap_i64 {self.invariants.kept(node, lambda: self._marked(node))})"
+        if self.hoister.is_worth_hoisting(node):
+            return f"(i32.wrap_i64 {self.hoister.hoisted(node, lambda: self._marked(node))})"
         match node:
             case Const(value):
                 return const(value)
@@ -78,7 +83,7 @@ class Expressions:
             case Fold():
                 return self._fold(node, "i32")
             case CanMake():
-                return zones.can_make(self, node)
+                return self._can_make(node)
             case _:
                 assert_never(node)
 
@@ -86,7 +91,7 @@ class Expressions:
     def naming(self, temp: int, value: Expression | str) -> Iterator[str]:
         """Gives code that makes a temp stand for a value, for code written inside the `with`."""
         code = value if isinstance(value, str) else self.value(value)
-        self.invariants.name(temp, None if isinstance(value, str) else value)
+        self.hoister.name(temp, None if isinstance(value, str) else value)
         with self.function.binding(temp) as local:
             yield put(local, code)
 
@@ -105,7 +110,7 @@ class Expressions:
         `and`, `or` and `any` become plain jumps, with no flag made only to be tested.
         """
         match test:
-            case _ if self.invariants.is_worth_keeping(test):
+            case _ if self.hoister.is_worth_hoisting(test):
                 return _jump_on(self.value(test), when, label)
             case Const(value):
                 return f"(br {label})" if bool(value) == when else ""
@@ -135,12 +140,93 @@ class Expressions:
 
     def each(self, each: Each, body: Callable[[str], str]) -> str:
         """A loop over a sequence. `body` is given the code for an item."""
-        return domains.loop(
-            self, each, lambda where: self.choose(where, body(self.value(each.item)))
+        return self.loop(each, lambda where: self.choose(where, body(self.value(each.item))))
+
+    def loop(self, each: Each, body: Callable[[Expression], str]) -> str:
+        """Runs the body with each member in the temp, and gives it the untested rest of `where`."""
+        before: list[str] = []
+
+        def visit(member: str, where: Expression = each.where) -> str:
+            with self.hoister.loop(before):
+                return self.let(each.temp, member, lambda: body(where))
+
+        match each.domain:
+            case Range() as domain:
+                text = self._range_loop(domain, visit)
+            case Listed() as domain:
+                text = self._list_loop(domain, visit)
+            case Held() as domain:
+                cards, rest = zones.prefilter(domain, each)
+                zone = self.address(domain.zone)
+                text = zones.loop(
+                    self.assembly,
+                    self.function,
+                    zone,
+                    cards,
+                    domain.copies,
+                    lambda card: visit(card, rest),
+                )
+            case _:
+                assert_never(each.domain)
+        return f"{' '.join(before)} {text}"
+
+    def spend(self, units: str, site: Site) -> str:
+        """Spends work, given as code for 64 bits."""
+        limit = min(self.assembly.program.limits.work, 2**62)
+        return (
+            f"(global.set $work (i64.add (global.get $work) {units}))"
+            f" (if (i64.gt_s (global.get $work) (i64.const {limit:d}))"
+            f" (then {self.assembly.fault(problem(site))}))"
         )
 
+    def range_ends(self, domain: Range, low: str, high: str) -> str:
+        """Code that puts a range's ends in two locals, and charges its work."""
+        values = f"{self.value(domain.low)} {self.value(domain.high)}"
+        ends = f"{values} (local.set {high}) (local.set {low})"
+        if domain.meter is None:
+            return ends
+        span = f"(i64.sub (i64.extend_i32_s {get(high)}) (i64.extend_i32_s {get(low)}))"
+        spent = self.spend(f"(i64.add {span} (i64.const 1))", domain.meter)
+        return f"{ends} (if (i32.le_s {get(low)} {get(high)}) (then {spent}))"
+
+    def _range_loop(self, domain: Range, body: Callable[[str], str]) -> str:
+        again = self.function.label()
+        with self.function.scratch() as member, self.function.scratch() as last:
+            ends = self.range_ends(domain, member, last)
+            # Testing before the step is what lets a range end at the largest integer.
+            more = f"(i32.ne {get(member)} {get(last)}) {put(member, plus(get(member), 1))}"
+            return (
+                f"{ends} (if (i32.le_s {get(member)} {get(last)})"
+                f" (then (loop {again} {body(get(member))} (br_if {again} {more}))))"
+            )
+
+    def list_ends(self, domain: Listed, start: str, stop: str) -> tuple[str, int, str]:
+        """Code that points two locals at a list's ends, with the log of its width and its load."""
+        if isinstance(domain.index, Const):
+            chosen = domain.lists[domain.index.value]
+            base, shift, load = self.assembly.table(chosen)
+            end = base + (len(chosen) << shift)
+            return f"{put(start, const(base))} {put(stop, const(end))}", shift, load
+        starts, shift, load = self.assembly.lists(domain.lists)
+        entry = plus(f"(i32.shl {self.value(domain.index)} {const(2)})", starts)
+        ends = (
+            f"{put(start, entry)} {put(stop, f'(i32.load offset=4 {get(start)})')}"
+            f" {put(start, f'(i32.load {get(start)})')}"
+        )
+        return ends, shift, load
+
+    def _list_loop(self, domain: Listed, body: Callable[[str], str]) -> str:
+        again = self.function.label()
+        with self.function.scratch() as at, self.function.scratch() as stop:
+            ends, shift, load = self.list_ends(domain, at, stop)
+            more = f"(i32.ne {get(at)} {get(stop)})"
+            return (
+                f"{ends} (if {more} (then (loop {again} {body(f'({load} {get(at)})')}"
+                f" {put(at, plus(get(at), 1 << shift))} (br_if {again} {more}))))"
+            )
+
     def _marked(self, node: Expression) -> str:
-        """The value, with a bit above it so that it is never 0."""
+        """The value in 64 bits with bit 32 set, since 0 marks a hoisted value as not computed."""
         return f"(i64.or (i64.extend_i32_u {self.value(node)}) (i64.const {2**32}))"
 
     def _short_circuit(
@@ -219,6 +305,14 @@ class Expressions:
                 return self._fold(node, "i64")
             case _:
                 return f"(i64.extend_i32_s {self.value(node)})"
+
+    def _can_make(self, node: CanMake) -> str:
+        with self.function.scratch() as zone, self.function.scratch() as total:
+            operands = f"{put(zone, self.address(node.zone))} {put(total, self.value(node.total))}"
+            small_sums = partial(zones.small_sums, self.function, node, zone)
+            fixed = self.hoister.is_invariant(node.zone)
+            sums = self.hoister.hoisted(node.zone, small_sums) if fixed else small_sums()
+            return f"{operands} {zones.can_make(self.assembly, node, zone, total, sums)}"
 
     def _fold(self, node: Fold, kind: str) -> str:
         if node.reduce is Reduce.FIRST:

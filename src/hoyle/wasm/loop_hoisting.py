@@ -1,6 +1,7 @@
-"""Keeps a dear value from one round of a loop to the next, if the loop cannot change it.
+"""Loop-invariant code motion: computes a costly value once for a loop that cannot change it.
 
-The value is still worked out where it is first needed, so no fault comes sooner or in vain.
+It is lazy. The value is computed where it is first needed and then cached in a local, so no fault
+comes sooner than it would have.
 """
 
 from collections.abc import Callable, Iterator
@@ -10,12 +11,12 @@ from hoyle.analysis.purity import BRANCHES, SPENDS, Purity
 from hoyle.core.expressions import Expression
 from hoyle.wasm.text import Function, get, put
 
-_DEAR = 16
-_MOST_KEPT = 1000
+_LEAST_COST = 16
+_MOST_HOISTED = 1000
 """A function can have only so many locals."""
 
 
-class Invariants:
+class Hoister:
     """The loops that are open in one function. No loop of an expression changes the state."""
 
     def __init__(self, purity: Purity, function: Function) -> None:
@@ -23,7 +24,7 @@ class Invariants:
         self._function = function
         self._loops: list[list[str]] = []
         self._depths: dict[int, int] = {}
-        self._kept = 0
+        self._count = 0
 
     @contextmanager
     def loop(self, before: list[str]) -> Iterator[None]:
@@ -36,21 +37,25 @@ class Invariants:
         """Notes what a temp stands for. With no value, it changes in every round."""
         self._depths[temp] = len(self._loops) if value is None else self._depth(value)
 
-    def is_fixed(self, node: Expression) -> bool:
+    def is_invariant(self, node: Expression) -> bool:
         """Whether the innermost loop leaves a value as it is."""
-        if not self._loops or self._kept >= _MOST_KEPT:
+        if not self._loops or self._count >= _MOST_HOISTED:
             return False
         return self._depth(node) < len(self._loops)
 
-    def is_worth_keeping(self, node: Expression) -> bool:
+    def is_worth_hoisting(self, node: Expression) -> bool:
         if not self._loops:
             return False
         traits = self._purity.of(node)
-        return traits.cost >= _DEAR and bool(traits.does & BRANCHES) and self.is_fixed(node)
+        return (
+            traits.cost >= _LEAST_COST
+            and bool(traits.effects & BRANCHES)
+            and self.is_invariant(node)
+        )
 
-    def kept(self, node: Expression, compute: Callable[[], str]) -> str:
-        """Code for 64 bits that are never 0, and that change only when a fixed node does."""
-        self._kept += 1
+    def hoisted(self, node: Expression, compute: Callable[[], str]) -> str:
+        """Code that caches what `compute` gives, 64 bits and never 0, until the node changes."""
+        self._count += 1
         cell, depth, loops = self._function.local("i64"), self._depth(node), self._loops
         loops[depth].append(put(cell, "(i64.const 0)"))
         self._loops = loops[:depth]
@@ -63,6 +68,6 @@ class Invariants:
         if not self._loops:
             return 0
         traits = self._purity.of(node)
-        if traits.does & SPENDS:
+        if traits.effects & SPENDS:
             return len(self._loops)
         return max((self._depths[temp] for temp in traits.temps), default=0)

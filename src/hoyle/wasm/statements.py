@@ -1,17 +1,17 @@
-"""Code for the core's statements."""
+"""Generates code for the core's statements."""
 
 from collections.abc import Sequence
 from typing import assert_never
 
+from hoyle.core.expressions import Const
 from hoyle.core.statements import Emit, If, MoveAll, MoveCard, Statement, Store, Tick, While
-from hoyle.wasm import domains
 from hoyle.wasm.expressions import Expressions
 from hoyle.wasm.layout import Build
 from hoyle.wasm.text import const, get, plus, put
 
 
 class Statements:
-    """Writes statements into one function. On `trial`, they can be undone and emit nothing."""
+    """Writes statements into one function. In a `trial` they are journaled, and emit nothing."""
 
     def __init__(self, code: Expressions, trial: bool) -> None:
         self._code = code
@@ -32,25 +32,26 @@ class Statements:
             case Store(address, value):
                 return self.store(code.address(address), code.value(value))
             case MoveCard():
-                return self._shift(node)
+                return self._move_card(node)
             case MoveAll(source, target):
                 goal = const(-1) if target is None else code.address(target)
-                return (
-                    f"(call ${'try_pour' if self._trial else 'pour'} {code.address(source)} {goal})"
-                )
+                function = "$try_move_all" if self._trial else "$move_all"
+                return f"(call {function} {code.address(source)} {goal})"
+            case If(Const(value), then, otherwise):
+                return self.all(then if value else otherwise)
             case If(test, then, otherwise):
                 return code.choose(test, self.all(then), self.all(otherwise))
             case While(test, body):
                 again = code.function.label()
                 return f"(loop {again} {code.choose(test, f'{self.all(body)} (br {again})')})"
             case Tick(site, units):
-                return domains.spend(code, f"(i64.const {units:d})", site)
+                return code.spend(f"(i64.const {units:d})", site)
             case Emit():
                 return "" if self._trial else self._emit(node)
             case _:
                 assert_never(node)
 
-    def _shift(self, node: MoveCard) -> str:
+    def _move_card(self, node: MoveCard) -> str:
         code, scratch = self._code, self._code.function.scratch
         with scratch() as card, scratch() as source, scratch() as target:
             text = [

@@ -1,22 +1,28 @@
-"""Code that reads zones. A zone is mostly zeros, so vectors make it a mask of what it holds."""
+"""Generates code that reads zones.
+
+A zone is mostly zeros, so a loop first makes a bit mask of the cards that it holds, with SIMD.
+"""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from hoyle.core.expressions import CanMake, Cond, Const, Each, Expression, Held, Lookup, Temp
-from hoyle.wasm.text import const, get, plus, put
-
-if TYPE_CHECKING:
-    from hoyle.wasm.expressions import Expressions
+from hoyle.wasm.assembly import Assembly
+from hoyle.wasm.text import Function, const, get, plus, put
 
 _MASK_BITS = 64
 
 
-def loop(code: "Expressions", domain: Held, wanted: list[int], body: Callable[[str], str]) -> str:
-    """Runs the body with the code for each of the wanted cards that a zone holds."""
-    function = code.function
+def loop(
+    assembly: Assembly,
+    function: Function,
+    address: str,
+    wanted: list[int],
+    each_copy: bool,
+    body: Callable[[str], str],
+) -> str:
+    """Runs the body with the code for each of the wanted cards in the zone at an address."""
     if not wanted:
-        return f"(drop {code.address(domain.zone)})"
+        return f"(drop {address})"
     scratch, next_card, next_copy = function.scratch, function.label(), function.label()
     with (
         scratch() as zone,
@@ -25,9 +31,9 @@ def loop(code: "Expressions", domain: Held, wanted: list[int], body: Callable[[s
         scratch() as copies,
         scratch("i64") as mask,
     ):
-        setting_out = f"{put(zone, code.address(domain.zone))} {put(first, const(wanted[0]))}"
+        setting_out = f"{put(zone, address)} {put(first, const(wanted[0]))}"
         visit = body(get(card))
-        if domain.copies:
+        if each_copy:
             visit = (
                 f"{put(copies, f'(i32.load {_slot(zone, card)})')} (loop {next_copy} {visit}"
                 f" (br_if {next_copy} (local.tee {copies} {plus(get(copies), -1)})))"
@@ -44,7 +50,7 @@ def loop(code: "Expressions", domain: Held, wanted: list[int], body: Callable[[s
         held = _held(_slot(zone, first), min(size, _MASK_BITS))
         if size <= _MASK_BITS:
             return f"{setting_out} {put(mask, f'(i64.and {held} (i64.const {bits}))')} {visits}"
-        filters = code.assembly.place(bits.to_bytes(size // 8 + 8, "little"))
+        filters = assembly.place(bits.to_bytes(size // 8 + 8, "little"))
         passing = (
             f"(i64.load offset={filters} (i32.shr_u {plus(get(first), -wanted[0])} {const(3)}))"
         )
@@ -56,29 +62,22 @@ def loop(code: "Expressions", domain: Held, wanted: list[int], body: Callable[[s
         )
 
 
-def can_make(code: "Expressions", node: CanMake) -> str:
-    """Code for whether cards add up to a total. Bit `n` of the sums says that `n` can be made."""
-    assembly, scratch = code.assembly, code.function.scratch
+def can_make(assembly: Assembly, node: CanMake, zone: str, total: str, sums: str) -> str:
+    """Code for whether cards add up to a total, given two locals and the code for `small_sums`."""
     weights = assembly.words([n for card, worth in node.weights for n in (4 * card, worth)])
     taken = const(-1 if node.taken is None else 4 * node.taken)
     cards = f"{taken} {const(weights)} {const(weights + 8 * len(node.weights))}"
-    with scratch() as zone, scratch() as total:
-        operands = f"{put(zone, code.address(node.zone))} {put(total, code.value(node.total))}"
-        if code.invariants.is_fixed(node.zone):
-            sums = code.invariants.kept(node.zone, lambda: _small_sums(code, node, zone))
-        else:
-            sums = _small_sums(code, node, zone)
-        bit = f"(i32.wrap_i64 (i64.shr_u {sums} (i64.extend_i32_u {get(total)})))"
-        room = f"{const(node.most)} {const(assembly.sums(node.most))}"
-        return (
-            f"{operands} (if (result i32) (i32.lt_u {get(total)} {const(_MASK_BITS)})"
-            f" (then (i32.and {bit} {const(1)}))"
-            f" (else (call $can_make_large {get(zone)} {get(total)} {cards} {room})))"
-        )
+    bit = f"(i32.wrap_i64 (i64.shr_u {sums} (i64.extend_i32_u {get(total)})))"
+    room = f"{const(node.most)} {const(assembly.sums(node.most))}"
+    return (
+        f"(if (result i32) (i32.lt_u {get(total)} {const(_MASK_BITS)})"
+        f" (then (i32.and {bit} {const(1)}))"
+        f" (else (call $can_make_large {get(zone)} {get(total)} {cards} {room})))"
+    )
 
 
-def _small_sums(code: "Expressions", node: CanMake, zone: str) -> str:
-    """Code for the sums below 64. Cards of one worth are counted together."""
+def small_sums(function: Function, node: CanMake, zone: str) -> str:
+    """Code for a bit for each subset sum below 64. Cards of one worth are counted together."""
     by_worth: dict[int, list[str]] = {}
     for card, worth in node.weights:
         count = f"(i32.load offset={4 * card} {get(zone)})"
@@ -86,10 +85,10 @@ def _small_sums(code: "Expressions", node: CanMake, zone: str) -> str:
             count = f"(i32.sub {count} (i32.load {const(4 * (node.taken + card))}))"
         if worth < _MASK_BITS:
             by_worth.setdefault(worth, []).append(count)
-    with code.function.scratch("i64") as sums, code.function.scratch() as left:
+    with function.scratch("i64") as sums, function.scratch() as left:
         text = [put(sums, "(i64.const 1)")]
         for worth, (first, *others) in by_worth.items():
-            again = code.function.label()
+            again = function.label()
             wider = f"(i64.or {get(sums)} (i64.shl {get(sums)} (i64.const {worth:d})))"
             text.append(
                 f"{first} {' '.join(f'{count} (i32.add)' for count in others)} (local.set {left})"
@@ -99,7 +98,7 @@ def _small_sums(code: "Expressions", node: CanMake, zone: str) -> str:
         return f"{' '.join(text)} {get(sums)}"
 
 
-def sieve(domain: Held, each: Each) -> tuple[list[int], Expression]:
+def prefilter(domain: Held, each: Each) -> tuple[list[int], Expression]:
     """The cards that pass the part of a `where` that only reads a table, and the rest of it."""
     cards = range(domain.low, domain.high + 1)
     match each.where:

@@ -1,12 +1,14 @@
-"""Turns a choice between cheap values into arithmetic that works out both.
+"""If-conversion: replaces a branch between cheap values by code that computes both and selects.
 
-A value that is worked out needlessly may index anything, so each of its indexes is first masked to
+A value that is computed speculatively may index anything, so each of its indexes is first masked to
 a size that is safe to read. The mask changes no index that was in range.
 """
 
 from collections.abc import Callable
 
+from hoyle.analysis.folding import binary, negation
 from hoyle.analysis.purity import Purity
+from hoyle.analysis.walk import map_children
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -21,15 +23,14 @@ from hoyle.core.expressions import (
     Op,
     Temp,
 )
-from hoyle.wasm.optimise.arithmetic import binary, negation
 
 CHEAP = 12
-"""The operations that cost about as much as a branch that is sometimes guessed wrong."""
+"""The operations that cost about as much as a branch that is sometimes mispredicted."""
 
 _Table = tuple[int, ...]
 
 
-class Flattener:
+class IfConverter:
     """Builds conditions for one program."""
 
     def __init__(self, purity: Purity, slots: int, new_temp: Callable[[], int]) -> None:
@@ -47,11 +48,11 @@ class Flattener:
         if (then, otherwise) == (TRUE, FALSE):
             return self.flag(test)
         if (then, otherwise) == (FALSE, TRUE):
-            return negation(test)
-        if isinstance(then, Const) and then == otherwise and self._purity.of(test).harmless:
+            return Not(test) if isinstance(test, Not) else negation(test)
+        if isinstance(then, Const) and then == otherwise and self._purity.of(test).pure:
             return then
         a, b = self._purity.of(then), self._purity.of(otherwise)
-        if not (a.straight and b.straight and 0 < a.cost + b.cost <= most):
+        if not (a.branch_free and b.branch_free and 0 < a.cost + b.cost <= most):
             return Cond(test, then, otherwise)
         then, otherwise = self._masked(then), self._masked(otherwise)
         if otherwise == FALSE and self._is_flag(then):
@@ -84,16 +85,8 @@ class Flattener:
                 return Load(self._index(address, self._slots))
             case Lookup(table, index):
                 return Lookup(self._table(table)[1], self._index(index, len(table)))
-            case Binary(op, left, right):
-                return Binary(op, self._masked(left), self._masked(right))
-            case Not(operand):
-                return Not(self._masked(operand))
-            case Cond(test, then, otherwise):
-                return Cond(self._masked(test), then, otherwise)
-            case Let(temp, value, body):
-                return Let(temp, self._masked(value), self._masked(body))
             case _:
-                return node
+                return map_children(node, self._masked)
 
     def _index(self, index: Expression, size: int) -> Expression:
         mask = Const(_rounded_up(size) - 1)

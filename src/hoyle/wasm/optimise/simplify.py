@@ -1,12 +1,13 @@
-"""Folds constants and unrolls loops. Each temp is given an index of its own on the way."""
+"""Constant propagation and loop unrolling. Temps are renamed, so that each is bound once."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count
 from typing import assert_never
 
 from attrs import evolve
 
+from hoyle.analysis.folding import binary, offset
 from hoyle.analysis.purity import BRANCHES, Purity
 from hoyle.core.expressions import (
     FALSE,
@@ -33,8 +34,7 @@ from hoyle.core.expressions import (
     Temp,
 )
 from hoyle.core.program import Program
-from hoyle.wasm.optimise.arithmetic import balanced, binary, negation, offset
-from hoyle.wasm.optimise.branches import CHEAP, Flattener
+from hoyle.wasm.optimise.branches import CHEAP, IfConverter
 
 Known = Mapping[int, Expression]
 """What each temp of the old expression has become: a constant or a new temp."""
@@ -56,7 +56,17 @@ def conjuncts(test: Expression) -> list[Expression]:
 
 
 def conjunction(tests: Sequence[Expression]) -> Expression:
-    return balanced(lambda first, rest: Cond(first, rest, FALSE), tests) if tests else TRUE
+    return _balanced(lambda first, rest: Cond(first, rest, FALSE), tests) if tests else TRUE
+
+
+def _balanced(
+    join: Callable[[Expression, Expression], Expression], terms: Sequence[Expression]
+) -> Expression:
+    """Joins terms from left to right, as a tree that stays shallow. No terms give 0."""
+    if len(terms) <= 1:
+        return terms[0] if terms else Const(0)
+    half = len(terms) // 2
+    return join(_balanced(join, terms[:half]), _balanced(join, terms[half:]))
 
 
 class Simplifier:
@@ -66,7 +76,7 @@ class Simplifier:
         self.purity = Purity()
         self.new_temp = count(program.temps).__next__
         self._slots = len(program.initial)
-        self._branches = Flattener(self.purity, self._slots, self.new_temp)
+        self._branches = IfConverter(self.purity, self._slots, self.new_temp)
         self._budget = _ALL_UNROLLING
 
     def value(self, node: Expression, known: Known) -> Expression:
@@ -85,7 +95,7 @@ class Simplifier:
                     return Const(table[key.value] if 0 <= key.value < len(table) else 0)
                 return Lookup(table, key)
             case Not(operand):
-                return negation(self.value(operand, known))
+                return self._branches.cond(self.value(operand, known), FALSE, TRUE)
             case Cond(test, then, otherwise):
                 if isinstance(test := self.value(test, known), Const):
                     return self.value(then if test.value else otherwise, known)
@@ -126,13 +136,13 @@ class Simplifier:
         """The first tests of a zone's cards become one table, if they read nothing else."""
         temp = self.new_temp()
         inside = {**known, each.temp: Temp(temp)}
-        tests, sieve = conjuncts(each.where), []
+        tests, fixed = conjuncts(each.where), []
         while isinstance(domain, Held) and tests and self._is_fixed(tests[0], each.temp, domain):
-            sieve.append(tests.pop(0))
+            fixed.append(tests.pop(0))
         where = self.value(conjunction(tests), inside)
-        if isinstance(domain, Held) and sieve:
+        if isinstance(domain, Held) and fixed:
             cards = range(domain.low, domain.high + 1)
-            passes = [self.value(conjunction(sieve), {each.temp: Const(card)}) for card in cards]
+            passes = [self.value(conjunction(fixed), {each.temp: Const(card)}) for card in cards]
             table = (0,) * domain.low + tuple(int(verdict != FALSE) for verdict in passes)
             where = Cond(Lookup(table, Temp(temp)), where, FALSE)
         return Each(temp, domain, where, self.value(each.item, inside))
@@ -140,7 +150,7 @@ class Simplifier:
     def _is_fixed(self, test: Expression, card: int, domain: Held) -> bool:
         """Whether a test folds to a constant for each card, and there is time to find out which."""
         traits = self.purity.of(test)
-        if traits.does & ~BRANCHES or traits.temps != {card}:
+        if traits.effects & ~BRANCHES or traits.temps != {card}:
             return False
         return self._afford(traits.cost * (domain.high - domain.low + 1))
 
@@ -149,7 +159,7 @@ class Simplifier:
             return self.value(body, {**known, temp: value})
         name = self.new_temp()
         body = self.value(body, {**known, temp: Temp(name)})
-        if name not in self.purity.of(body).temps and self.purity.of(value).harmless:
+        if name not in self.purity.of(body).temps and self.purity.of(value).pure:
             return body
         match offset(body):
             case Temp(index), amount if index == name:
@@ -179,31 +189,31 @@ class Simplifier:
             return rest
         term = Cond(each.where, each.item, FALSE)
         terms = [self._let(each.temp, member, term, known) for member in members]
-        straight = all(t.straight and t.cost <= 4 * CHEAP for t in map(self.purity.of, terms))
-        if not straight and len(terms) > 4:
+        branch_free = all(t.branch_free and t.cost <= 4 * CHEAP for t in map(self.purity.of, terms))
+        if not branch_free and len(terms) > 4:
             return None
         if reduce is not Reduce.FIRST:
-            return balanced(partial(binary, _JOINS[reduce]), terms)
-        most = _LARGEST_UNROLLING if straight else CHEAP
-        return balanced(lambda a, b: self._branches.cond(a, TRUE, b, most), terms)
+            return _balanced(partial(binary, _JOINS[reduce]), terms)
+        most = _LARGEST_UNROLLING if branch_free else CHEAP
+        return _balanced(lambda a, b: self._branches.cond(a, TRUE, b, most), terms)
 
     def _members(self, domain: Domain) -> Sequence[Expression] | None:
-        """A domain's members, if there is a fixed number of them and finding them does no harm."""
+        """A domain's members, if there is a fixed number of them and finding them has no effect."""
         match domain:
-            case Range(low, high, None) if self._is_slight(low):
+            case Range(low, high, None) if self._is_trivial(low):
                 (base, first), (other, last) = offset(low), offset(high)
                 if base == other and last - first < _LARGEST_UNROLLING:
                     return [binary(Op.ADD, base, Const(n)) for n in range(first, last + 1)]
             case Listed((members,), Const()):
                 return [Const(member) for member in members]
-            case Listed(lists, index) if self._is_slight(index):
+            case Listed(lists, index) if self._is_trivial(index):
                 if len(lists[0]) <= _LONGEST_CHAIN and len(set(map(len, lists))) == 1:
                     return [Lookup(column, index) for column in zip(*lists, strict=True)]
         return None
 
-    def _is_slight(self, node: Expression) -> bool:
+    def _is_trivial(self, node: Expression) -> bool:
         traits = self.purity.of(node)
-        return traits.straight and traits.cost <= 6
+        return traits.branch_free and traits.cost <= 6
 
     def _afford(self, operations: int) -> bool:
         if operations > min(_LARGEST_UNROLLING, self._budget):

@@ -41,7 +41,7 @@
   (call $try_store
     (i32.add (i32.const {ASKED}) (i32.shl (global.get $seat) (i32.const 2))) (local.get $value)))
 
-(func $try_pour (param $source i32) (param $target i32) (local $offset i32) (local $count i32)
+(func $try_move_all (param $source i32) (param $target i32) (local $offset i32) (local $count i32)
   (if (i32.eqz (i32.load (local.get $source))) (then (return)))
   (loop $slots
     (if (local.tee $count (i32.load (i32.add (local.get $source) (local.get $offset))))

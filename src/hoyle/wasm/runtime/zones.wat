@@ -1,7 +1,7 @@
 ;; Work on whole zones.
 
 ;; A target of -1 only empties the source.
-(func $pour (param $source i32) (param $target i32)
+(func $move_all (param $source i32) (param $target i32)
   (local $end i32) (local $counts v128) (local $count i32)
   (if (i32.eqz (i32.load (local.get $source))) (then (return)))
   (if (i32.lt_s (local.get $target) (i32.const 0)) (then (local.set $target (i32.const {WASTE}))))
