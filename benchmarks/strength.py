@@ -3,7 +3,7 @@
     python benchmarks/strength.py [MATCH ...] [--games N] [--budget PLAYOUTS | SECONDSs] [--seed N]
 
 The bot takes each seat in turn. Intervals are Wilson's, and a draw is no win. The time of a move is
-the process's CPU time, over the decisions at which the bot had a choice. OpenSpiel's bot is its C++
+its thread's CPU time, over the decisions at which the bot had a choice. OpenSpiel's bot is its C++
 MCTS with one random rollout and its solver on, and gets as many seconds a move as `search` does.
 """
 
@@ -53,10 +53,10 @@ class Timed:
         self._bot, self._times = bot, times
 
     def choose(self, situation: bots.Situation) -> hoyle.Move | str:
-        start = time.process_time()
+        start = time.thread_time()
         move = self._bot.choose(situation)
         if len(situation.moves) > 1:
-            self._times.append(time.process_time() - start)
+            self._times.append(time.thread_time() - start)
         return move
 
 

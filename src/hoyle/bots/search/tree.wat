@@ -2,8 +2,9 @@
 ;; braces is a number that `compiled.py` fills in.
 ;;
 ;; Edges lie in an open hash table. Each has its key at 0, its total at 8, its visits at 16, its
-;; availability at 20, its proof at 24, and at 28 the number of its tree, so that a new tree needs no clearing.
-;; For each option, a table has its action, its number of arguments, and the bits of the secret ones.
+;; availability at 20, its proof at 24, and at 28 the number of its tree, so that a new tree needs
+;; no clearing. For each option, a table has its action, its number of arguments, and the bits of the
+;; secret ones.
 
 (global $chosen (mut i32) (i32.const 0))
 
