@@ -9,7 +9,7 @@ from hoyle.check.expressions import lower
 from hoyle.check.expressions.conversions import as_one_of
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import pieces, steps
+from hoyle.check.flow import movement, steps
 from hoyle.check.flow.context import Context
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import Scalar, Zone, members_of, sort_of
@@ -113,7 +113,7 @@ def _place(context: Context, fact: examples.Placed) -> None:
     env, scope = context.env, context.scope
     piece = as_one_of(env, lower.value(scope, fact.piece), "piece", fact.piece.span)
     place = lower.scalar(scope, fact.place)
-    pieces.put(context, *pieces.settle(context, piece, place, fact.place.span), fact.span)
+    movement.put(context, *movement.settle(context, piece, place, fact.place.span), fact.span)
 
 
 def _hold(

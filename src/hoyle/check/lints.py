@@ -12,7 +12,7 @@ from hoyle.check.expressions.geometry import distances_from
 from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.flow import actions, triggers
 from hoyle.check.flow.context import Context, read
-from hoyle.check.flow.linking import risky_blocks
+from hoyle.check.flow.graph import risky_blocks
 from hoyle.check.report import Consequence, listed
 from hoyle.check.values import ErrorValue, things
 from hoyle.source import Span

@@ -15,7 +15,7 @@ from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.flow import endings, steps, triggers, turns
 from hoyle.check.flow.context import Context, Rehearsal, Writer
-from hoyle.check.flow.linking import Linked, link
+from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
 from hoyle.check.report import Mistake, TooMuch
 from hoyle.check.seating import Outline, seats_of

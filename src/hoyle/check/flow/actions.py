@@ -7,9 +7,9 @@ from attrs import evolve
 
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import endings, options, piles
+from hoyle.check.flow import choices, endings
+from hoyle.check.flow.choices import Argument
 from hoyle.check.flow.context import Context
-from hoyle.check.flow.options import Argument
 from hoyle.check.flow.work import Clauses
 from hoyle.check.report import Consequence, Mistake
 from hoyle.check.values import ErrorValue, Scalar
@@ -26,7 +26,7 @@ from hoyle.syntax.walk import mentions
 
 def choose_action(context: Context, step: ChooseAction) -> None:
     graph, report = context.graph, context.env.report
-    inner, seat = options.asking(context, step.chooser)
+    inner, seat = choices.asking(context, step.chooser)
     head, after = graph.current, graph.block()
     offered: dict[str, Option] = {}
     names = (*step.actions, *step.fallbacks)
@@ -39,11 +39,11 @@ def choose_action(context: Context, step: ChooseAction) -> None:
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
             graph.close(Jump(after))
     if step.chooser.optional:
-        offered["pass"] = options.plain_option(inner, "pass", "Do nothing.", seat, (), step.span)
+        offered["pass"] = choices.plain_option(inner, "pass", "Do nothing.", seat, (), step.span)
         graph.close(Jump(after))
     refusal = Refusal(context.rule, ("That would leave no move to go on with.",), (), step.span)
-    options.ask(inner, head, seat, list(offered.values()), refusal)
-    options.resume(context, step.chooser, after)
+    choices.ask(inner, head, seat, list(offered.values()), refusal)
+    choices.resume(context, step.chooser, after)
     tested_anyway = context.ends_turn and step.chooser.seat is None
     if not (context.in_action or tested_anyway or context.scheduler is not None):
         endings.test_endings(inner, mid_turn=context.in_turn)
@@ -72,9 +72,9 @@ def offer(
         values = []
         for parameter, argument in zip(action.parameters, arguments, strict=True):
             source = lower.collection(context.scope, parameter.source)
-            values.append((parameter.name.text, options.chosen(context, argument, source, span)))
+            values.append((parameter.name.text, choices.chosen(context, argument, source, span)))
             context = context.naming(*values[-1])
-        options.announce_move(context, seat, values, secret or action.secret, action.name.span)
+        choices.announce_move(context, seat, values, secret or action.secret, action.name.span)
         context.fired(action.name.span)
         evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
         return Option(
@@ -97,7 +97,7 @@ def _clauses(
     context: Context, action: Action, leading: Sequence[Step], following: Sequence[Step]
 ) -> tuple[Clauses, list[Argument], Span | None]:
     """The picks, and each leading step after the last pick that it or an earlier step needs."""
-    options.refuse_too_many(context, len(action.parameters), action.name.span)
+    choices.refuse_too_many(context, len(action.parameters), action.name.span)
     clauses = Clauses(context.env)
     arguments: list[Argument] = []
     needs: dict[str, int] = {}
@@ -107,7 +107,9 @@ def _clauses(
                 parameter.name.span, f"there are two parameters called `{parameter.name.text}`"
             )
         source = lower.collection(context.scope, parameter.source)
-        arguments.append(options.argument(context, clauses, parameter.name, source, parameter.span))
+        arguments.append(
+            choices.add_argument(context, clauses, parameter.name, source, parameter.span)
+        )
         context = context.naming(parameter.name.text, arguments[-1].candidate)
         needs[parameter.name.text] = len(arguments)
     level = 0
@@ -120,7 +122,7 @@ def _clauses(
     match following:
         case [ChooseCards(chooser) as first] if chooser.seat is None and not chooser.optional:
             with context.env.report.noting(context.scope.spans):
-                clauses.add(len(arguments), piles.opening_guard(context, first))
+                clauses.add(len(arguments), choices.opening_guard(context, first))
                 checked_choice = first.span
     return clauses, arguments, checked_choice
 

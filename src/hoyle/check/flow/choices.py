@@ -1,30 +1,185 @@
-"""A choice of values, and a roll."""
+"""The steps that ask a seat for values or cards, or that roll, and what all decisions share."""
 
-from attrs import evolve
+from collections.abc import Sequence
 
-from hoyle.analysis.folding import add, binary, negation
+from attrs import define, evolve, frozen
+
+from hoyle.analysis.folding import add, binary, both, cond, equal, negation, slot, table, within
+from hoyle.check.declarations.names import seat_bit
 from hoyle.check.expressions import collections, lower
-from hoyle.check.flow import options
-from hoyle.check.flow.context import Context, field_of, read
+from hoyle.check.expressions.access import column
+from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of, as_seat, wrong_sort
+from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
+from hoyle.check.flow.secrets import conceal, warn_of_peeking
 from hoyle.check.flow.work import Clauses
 from hoyle.check.report import Mistake
-from hoyle.check.values import Collection, Scalar, or_nothing, sort_of, values_of
-from hoyle.core.decisions import Chance, Guard, Option
-from hoyle.core.expressions import Bounded, Const, Fault, Held, Load, Op, Range, Site
-from hoyle.core.statements import AwaitChance, Jump
-from hoyle.core.visibility import EventKind
+from hoyle.check.values import (
+    Collection,
+    Numbers,
+    Scalar,
+    Zone,
+    members_of,
+    or_nothing,
+    sort_of,
+    thing,
+    values_of,
+)
+from hoyle.core import visibility
+from hoyle.core.decisions import Chance, Clause, Decision, Guard, Option, Pick
+from hoyle.core.expressions import (
+    FALSE,
+    TRUE,
+    Bounded,
+    CanMake,
+    Const,
+    Expression,
+    Fault,
+    Held,
+    Load,
+    Op,
+    Range,
+    Site,
+    Temp,
+)
+from hoyle.core.program import AHEAD
+from hoyle.core.statements import Ask, AwaitChance, Jump, MoveAll
+from hoyle.core.visibility import EventKind, Refusal
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
-from hoyle.syntax.expressions import Message
-from hoyle.syntax.steps import ChooseValue, Roll
+from hoyle.syntax.expressions import Message, Name
+from hoyle.syntax.steps import ChooseCards, Chooser, ChooseValue, Roll
 from hoyle.syntax.walk import mentions
+
+
+@define
+class Argument:
+    """One parameter of a move: its pick, and its value in the clauses and in the block."""
+
+    pick: Pick
+    candidate: Scalar
+    source: Collection
+
+
+def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
+    """The context in which the chooser is `me`, and that seat."""
+    scope, span = context.scope, chooser.span
+    if chooser.seat is None and scope.me is None:
+        hint = "write `SEAT chooses ...`, or put this inside `take turns` or `everyone at once`"
+        raise scope.nobodys_turn(
+            span, "it is nobody's turn here, so there is nobody to choose", hint
+        )
+    named = chooser.seat or Name("me", span)
+    written = as_one_of(context.env, lower.value(scope, named), "seat", named.span)
+    seat = context.kept_scalar(as_seat(context.env, written, named.span), span)
+    if context.scheduler is not None and scope.me and seat.code != scope.me.code:
+        hint = "move this choice out of the block"
+        raise Mistake(span, "within `everyone at once`, each seat can only choose for itself", hint)
+    return evolve(context.as_seat(seat), chooser=written.code), seat
+
+
+def refuse_too_many(context: Context, picks: int, span: Span) -> None:
+    """Picks run as nested loops, so they count as nesting."""
+    if picks > (most := context.env.limits.nesting):
+        raise Mistake(span, f"this has more than {most} parameters, the limit")
+
+
+def add_argument(
+    context: Context, clauses: Clauses, name: Name, source: Collection, span: Span
+) -> Argument:
+    """A parameter, whose pick is added to the clauses."""
+    env = context.env
+    warn_of_peeking(context, source.origin, span)
+    temp, sort = env.temp(), sort_of(source.type)
+    sentence = (0, f" is not one of the choices for `{name.text}`.")
+    if source.origin:
+        sentence = (0, " is not among the cards that you can choose.")
+    pick = Pick(
+        name.text,
+        temp,
+        collections.sequence(env, collections.different(env, source)),
+        context.variable(span),
+        sort,
+        values_of(source.type),
+        Refusal(context.rule, sentence, ((sort, Temp(temp)),), span),
+    )
+    clauses.pick(pick, source)
+    return Argument(pick, Scalar(Temp(temp), source.type, source.origin), source)
+
+
+def chosen(context: Context, argument: Argument, source: Collection, span: Span) -> Scalar:
+    """The argument in the option's block. `source` is its source as that block sees it."""
+    origin = source.origin and context.kept_zone(source.origin, span)
+    return read(argument.pick.slot, argument.candidate.type, origin)
+
+
+def announce_move(
+    context: Context, seat: Scalar, values: Sequence[tuple[str, Scalar]], secret: bool, span: Span
+) -> None:
+    """Those who may not see an argument learn only that the action was taken."""
+    audience: Expression = seat_bit(context.env, seat) if secret else ALL
+    fields = [field_of("seat", seat)]
+    sentence: list[str | int] = [0, f": {context.rule}"]
+    veiled = list(sentence)
+    for index, (name, value) in enumerate(values, 1):
+        hidden_in = value.origin if value.origin and not value.origin.public else None
+        if hidden_in:
+            seen_by = binary(Op.BIT_OR, hidden_in.audience, seat_bit(context.env, seat))
+            audience = seen_by if audience == ALL else binary(Op.BIT_AND, audience, seen_by)
+        if (hidden := secret or hidden_in is not None) and isinstance(value.code, Load):
+            assert isinstance(value.code.address, Const)
+            conceal(context, value.code.address.value)
+        fields.append(field_of(name, value, hidden))
+        sentence += [" ", index]
+        veiled += [" ?"] if hidden else [" ", index]
+    context.announce(
+        EventKind.MOVE, span, tuple(sentence), fields, audience=audience, veiled=tuple(veiled)
+    )
+
+
+def plain_option(
+    context: Context, action: str, text: str, seat: Scalar, clauses: Sequence[Clause], span: Span
+) -> Option:
+    """An option without arguments, such as `pass`. Its block is left as the current one."""
+    context.graph.current = block = context.graph.block()
+    announce_move(evolve(context, rule=action), seat, (), False, span)
+    return Option(action, text, tuple(clauses), False, block)
+
+
+def ask(
+    context: Context,
+    block: int,
+    seat: Scalar,
+    options: Sequence[Option],
+    refusal: Refusal,
+    *,
+    pile: int | None = None,
+    certain: Sequence[int] | None = None,
+) -> None:
+    """End a block with a decision. `certain` is as in `Draft`; a free option also makes it so."""
+    graph = context.graph
+    site = Site(refusal.span, "this choice")
+    graph.decisions.append(Decision(tuple(options), refusal, site, pile))
+    index = context.env.seat_index(seat.code)
+    graph.drafts[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
+    if certain is None and (free := [option.block for option in options if not option.clauses]):
+        certain = free[:1]
+    graph.drafts[block].certain = None if certain is None else tuple(certain)
+
+
+def resume(context: Context, chooser: Chooser, after: int) -> None:
+    """Go on after a choice. Outside an action, nothing later is part of the move."""
+    context.graph.current = after
+    if not context.in_action:
+        context.graph.barrier()
+    elif chooser.seat:
+        context.writer.interruptions.append((after, chooser.span))
 
 
 def choose_value(context: Context, step: ChooseValue) -> Context:
     graph, name, span = context.graph, step.parameters[0].name.text, step.span
-    options.refuse_too_many(context, len(step.parameters), span)
-    asked, seat = options.asking(context, step.chooser)
+    refuse_too_many(context, len(step.parameters), span)
+    asked, seat = asking(context, step.chooser)
     # `me` keeps its meaning in the choice's own words: `victim chooses gift: hand[me]`.
     trying = taking = evolve(context, rule=name)
     refusal = context.refusal(name, _plain(step), f"That would leave no `{name}` to choose.", span)
@@ -35,28 +190,28 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     slots = []
     for parameter in step.parameters:
         source = lower.collection(trying.scope, parameter.source)
-        argument = options.argument(
+        argument = add_argument(
             evolve(asked, rule=name), clauses, parameter.name, source, parameter.span
         )
         slots.append(argument.pick.slot)
         trying = trying.naming(parameter.name.text, argument.candidate)
         source = lower.collection(taking.scope, parameter.source)
-        values.append((parameter.name.text, options.chosen(taking, argument, source, span)))
+        values.append((parameter.name.text, chosen(taking, argument, source, span)))
         taking = taking.naming(*values[-1])
     if step.condition:
         unmet = trying.refusal(name, step.refusal, "That is not one of the choices.", span)
         clauses.add(len(slots), Guard(lower.condition(trying.scope, step.condition), unmet))
-    options.announce_move(taking, seat, values, step.chooser.secret, span)
+    announce_move(taking, seat, values, step.chooser.secret, span)
     graph.close(Jump(after))
     offered = [Option(name, "", clauses.metered(span, context.in_action), False, block)]
     if step.chooser.optional:
-        offered.append(options.plain_option(asked, "pass", "Choose nothing.", seat, (), span))
+        offered.append(plain_option(asked, "pass", "Choose nothing.", seat, (), span))
         for address in slots:
             graph.store(address, 0)
         graph.close(Jump(after))
         values = [(key, evolve(value, type=or_nothing(value.type))) for key, value in values]
-    options.ask(asked, head, seat, offered, refusal)
-    options.resume(context, step.chooser, after)
+    ask(asked, head, seat, offered, refusal)
+    resume(context, step.chooser, after)
     for key, value in values:
         context = context.naming(key, value)
     return context
@@ -128,3 +283,190 @@ def _gathered(context: Context, source: Collection, step: Roll) -> Collection:
     go_through(context, source, span, gather)
     held = Held(Const(address), outcomes[0], outcomes[-1], copies=True)
     return Collection(held, source.type, source.most)
+
+
+_MOST_WORTH = 100_000
+
+
+@frozen
+class Terms:
+    """What a choice of cards asks for."""
+
+    cards: Collection
+    zone: Zone
+    least: Expression
+    most: Expression | None
+    total: Expression | None
+    weights: dict[int, int]
+    exact: bool
+    """Whether `possible` is all that there is to it, so that no pick can be a dead end."""
+
+
+def _terms(context: Context, step: ChooseCards) -> Terms:
+    env, scope = context.env, context.scope
+    cards = as_all_of(env, lower.value(scope, step.zone), "card", step.zone.span)
+    if cards.origin is None or not isinstance(cards.domain, Held) or cards.item:
+        raise wrong_sort(env, cards, "a zone", step.zone.span)
+    zone, plain = cards.origin, cards.where is None and cards.origin.address == cards.domain.zone
+    least: Expression = FALSE
+    most = None
+    kinds = [(lower.value(scope, step.kind), step.kind.span)] if step.kind else []
+    if step.amount:
+        match amount := lower.value(scope, step.amount):
+            case Scalar(code, Numbers()):
+                least = most = code
+            case Collection(Range(low, high), Numbers(), where=None, item=None):
+                least, most = within(amount.bindings, low), within(amount.bindings, high)
+            case _ if step.kind:
+                as_number(env, amount, step.amount.span)
+            case _:
+                kinds.append((amount, step.amount.span))
+    for kind, span in kinds:
+        wanted = as_all_of(env, kind, "card", span)
+        cards, plain = collections.among(env, cards, wanted), plain and wanted.fixed is not None
+    if step.total is None:
+        return Terms(cards, zone, least, most, None, {}, exact=True)
+    weights = _weights(context, step, cards)
+    cards = collections.among(env, cards, collections.fixed_things(tuple(weights)))
+    total = lower.numeric(scope, step.total).code
+    exact = plain and most is None and not step.different
+    return Terms(cards, zone, least, most, total, weights, exact)
+
+
+def _weights(context: Context, step: ChooseCards, cards: Collection) -> dict[int, int]:
+    """What each card is worth. Those that are worth nothing are left out of the choice."""
+    env, name = context.env, step.column
+    assert name
+    weights: dict[int, int] = {}
+    for card in sorted(members_of(cards)):
+        worth = as_number(env, column(env, thing(card), name, name.span), name.span).constant
+        if worth is None or worth < 0:
+            raise Mistake(name.span, "cards can add up only by a column of numbers, none below 0")
+        weights |= {card: worth} if worth else {}
+    if not 0 < sum(worth * env.copies[card] for card, worth in weights.items()) <= _MOST_WORTH:
+        raise Mistake(
+            name.span, f"these cards' `{name.text}` must come to between 1 and {_MOST_WORTH:,}"
+        )
+    return weights
+
+
+def _can_make(context: Context, terms: Terms, pile: int | None, total: Expression) -> Expression:
+    most = sum(worth * context.env.copies[card] for card, worth in terms.weights.items())
+    return CanMake(terms.zone.address, pile, tuple(terms.weights.items()), most, total)
+
+
+def _possible(context: Context, step: ChooseCards, terms: Terms) -> Expression:
+    env = context.env
+    cards = collections.different(env, terms.cards) if step.different else terms.cards
+    enough: Expression = TRUE
+    if terms.least != FALSE:
+        enough = binary(Op.LE, terms.least, collections.count(env, cards, step.span).code)
+    if terms.most is not None and terms.most is not terms.least:
+        enough = both(binary(Op.LE, terms.least, terms.most), enough)
+    return both(
+        enough, TRUE if terms.total is None else _can_make(context, terms, None, terms.total)
+    )
+
+
+def _refusal(context: Context, step: ChooseCards) -> Refusal:
+    default = "Your cards cannot add up to that." if step.total else "You lack the cards for that."
+    return context.refusal(step.name.text, step.refusal, default, step.span)
+
+
+def opening_guard(context: Context, step: ChooseCards) -> Guard:
+    """For a choice that opens an action: a test that is far cheaper than looking ahead."""
+    return Guard(_possible(context, step, _terms(context, step)), _refusal(context, step))
+
+
+def choose_cards(context: Context, step: ChooseCards) -> Context:
+    env, graph, span = context.env, context.graph, step.span
+    asked, seat = asking(context, step.chooser)
+    terms = _kept(context, _terms(context, step), step)
+    refusal, possible = _refusal(context, step), _possible(context, step, terms)
+    if not step.chooser.optional and context.checked_choice != span:
+        context.demand(possible, refusal)
+    pile = context.allocate(len(env.copies) + 1, span)
+    graph.emit(MoveAll(Const(pile), None))
+    size, floor = slot(pile), context.variable(span, 0)
+    left = None if terms.total is None else context.variable(span, terms.total)
+    head, finished, after = graph.block(), graph.block(), graph.block()
+    graph.enter(head)
+    full = FALSE if terms.most is None else binary(Op.LE, terms.most, size)
+    graph.unless(negation(full if left is None else equal(slot(left), 0)), finished)
+    asks = graph.current
+
+    picking = _Picking(evolve(asked, rule=step.name.text), step, terms, pile, floor, left, refusal)
+    offered = [
+        picking.option(seat, both(possible if step.chooser.optional else TRUE, negation(full)))
+    ]
+    graph.close(Jump(head))
+    if left is None and terms.most is not terms.least:
+        too_few = Refusal(step.name.text, ("You must choose more cards first.",), (), span)
+        enough = [] if terms.least == FALSE else [Guard(binary(Op.LE, terms.least, size), too_few)]
+        offered.append(plain_option(asked, "done", "Choose no more cards.", seat, enough, span))
+        graph.close(Jump(after))
+    if step.chooser.optional:
+        begun = Refusal(step.name.text, ("You have begun to choose cards.",), (), span)
+        untouched = [Guard(equal(size, 0), begun)]
+        offered.append(plain_option(asked, "pass", "Choose nothing.", seat, untouched, span))
+        graph.close(Jump(after))
+    ask(asked, asks, seat, offered, refusal, pile=pile, certain=[after] if terms.exact else None)
+
+    graph.current = finished
+    if left is not None:
+        context.demand(binary(Op.LE, terms.least, size) if step.amount else TRUE, refusal)
+    graph.close(Jump(after))
+    resume(context, step.chooser, after)
+    unseen = (visibility.Zone(step.name.text, pile, visibility.NOBODY),)
+    return context.naming(step.name.text, Zone(Const(pile), unseen, picked_from=terms.zone))
+
+
+def _kept(context: Context, terms: Terms, step: ChooseCards) -> Terms:
+    span = step.span
+    cards, least = context.kept_collection(terms.cards, span), context.kept(terms.least, span)
+    most = terms.most and (least if terms.most is terms.least else context.kept(terms.most, span))
+    total = terms.total and context.kept(terms.total, span)
+    return evolve(
+        terms, cards=cards, zone=cards.origin or terms.zone, least=least, most=most, total=total
+    )
+
+
+@frozen
+class _Picking:
+    """The option of adding one card to the pile."""
+
+    context: Context
+    step: ChooseCards
+    terms: Terms
+    pile: int
+    floor: int
+    """The address of the lowest card that may be picked."""
+    left: int | None
+    """The address of the worth that is still to be made up."""
+    refusal: Refusal
+
+    def option(self, seat: Scalar, allowed: Expression) -> Option:
+        context, step, graph = self.context, self.step, self.context.graph
+        cards = collections.filtered(context.env, self.terms.cards, self._is_free)
+        clauses = Clauses(context.env)
+        if allowed != TRUE:
+            clauses.add(0, Guard(allowed, self.refusal))
+        argument = add_argument(context, clauses, Name("card", step.name.span), cards, step.span)
+        graph.current = block = graph.block()
+        card = chosen(context, argument, cards, step.span)
+        announce_move(context, seat, [("card", card)], step.chooser.secret, step.span)
+        for count in (Const(self.pile), add(card.code, self.pile)):
+            graph.store(count, add(Load(count), 1))
+        # Looking ahead needs each set of cards only once, so it takes the later ones in order.
+        graph.store(self.floor, cond(binary(Op.LT, 1, slot(AHEAD)), card.code, FALSE))
+        if self.left is not None:
+            worth = table(card.code, self.terms.weights)
+            graph.store(self.left, binary(Op.SUB, slot(self.left), worth))
+            context.demand(_can_make(context, self.terms, self.pile, slot(self.left)), self.refusal)
+        return Option(step.name.text, "", clauses.metered(step.span, ahead=True), False, block)
+
+    def _is_free(self, card: Scalar) -> Expression:
+        held = self.terms.cards.domain
+        copies = Load(add(held.zone, card.code)) if isinstance(held, Held) else FALSE
+        spare = binary(Op.LT, Load(add(card.code, self.pile)), 1 if self.step.different else copies)
+        return both(spare, binary(Op.LE, slot(self.floor), card.code))

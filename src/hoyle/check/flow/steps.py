@@ -12,7 +12,7 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, calls, cards, choices, endings, loops, pieces, piles, turns
+from hoyle.check.flow import actions, calls, choices, endings, loops, movement, turns
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.secrets import is_secret, warn_of_telling
 from hoyle.check.flow.work import EFFORT_OF_A_STEP
@@ -64,11 +64,11 @@ def _step(context: Context, step: steps.Step) -> Context | None:
         case steps.ChooseValue():
             return choices.choose_value(context, step)
         case steps.ChooseCards():
-            return piles.choose_cards(context, step)
+            return choices.choose_cards(context, step)
         case steps.Roll():
             return choices.roll(context, step)
         case steps.Deal():
-            return cards.deal(context, step)
+            return movement.deal(context, step)
         case steps.ChooseAction():
             actions.choose_action(context, step)
         case steps.Require():
@@ -88,7 +88,7 @@ def _step(context: Context, step: steps.Step) -> Context | None:
         case steps.Move():
             _move(context, step)
         case steps.Show():
-            cards.show(context, step, _audience(context, step.audience))
+            movement.show(context, step, _audience(context, step.audience))
         case steps.Say():
             _say(context, step)
         case steps.Do():
@@ -196,7 +196,7 @@ def _move(context: Context, step: steps.Move) -> None:
     env = context.env
     what, target = (lower.value(context.scope, node) for node in (step.what, step.target))
     if isinstance(what, Scalar) and members_of(what) & env.positions.keys():
-        pieces.move_piece(context, step, what, target)
+        movement.move_piece(context, step, what, target)
     elif (
         not isinstance(what, Zone)
         and members_of(as_collection(env, what, step.what.span)) & env.positions.keys()
@@ -204,7 +204,9 @@ def _move(context: Context, step: steps.Move) -> None:
         hint = "write `for each x in ...: move x to ...`"
         raise Mistake(step.what.span, "pieces move one at a time", hint)
     else:
-        cards.move_cards(context, step, what, cards.target_zone(context, target, step.target.span))
+        movement.move_cards(
+            context, step, what, movement.target_zone(context, target, step.target.span)
+        )
 
 
 def _audience(context: Context, node: tree.Expression | None) -> Expression:
