@@ -1,4 +1,4 @@
-"""What the checker knows of a ruleset, and of the place in it that is being checked."""
+"""The checker's state for one ruleset (`Environment`), and its lexical scopes (`Scope`)."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -59,7 +59,7 @@ class Lazy:
 
 
 class Environment:
-    """One check of one ruleset, for one seating."""
+    """The symbol tables, the layout of the state and the budgets of one check of one ruleset."""
 
     def __init__(self, ruleset: rules.Ruleset, seating: Sequence[str], limits: Limits) -> None:
         self.ruleset = ruleset

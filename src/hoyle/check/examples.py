@@ -81,7 +81,7 @@ def _text(context: Context, node: tree.Expression) -> str:
 
 def _move_text(context: Context, move: examples.MoveText) -> str:
     offered = (o.action for decision in context.graph.decisions for o in decision.options)
-    known = dict.fromkeys((*offered, *context.writer.actions))
+    known = dict.fromkeys((*offered, *context.lowering.actions))
     if move.action.text not in known:
         raise unknown_rule(context.env, "action or choice", move.action, known)
     return " ".join((move.action.text, *(_text(context, each) for each in move.arguments)))
@@ -160,19 +160,19 @@ def _fill_zones(context: Context, holdings: dict[int, list[tuple[int, Span]]], s
 
 
 def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
-    graph, rehearsal = context.graph, context.writer.rehearsal
-    assert rehearsal
-    if not rehearsal.turns:
+    graph, restarts = context.graph, context.lowering.restarts
+    assert restarts
+    if not restarts.turns:
         if seat:
             raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
         return
-    for address in (rehearsal.pause, *range(CHANCE, ASKED + len(context.env.seats))):
+    for address in (restarts.pause, *range(CHANCE, ASKED + len(context.env.seats))):
         graph.store(address, 0)
-    for address, copy in rehearsal.copies.items():
+    for address, copy in restarts.copies.items():
         graph.store(address, slot(copy))
-    for index, (current, start) in enumerate(rehearsal.turns):
+    for index, (current, start) in enumerate(restarts.turns):
         later = graph.block()
-        graph.unless(equal(slot(rehearsal.current), index), later)
+        graph.unless(equal(slot(restarts.current), index), later)
         if seat:
             graph.store(current, seat)
         graph.close(Jump(start), later)

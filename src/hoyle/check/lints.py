@@ -33,9 +33,9 @@ _HOLD_EXPRESSIONS = (
 _DECLARING_FIELDS = ("name", "each", "indexes", "parameters", "actions", "fallbacks", "column")
 
 
-def check_idle_rules(context: Context) -> None:
+def check_unused_rules(context: Context) -> None:
     """Check the actions, procedures and triggers that nothing uses, in unreachable blocks."""
-    env, used, graph = context.env, context.writer.used, context.graph
+    env, used, graph = context.env, context.lowering.used, context.graph
     context = _in_any_move(context)
     seat = context.scope.me
     assert seat
@@ -60,7 +60,7 @@ def check_idle_rules(context: Context) -> None:
                         f"nothing can set off `{rule.name.text}`",
                         "no step moves such a thing there",
                     )
-                    triggers.check_idle(context, rule)
+                    triggers.check_unused(context, rule)
                 case rules.Procedure():
                     _warn_unused(
                         env,
@@ -112,10 +112,10 @@ def _check_parts(scope: Scope, node: tree.Expression) -> None:
                 _check_parts(scope, cast(tree.Expression, part))
 
 
-def warn_of_blind_moves(context: Context) -> None:
+def warn_of_unseen_dead_ends(context: Context) -> None:
     """Looking ahead stops at another seat's decision, and misses any dead end beyond it."""
-    risky = risky_blocks(context.graph.drafts)
-    for after, span in context.writer.interruptions:
+    risky = risky_blocks(context.graph.builders)
+    for after, span in context.lowering.interruptions:
         if after in risky:
             message = "the engine cannot look past this decision, so the move may get stuck"
             hint = "ask once the move is done, as in `when NAME: turn ends:`"

@@ -14,7 +14,7 @@ from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.flow import endings, steps, triggers, turns
-from hoyle.check.flow.context import Context, Rehearsal, Writer
+from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
 from hoyle.check.report import Mistake, TooMuch
@@ -93,15 +93,15 @@ def scripts(
         settings = {**settings, **_settings_of(Environment(ruleset, seating, limits), first)}
         env = Environment(ruleset, seating, limits)
         with _reporting(env):
-            context = _lower(env, settings, traced=True, rehearsed=True)
+            context = _lower(env, settings, traced=True, for_examples=True)
             lowered = [examples.lower_lines(context, example) for example in group]
             roots = [line.block for lines in lowered for line in lines if isinstance(line, Arrange)]
             linked = link(context.graph, [0, *roots])
             program = _assembled(context, linked)
     except UsageError as error:
         raise RulesError([Problem(first.name.span, str(error))]) from None
-    rehearsal = context.writer.rehearsal
-    pause = rehearsal.pause if rehearsal and rehearsal.turns else None
+    restarts = context.lowering.restarts
+    pause = restarts.pause if restarts and restarts.turns else None
 
     def renumbered(line: Line) -> Line:
         return evolve(line, block=linked.roots[line.block]) if isinstance(line, Arrange) else line
@@ -143,7 +143,7 @@ def _reporting(env: Environment) -> Iterator[None]:
 
 def _checked(env: Environment, settings: Settings, traced: bool) -> tuple[Context, Program]:
     with _reporting(env):
-        context = _lower(env, settings, traced, rehearsed=False)
+        context = _lower(env, settings, traced, for_examples=False)
         return context, _assembled(context, link(context.graph, [0]))
 
 
@@ -155,7 +155,7 @@ def _by_name(env: Environment, kind: type[Named]) -> dict[str, Named]:
     return found
 
 
-def _lower(env: Environment, settings: Settings, traced: bool, rehearsed: bool) -> Context:
+def _lower(env: Environment, settings: Settings, traced: bool, for_examples: bool) -> Context:
     declare_names(env, settings)
     build_parts(env)
     actions, span = _by_name(env, rules.Action), env.ruleset.span
@@ -163,23 +163,23 @@ def _lower(env: Environment, settings: Settings, traced: bool, rehearsed: bool) 
     _by_name(env, rules.Ending)
     _by_name(env, rules.Example)
     procedures, frames = _by_name(env, rules.Procedure), len(env.state)
-    writer = Writer(env, steps.run, actions, procedures, frames, traced, env.allocate(1, span))
-    if rehearsed:
-        writer.rehearsal = Rehearsal(env.allocate(1, span), env.allocate(1, span))
-    context = Context(writer, Scope(env), "flow", Routine("flow", span))
+    lowering = Lowering(env, steps.run, actions, procedures, frames, traced, env.allocate(1, span))
+    if for_examples:
+        lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
+    context = Context(lowering, Scope(env), "flow", Routine("flow", span))
     triggers.find_watched_zones(context)
     with env.report.noting():
         flow = _the_flow(env)
         context.run(flow.body)
-        writer.graph.barrier()
+        lowering.graph.barrier()
         endings.test_endings(context, mid_turn=False)
         endings.finish(context, flow.span, "", False, endings.highest_scores(context, flow.span))
     triggers.lower_deferred(context)
-    lints.check_idle_rules(context)
+    lints.check_unused_rules(context)
     triggers.lower_deferred(context)
-    writer.calls.finish()
+    lowering.calls.finish()
     turns.write_checkpoints(context)
-    lints.warn_of_blind_moves(context)
+    lints.warn_of_unseen_dead_ends(context)
     return context
 
 
@@ -219,7 +219,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         zones=tuple(env.zones.values()),
         variables=tuple(env.variables.values()),
         initial=tuple(env.state),
-        frames=context.writer.frames,
+        frames=context.lowering.frames,
         temps=env.temps,
         blocks=linked.blocks,
         decisions=linked.decisions,

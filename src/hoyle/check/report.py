@@ -22,7 +22,7 @@ class Mistake(Exception):
 
 
 class Consequence(Exception):
-    """Abandons a step in silence, as it depends on something that has been reported already."""
+    """Abandons a step without a message: it depends on a mistake that is reported already."""
 
 
 class TooMuch(Exception):
@@ -113,7 +113,10 @@ _MOST_SHOWN = 2
 
 
 def blamed(ruleset: Ruleset, problems: Iterable[tuple[Problem, Span | None]]) -> list[Problem]:
-    """Each problem comes with the last line of a variant that led to it, if there is one."""
+    """Move each problem in the game's own file to the line of the variant that caused it.
+
+    Each is given with the last line of a variant in its trail, if there is one.
+    """
     result = []
     by_change: dict[Span, list[Problem]] = {}
     for problem, led_by in problems:

@@ -13,7 +13,7 @@ from hoyle.syntax.rules import Players, Ruleset, Table
 
 @frozen
 class Outline:
-    """What can be known of a ruleset before the players sit down."""
+    """A ruleset's title, seats, numbers of players and settings, which hold for every seating."""
 
     title: str
     seats: tuple[str, ...]

@@ -1,4 +1,4 @@
-"""A ruleset made ready to play, for one seating and one choice of settings."""
+"""A ruleset lowered to the core, for one seating and one choice of settings."""
 
 from collections.abc import Mapping
 
@@ -51,7 +51,7 @@ class Program:
     variables: tuple[Variable, ...]
     initial: tuple[int, ...]
     frames: int
-    """The slots from here on hold the flow's own names, and piles of cards being chosen."""
+    """The slots from here on hold the frames of the flow and its routines, and their stacks."""
     temps: int
     """Every temp's index is below this."""
     blocks: tuple[Block, ...]

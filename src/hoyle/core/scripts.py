@@ -1,4 +1,4 @@
-"""Examples, made ready to run."""
+"""A rule file's examples, lowered to the core."""
 
 from attrs import frozen
 

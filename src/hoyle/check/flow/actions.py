@@ -50,7 +50,7 @@ def choose_action(context: Context, step: ChooseAction) -> None:
 
 
 def _action(context: Context, name: Name) -> Action:
-    actions = context.writer.actions
+    actions = context.lowering.actions
     if name.text not in actions:
         raise unknown_rule(context.env, "action", name, actions)
     return actions[name.text]
@@ -63,7 +63,7 @@ def offer(
     graph, name, ahead = context.graph, action.name.text, context.in_action
     context = evolve(context.inside(f"action {name}", span, {}), rule=name)
     context = evolve(context, in_action=True, ends_turn=False)
-    context.writer.used.add(action.name.span)
+    context.lowering.used.add(action.name.span)
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))
     rest = action.body[len(leading) :]
     with context.env.report.noting(context.scope.spans):

@@ -38,7 +38,7 @@ def call(
     is_trigger: bool = False,
 ) -> Routine:
     """Call the routine that is declared at `span`. The arguments must have been `kept`."""
-    writer, me = context.writer, context.scope.me
+    lowering, me = context.lowering, context.scope.me
     operands: dict[Expression, Expression] = {}
 
     def placeholder(code: Expression) -> Expression:
@@ -58,9 +58,9 @@ def call(
         # Only outside a turn does this matter, for the warning at `goes next`.
         context.in_turn or context.scope.triggered > 0,
     )
-    if (routine := writer.calls.routines.get(key)) is None:
+    if (routine := lowering.calls.routines.get(key)) is None:
         routine = Routine(name, span, is_trigger=is_trigger, lane=context.lane)
-        writer.calls.routines[key] = routine
+        lowering.calls.routines[key] = routine
         _lower(context, routine, arguments, tuple(operands), body)
     _enter(context, routine, tuple(operands))
     return routine
@@ -97,7 +97,7 @@ def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...])
     if _is_small(context, routine):
         for address, code in zip(routine.parameters, operands, strict=True):
             graph.store(address, code)
-        graph.emit(*graph.drafts[routine.entry].statements)
+        graph.emit(*graph.builders[routine.entry].statements)
     else:
         # The routine's own blocks are charged with its effort.
         graph.effort += routine.effort
@@ -114,7 +114,7 @@ def _is_small(context: Context, routine: Routine) -> bool:
     """Whether it is one short block, which is better copied than called."""
     if routine.end != routine.entry:
         return False
-    inside = nodes(*context.graph.drafts[routine.entry].statements)
+    inside = nodes(*context.graph.builders[routine.entry].statements)
     return not any(islice(inside, _MOST_NODES_INLINED, None))
 
 
@@ -136,7 +136,7 @@ def unless_running(
     graph = context.graph
     head, idle, running, after = graph.current, graph.block(), graph.block(), graph.block()
     test = RunningTest(context.routine, head, triggers, context.lane, running, idle)
-    context.writer.calls.tests.append(test)
+    context.lowering.calls.tests.append(test)
     for graph.current, write in ((idle, then), (running, otherwise)):
         write()
         graph.close(Jump(after), after)

@@ -156,15 +156,15 @@ def ask(
     pile: int | None = None,
     certain: Sequence[int] | None = None,
 ) -> None:
-    """End a block with a decision. `certain` is as in `Draft`; a free option also makes it so."""
+    """End a block with a decision. See `BlockBuilder.certain`; a free option implies it."""
     graph = context.graph
     site = Site(refusal.span, "this choice")
     graph.decisions.append(Decision(tuple(options), refusal, site, pile))
     index = context.env.seat_index(seat.code)
-    graph.drafts[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
+    graph.builders[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
     if certain is None and (free := [option.block for option in options if not option.clauses]):
         certain = free[:1]
-    graph.drafts[block].certain = None if certain is None else tuple(certain)
+    graph.builders[block].certain = None if certain is None else tuple(certain)
 
 
 def resume(context: Context, chooser: Chooser, after: int) -> None:
@@ -173,7 +173,7 @@ def resume(context: Context, chooser: Chooser, after: int) -> None:
     if not context.in_action:
         context.graph.barrier()
     elif chooser.seat:
-        context.writer.interruptions.append((after, chooser.span))
+        context.lowering.interruptions.append((after, chooser.span))
 
 
 def choose_value(context: Context, step: ChooseValue) -> Context:
@@ -264,7 +264,7 @@ def _refuse_too_many(context: Context, numbers: Range, span: Span) -> None:
 
 
 def _gathered(context: Context, source: Collection, step: Roll) -> Collection:
-    """Changing things as a zone of their own, since chance picks only from a plain domain."""
+    """Copy a computed collection into a scratch zone, as chance picks only from a plain domain."""
     env, graph, span = context.env, context.graph, step.span
     outcomes = values_of(source.type)
     if not outcomes or outcomes[0] < 1 or outcomes[-1] > env.limits.things:
@@ -289,7 +289,7 @@ _MOST_WORTH = 100_000
 
 
 @frozen
-class Terms:
+class CardTerms:
     """What a choice of cards asks for."""
 
     cards: Collection
@@ -302,7 +302,7 @@ class Terms:
     """Whether `possible` is all that there is to it, so that no pick can be a dead end."""
 
 
-def _terms(context: Context, step: ChooseCards) -> Terms:
+def _terms(context: Context, step: ChooseCards) -> CardTerms:
     env, scope = context.env, context.scope
     cards = as_all_of(env, lower.value(scope, step.zone), "card", step.zone.span)
     if cards.origin is None or not isinstance(cards.domain, Held) or cards.item:
@@ -325,12 +325,12 @@ def _terms(context: Context, step: ChooseCards) -> Terms:
         wanted = as_all_of(env, kind, "card", span)
         cards, plain = collections.among(env, cards, wanted), plain and wanted.fixed is not None
     if step.total is None:
-        return Terms(cards, zone, least, most, None, {}, exact=True)
+        return CardTerms(cards, zone, least, most, None, {}, exact=True)
     weights = _weights(context, step, cards)
     cards = collections.among(env, cards, collections.fixed_things(tuple(weights)))
     total = lower.numeric(scope, step.total).code
     exact = plain and most is None and not step.different
-    return Terms(cards, zone, least, most, total, weights, exact)
+    return CardTerms(cards, zone, least, most, total, weights, exact)
 
 
 def _weights(context: Context, step: ChooseCards, cards: Collection) -> dict[int, int]:
@@ -350,12 +350,14 @@ def _weights(context: Context, step: ChooseCards, cards: Collection) -> dict[int
     return weights
 
 
-def _can_make(context: Context, terms: Terms, pile: int | None, total: Expression) -> Expression:
+def _can_make(
+    context: Context, terms: CardTerms, pile: int | None, total: Expression
+) -> Expression:
     most = sum(worth * context.env.copies[card] for card, worth in terms.weights.items())
     return CanMake(terms.zone.address, pile, tuple(terms.weights.items()), most, total)
 
 
-def _possible(context: Context, step: ChooseCards, terms: Terms) -> Expression:
+def _possible(context: Context, step: ChooseCards, terms: CardTerms) -> Expression:
     env = context.env
     cards = collections.different(env, terms.cards) if step.different else terms.cards
     enough: Expression = TRUE
@@ -374,7 +376,7 @@ def _refusal(context: Context, step: ChooseCards) -> Refusal:
 
 
 def opening_guard(context: Context, step: ChooseCards) -> Guard:
-    """For a choice that opens an action: a test that is far cheaper than looking ahead."""
+    """A guard for an action that begins by choosing cards. It is cheaper than looking ahead."""
     return Guard(_possible(context, step, _terms(context, step)), _refusal(context, step))
 
 
@@ -395,7 +397,9 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
     graph.unless(negation(full if left is None else equal(slot(left), 0)), finished)
     asks = graph.current
 
-    picking = _Picking(evolve(asked, rule=step.name.text), step, terms, pile, floor, left, refusal)
+    picking = _PickOneCard(
+        evolve(asked, rule=step.name.text), step, terms, pile, floor, left, refusal
+    )
     offered = [
         picking.option(seat, both(possible if step.chooser.optional else TRUE, negation(full)))
     ]
@@ -421,7 +425,7 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
     return context.naming(step.name.text, Zone(Const(pile), unseen, picked_from=terms.zone))
 
 
-def _kept(context: Context, terms: Terms, step: ChooseCards) -> Terms:
+def _kept(context: Context, terms: CardTerms, step: ChooseCards) -> CardTerms:
     span = step.span
     cards, least = context.kept_collection(terms.cards, span), context.kept(terms.least, span)
     most = terms.most and (least if terms.most is terms.least else context.kept(terms.most, span))
@@ -432,12 +436,12 @@ def _kept(context: Context, terms: Terms, step: ChooseCards) -> Terms:
 
 
 @frozen
-class _Picking:
+class _PickOneCard:
     """The option of adding one card to the pile."""
 
     context: Context
     step: ChooseCards
-    terms: Terms
+    terms: CardTerms
     pile: int
     floor: int
     """The address of the lowest card that may be picked."""

@@ -1,4 +1,4 @@
-"""Where in the order of play a step stands, and what every kind of step needs to write itself."""
+"""The context in which a step is lowered, and the operations that all kinds of step share."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 
@@ -30,8 +30,8 @@ ALL = Const(EVERYBODY)
 
 
 @define
-class Rehearsal:
-    """What lets an example pause at a turn, and start one again."""
+class TurnRestarts:
+    """The slots and blocks with which an example pauses at the start of a turn, or restarts it."""
 
     pause: int
     current: int
@@ -45,8 +45,8 @@ class Rehearsal:
 
 
 @define
-class Writer:
-    """What all the steps of one program share."""
+class Lowering:
+    """The mutable state of lowering one program, which all its steps share."""
 
     env: Environment
     run: "Callable[[Context, Block], Context]"
@@ -56,7 +56,7 @@ class Writer:
     traced: bool
     next_seat: int
     """The address of the seat that goes next, in the innermost `take turns`."""
-    rehearsal: Rehearsal | None = None
+    restarts: TurnRestarts | None = None
     graph: Graph = Factory(Graph)
     calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)
     watched: list[tuple[Trigger, dict[int, tuple[Scalar, ...]]]] = Factory(list)
@@ -79,9 +79,9 @@ class Writer:
 
 @frozen
 class Context:
-    """The place of one step."""
+    """What surrounds one step: its names, its routine, and the constructs that it is inside."""
 
-    writer: Writer
+    lowering: Lowering
     scope: Scope
     rule: str
     routine: Routine
@@ -101,11 +101,11 @@ class Context:
 
     @property
     def env(self) -> Environment:
-        return self.writer.env
+        return self.lowering.env
 
     @property
     def graph(self) -> Graph:
-        return self.writer.graph
+        return self.lowering.graph
 
     @property
     def lane(self) -> int | None:
@@ -113,7 +113,7 @@ class Context:
         return self.scope.me.constant if self.scheduler is not None and self.scope.me else None
 
     def run(self, block: Block) -> "Context":
-        return self.writer.run(self, block)
+        return self.lowering.run(self, block)
 
     def naming(self, name: str, value: Value | ErrorValue) -> "Context":
         return evolve(self, scope=self.scope.with_name(name, value))
@@ -142,11 +142,11 @@ class Context:
         return address
 
     def kept(self, code: Expression, span: Span) -> Expression:
-        """The value as it is now, in a form that later steps can read."""
+        """The value as it is now: a constant or a slot of a frame."""
         match code:
             case Const():
                 return code
-            case Load(Const(address)) if address >= self.writer.frames:
+            case Load(Const(address)) if address >= self.lowering.frames:
                 return code
         return slot(self.variable(span, code))
 
@@ -218,7 +218,7 @@ class Context:
     def demand(self, test: Expression, refusal: Refusal) -> None:
         """Make it a dead end if the test fails."""
         dead_end = self.graph.block()
-        self.graph.drafts[dead_end].exit = Refuse(refusal)
+        self.graph.builders[dead_end].exit = Refuse(refusal)
         self.graph.unless(test, dead_end)
 
     def announce(
@@ -247,8 +247,8 @@ class Context:
 
     def fired(self, span: Span) -> None:
         """Note that the current rule, which is declared at `span`, has come into play."""
-        self.writer.used.add(span)
-        if self.writer.traced:
+        self.lowering.used.add(span)
+        if self.lowering.traced:
             self.announce(EventKind.FIRED, span, (), audience=Const(0))
 
 

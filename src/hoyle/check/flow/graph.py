@@ -30,8 +30,8 @@ from hoyle.source import Span
 
 
 @define
-class Draft:
-    """A block that is being written."""
+class BlockBuilder:
+    """A basic block that is still being built."""
 
     statements: list[Statement] = Factory(list)
     exit: Exit | None = None
@@ -40,42 +40,45 @@ class Draft:
     certain: tuple[int, ...] | None = None
     """For a block that asks: the seat always has a move, and is safe if these blocks are."""
     effort: int = 0
-    """Of the steps that begin here."""
+    """The effort of the steps that begin in this block."""
     span: Span | None = None
     """The last of those steps."""
 
 
 class Graph:
-    """Loops and branches stay nested statements, unless play can pause or leave inside them."""
+    """A control-flow graph under construction.
+
+    Loops and branches stay nested statements, unless play can pause or leave inside them.
+    """
 
     def __init__(self) -> None:
-        self.drafts = [Draft()]
+        self.builders = [BlockBuilder()]
         self.current = 0
         self.decisions: list[Decision] = []
         self.chances: list[Chance] = []
         self.events: dict[EventType, int] = {}
         self.effort = 0
-        """All that has been put down to some draft."""
+        """The total effort that has been charged to blocks."""
 
     def block(self) -> int:
-        self.drafts.append(Draft())
-        return len(self.drafts) - 1
+        self.builders.append(BlockBuilder())
+        return len(self.builders) - 1
 
     def emit(self, *statements: Statement) -> None:
-        self.drafts[self.current].statements += statements
+        self.builders[self.current].statements += statements
 
     def store(self, address: Expression | int, value: Expression | int) -> None:
         self.emit(Store(*(Const(x) if isinstance(x, int) else x for x in (address, value))))
 
     def charge(self, block: int, effort: int, span: Span) -> None:
-        """Put a step's effort down to the block where it began."""
-        self.drafts[block].effort += effort
-        self.drafts[block].span = span
+        """Charge a step's effort to the block where it began."""
+        self.builders[block].effort += effort
+        self.builders[block].span = span
         self.effort += effort
 
     def close(self, exit_: Exit, then: int | None = None) -> None:
         """End the current block, and go on writing at `then`, or where nothing leads."""
-        self.drafts[self.current].exit = exit_
+        self.builders[self.current].exit = exit_
         self.current = self.block() if then is None else then
 
     def enter(self, block: int) -> None:
@@ -83,7 +86,7 @@ class Graph:
 
     def barrier(self) -> None:
         self.enter(self.block())
-        self.drafts[self.current].barrier = True
+        self.builders[self.current].barrier = True
 
     def unless(self, test: Expression, otherwise: int) -> None:
         """Go on if the test holds, and leave for another block if not."""
@@ -94,34 +97,34 @@ class Graph:
         self, test: Expression, then: Callable[[], object], otherwise: Callable[[], object] = tuple
     ) -> None:
         head = self.current
-        (a, a_end), (b, b_end) = self._aside(then), self._aside(otherwise)
+        (a, a_end), (b, b_end) = self._in_new_block(then), self._in_new_block(otherwise)
         self.current = head
         if a == a_end and b == b_end:
-            yes, no = tuple(self.drafts[a].statements), tuple(self.drafts[b].statements)
-            self.drafts[head].effort += max(self.drafts[a].effort, self.drafts[b].effort)
+            yes, no = tuple(self.builders[a].statements), tuple(self.builders[b].statements)
+            self.builders[head].effort += max(self.builders[a].effort, self.builders[b].effort)
             if isinstance(test, Const):
                 self.emit(*(yes if test.value else no))
             elif yes or no:
                 self.emit(If(test, yes, no))
             return
         after = self.block()
-        self.drafts[a_end].exit = self.drafts[b_end].exit = Jump(after)
+        self.builders[a_end].exit = self.builders[b_end].exit = Jump(after)
         self.close(_branch(test, a, b), after)
 
     def loop(self, test: Expression, body: Callable[[int], object]) -> None:
         """Run the body while the test holds. It is given the block that follows the loop."""
         before, after = self.current, self.block()
-        start, end = self._aside(lambda: body(after))
+        start, end = self._in_new_block(lambda: body(after))
         self.current = before
         if start == end:
-            self.emit(While(test, tuple(self.drafts[start].statements)))
+            self.emit(While(test, tuple(self.builders[start].statements)))
             return
         head = self.block()
-        self.drafts[end].exit = Jump(head)
+        self.builders[end].exit = Jump(head)
         self.enter(head)
         self.close(_branch(test, start, after), after)
 
-    def _aside(self, write: Callable[[], object]) -> tuple[int, int]:
+    def _in_new_block(self, write: Callable[[], object]) -> tuple[int, int]:
         self.current = start = self.block()
         write()
         return start, self.current
@@ -135,7 +138,7 @@ def _branch(test: Expression, then: int, otherwise: int) -> Exit:
 
 @frozen
 class Linked:
-    """The final blocks, and the new number of each draft that was asked for as a root."""
+    """The final blocks, and the new number of each block that was asked for as a root."""
 
     blocks: tuple[Block, ...]
     decisions: tuple[Decision, ...]
@@ -144,14 +147,15 @@ class Linked:
 
 
 def link(graph: Graph, roots: Sequence[int]) -> Linked:
+    """Mark the risky blocks, drop the unreachable and empty ones, merge chains, and renumber."""
     _resolve_returns(graph, roots)
-    drafts, risky = graph.drafts, risky_blocks(graph.drafts)
+    builders, risky = graph.builders, risky_blocks(graph.builders)
 
     def onward(block: int) -> int:
         seen = set()
-        while block not in seen and not drafts[block].statements:
+        while block not in seen and not builders[block].statements:
             seen.add(block)
-            exit_ = drafts[block].exit
+            exit_ = builders[block].exit
             if not isinstance(exit_, Jump) or (block in risky) != (exit_.block in risky):
                 break
             block = exit_.block
@@ -171,43 +175,45 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     new_roots = {root: numbered(root) for root in roots}
     blocks = []
     for block in order:
-        run, exit_ = [drafts[block]], drafts[block].exit
+        run, exit_ = [builders[block]], builders[block].exit
         # Joining a safe block to a risky one would make every look-ahead run it.
         while isinstance(exit_, Jump) and uses[later := onward(exit_.block)] == 1:
             if block in risky and later not in risky:
                 break
-            run.append(drafts[later])
-            exit_ = drafts[later].exit
-        statements = [statement for draft in run for statement in draft.statements]
+            run.append(builders[later])
+            exit_ = builders[later].exit
+        statements = [statement for builder in run for statement in builder.statements]
         if block in risky:
-            statements[:0] = _dues(run)
+            statements[:0] = _search_charge(run)
         blocks.append(Block(tuple(statements), linker.exit(exit_ or Halt()), block in risky))
     return Linked(tuple(blocks), tuple(linker.decisions), tuple(linker.chances), new_roots)
 
 
 def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:
     """Give each `Return` the sites that play can reach. A routine with one needs only jumps."""
-    drafts = graph.drafts
-    calls: dict[int, list[tuple[Draft, Call]]] = {}
-    reached = [drafts[block] for block in sorted(_count_uses(graph, roots, lambda block: block))]
-    for draft in reached:
-        if isinstance(draft.exit, Call):
-            calls.setdefault(draft.exit.link, []).append((draft, draft.exit))
-    for draft in reached:
-        if isinstance(draft.exit, Return):
-            match calls.get(draft.exit.link, []):
+    builders = graph.builders
+    calls: dict[int, list[tuple[BlockBuilder, Call]]] = {}
+    reached = [builders[block] for block in sorted(_count_uses(graph, roots, lambda block: block))]
+    for builder in reached:
+        if isinstance(builder.exit, Call):
+            calls.setdefault(builder.exit.link, []).append((builder, builder.exit))
+    for builder in reached:
+        if isinstance(builder.exit, Return):
+            match calls.get(builder.exit.link, []):
                 case []:
-                    draft.exit = Halt()
+                    builder.exit = Halt()
                 case [(caller, call)]:
-                    caller.exit, draft.exit = Jump(call.block), Jump(call.then)
+                    caller.exit, builder.exit = Jump(call.block), Jump(call.then)
                 case several:
-                    draft.exit = Return(draft.exit.link, tuple(call.then for _, call in several))
+                    builder.exit = Return(
+                        builder.exit.link, tuple(call.then for _, call in several)
+                    )
 
 
-def _dues(run: Sequence[Draft]) -> list[Tick]:
+def _search_charge(run: Sequence[BlockBuilder]) -> list[Tick]:
     """A risky block may be tried many times for one move, so it pays for its steps."""
-    heaviest = max(run, key=lambda draft: draft.effort)
-    due = search_units(sum(draft.effort for draft in run))
+    heaviest = max(run, key=lambda builder: builder.effort)
+    due = search_units(sum(builder.effort for builder in run))
     if not (due and heaviest.span):
         return []
     return [Tick(Site(heaviest.span, TOO_MUCH_WORK), due)]
@@ -257,11 +263,11 @@ def _count_uses(graph: Graph, roots: Sequence[int], onward: Callable[[int], int]
 
     counter = _Renumbering(graph, use)
     while waiting:
-        counter.exit(graph.drafts[waiting.pop()].exit or Halt())
+        counter.exit(graph.builders[waiting.pop()].exit or Halt())
     return uses
 
 
-def risky_blocks(drafts: Sequence[Draft]) -> set[int]:
+def risky_blocks(builders: Sequence[BlockBuilder]) -> set[int]:
     """The blocks from which a dead end can be reached without passing chance or a barrier.
 
     Calls are followed by summary edges (Reps, Horwitz and Sagiv), so a call is not risky merely
@@ -269,12 +275,12 @@ def risky_blocks(drafts: Sequence[Draft]) -> set[int]:
     """
     before: dict[int, list[int]] = {}
     dead_ends, returns, calls = [], {}, {}
-    for index, draft in enumerate(drafts):
+    for index, builder in enumerate(builders):
         after: Sequence[int] = ()
-        match draft.exit:
+        match builder.exit:
             case Call() as call:
                 calls[index] = call
-            case _ if draft.barrier:
+            case _ if builder.barrier:
                 pass
             case Jump(block):
                 after = (block,)
@@ -282,14 +288,14 @@ def risky_blocks(drafts: Sequence[Draft]) -> set[int]:
                 after = (then, otherwise)
             case Return(link):
                 returns[link] = index
-            case Ask() if draft.certain is not None:
-                after = draft.certain
+            case Ask() if builder.certain is not None:
+                after = builder.certain
             case Ask() | Refuse():
                 dead_ends.append(index)
         for block in after:
             before.setdefault(block, []).append(index)
 
-    open_calls = {index: call for index, call in calls.items() if not drafts[index].barrier}
+    open_calls = {index: call for index, call in calls.items() if not builders[index].barrier}
     unknown = dict(open_calls)
     while True:
         returning = _leading_to(returns.values(), before)

@@ -91,7 +91,7 @@ def _through_cards(
                 inner.kept(within(source.bindings, source.item(slot(card))), span), source.type
             )
         elif source.origin and not source.origin.public:
-            context.writer.secrets.add(card)
+            context.lowering.secrets.add(card)
         body(inner, member)
         graph.store(left, add(slot(left), -1))
         graph.branch(either(equal(slot(left), 0), equal(copies, 0)), advance)
@@ -112,7 +112,7 @@ def repeat(context: Context, step: Repeat) -> None:
         test = negation(lower.condition(scope, step.until))
         site = Site(step.span, "this takes too long to work out")
         spent = work.units(context.env.effort - since)
-        test = both(work.toll(context.env, spent, site), test)
+        test = both(work.work_charge(context.env, spent, site), test)
 
     def round_(inner: Context) -> None:
         if left is not None:

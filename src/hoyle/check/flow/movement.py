@@ -47,7 +47,7 @@ from hoyle.syntax import steps
 from hoyle.syntax.steps import Move
 
 
-def _scan_a_zone(context: Context, times: int = 1) -> None:
+def _count_zone_scan(context: Context, times: int = 1) -> None:
     """Count the effort of going through a zone, which has a slot for every card of the game."""
     context.env.effort += times * len(context.env.copies)
 
@@ -94,7 +94,7 @@ def _transfer_if_there(
     transfer(context, card, source, target, span)
 
 
-def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
+def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
     """Move all of a zone's cards: one by one if they can set off a trigger."""
 
     def one_by_one() -> None:
@@ -105,7 +105,7 @@ def pour(context: Context, source: Zone, target: Zone, span: Span) -> None:
 
     def move_all() -> None:
         # The zone is listed, added to the other, and emptied. A refill is rare.
-        _scan_a_zone(context, 1 if context.quiet else 6)
+        _count_zone_scan(context, 1 if context.quiet else 6)
         cards = collections.sequence(context.env, collections.cards_in(context.env, source))
         context.announce(
             EventKind.CARDS,
@@ -152,7 +152,7 @@ def move_cards(context: Context, step: steps.Move, what: Value, target: Zone) ->
     if step.via:
         raise Mistake(step.via.span, "only a piece can move `via` places", "remove the `via`")
     if isinstance(what, Zone) and what.picked_from is None:
-        pour(context, context.kept_zone(what, span), target, span)
+        move_zone(context, context.kept_zone(what, span), target, span)
         return
     if not step.every and isinstance(step.what, tree.Binary) and step.what.operator == "from":
         what = _one_copy(context, step.what)
@@ -199,7 +199,7 @@ def deal(context: Context, step: steps.Deal) -> Context:
         available = cond(empty, nonzero(Load(refill.address)), Const(1))
 
     def round_(_: Context) -> None:
-        _scan_a_zone(context)
+        _count_zone_scan(context)
         graph.store(left, add(slot(left), -1))
         if refill:
             graph.branch(empty, lambda: _shuffle_in(context, refill, source, span))
@@ -218,7 +218,7 @@ def deal(context: Context, step: steps.Deal) -> Context:
 
 
 def _refill(context: Context, source: Zone) -> Zone | None:
-    """Where the zone is refilled from. One that has no refill is its own, which is empty too."""
+    """The zone to refill from. A zone without a refill stands for its own, and so is empty."""
     env = context.env
     refills = {zone.address: env.refills.get(zone.address, zone.address) for zone in source.options}
     if refills.keys().isdisjoint(env.refills):
@@ -228,14 +228,14 @@ def _refill(context: Context, source: Zone) -> Zone | None:
 
 def _shuffle_in(context: Context, refill: Zone, source: Zone, span: Span) -> None:
     """A refill sets off no trigger: one could empty the zone again before the card is dealt."""
-    pour(evolve(context, quiet=True), refill, source, span)
+    move_zone(evolve(context, quiet=True), refill, source, span)
 
 
 def show(context: Context, step: steps.Show, audience: Expression) -> None:
     env, what = context.env, lower.value(context.scope, step.what)
     cards = as_all_of(env, what, "card", step.what.span)
     zone = _origin(cards, step.what.span)
-    _scan_a_zone(context)
+    _count_zone_scan(context)
     env.shown.add(zone.options)
     if isinstance(what, Scalar) and audience == ALL:
         reveal(context, what)

@@ -118,18 +118,18 @@ class CallGraph:
             routine: {caller.name for caller in (routine, *callers[routine])} for routine in called
         }
         for test in self.tests:
-            draft = self._graph.drafts[test.block]
+            builder = self._graph.builders[test.block]
             if not test.triggers <= above.get(test.routine, set()):
-                draft.exit = Jump(test.idle)
+                builder.exit = Jump(test.idle)
             elif all(map(test.routine.is_always_within, test.triggers)):
-                draft.exit = Jump(test.running)
+                builder.exit = Jump(test.running)
             else:
                 keys = [(test.triggers, lane) for lane in dict.fromkeys((None, test.lane))]
                 for key in keys:
                     if key not in counts:
                         counts[key] = self._control_slot(test.routine.span)
                 running = total((slot(counts[key]) for key in keys), Op.ADD)
-                draft.exit = Branch(
+                builder.exit = Branch(
                     binary(Op.LT, running, len(test.triggers)), test.idle, test.running
                 )
         for routine in called:
@@ -141,11 +141,11 @@ class CallGraph:
         link = self._control_slot(routine.span)
         incoming = routine.parameters if depth == 1 else self._write_stack(routine, link, depth)
         for site in routine.sites:
-            draft = self._graph.drafts[site.block]
-            draft.statements += map(Store, map(Const, incoming), site.arguments)
-            draft.exit = Call(routine.entry, link, site.then)
+            builder = self._graph.builders[site.block]
+            builder.statements += map(Store, map(Const, incoming), site.arguments)
+            builder.exit = Call(routine.entry, link, site.then)
         assert routine.end is not None
-        self._graph.drafts[routine.end].exit = Return(link, ())
+        self._graph.builders[routine.end].exit = Return(link, ())
 
     def _write_stack(self, routine: Routine, link: int, depth: int) -> list[int]:
         """Make a routine push its frame on entry and pop it on return.
@@ -172,8 +172,8 @@ class CallGraph:
 
     def _wrap(self, routine: Routine, first: list[Statement], last: list[Statement]) -> None:
         assert routine.end is not None
-        self._graph.drafts[routine.entry].statements[:0] = first
-        self._graph.drafts[routine.end].statements += last
+        self._graph.builders[routine.entry].statements[:0] = first
+        self._graph.builders[routine.end].statements += last
 
     def _control_slot(self, span: Span) -> int:
         self.control.append(self._env.allocate(1, span))

@@ -9,7 +9,7 @@ from hoyle.source import Span
 
 
 def conceal(context: Context, address: int) -> None:
-    context.writer.secrets.add(address)
+    context.lowering.secrets.add(address)
 
 
 def reveal(context: Context, card: Scalar) -> None:
@@ -19,21 +19,21 @@ def reveal(context: Context, card: Scalar) -> None:
 
 def _reveal(context: Context, code: Expression) -> None:
     for address in _slots(code):
-        context.writer.secrets.discard(address)
-        for span in context.writer.told.pop(address, ()):
+        context.lowering.secrets.discard(address)
+        for span in context.lowering.told.pop(address, ()):
             context.env.report.withdraw(span)
 
 
 def holds_secret(context: Context, code: Expression) -> bool:
-    return not context.writer.secrets.isdisjoint(_slots(code))
+    return not context.lowering.secrets.isdisjoint(_slots(code))
 
 
 def pass_back(context: Context, parameter: int, argument: Expression) -> None:
     """What a routine has shown or told of a parameter, it has shown or told of the argument."""
-    told = context.writer.told
+    told = context.lowering.told
     if not holds_secret(context, argument):
         return
-    if parameter not in context.writer.secrets:
+    if parameter not in context.lowering.secrets:
         _reveal(context, argument)
     for address in _slots(argument):
         told[address] = list(dict.fromkeys((*told.get(address, ()), *told.get(parameter, ()))))
@@ -58,7 +58,7 @@ def warn_of_telling(context: Context, value: Scalar, span: Span) -> None:
         hint = "move it face up or `show` it first, or write `say ... to` one seat"
         context.env.report.warn(span, "this message tells everybody something hidden", hint)
         for address in _slots(value.code):
-            context.writer.told.setdefault(address, []).append(span)
+            context.lowering.told.setdefault(address, []).append(span)
 
 
 def warn_of_peeking(context: Context, zone: Zone | None, span: Span) -> None:

@@ -29,7 +29,7 @@ _PARTS_TO_A_STEP = 3
 
 
 def run(context: Context, block: steps.Block) -> Context:
-    """Write a block's steps. The result knows the names that they gave."""
+    """Lower a block's steps, and give the context with the names that they declare."""
     ends_turn, env, graph = context.ends_turn, context.env, context.graph
     for index, step in enumerate(block, 1):
         if ends_turn:
@@ -118,7 +118,7 @@ def _let(context: Context, step: steps.Let) -> Context:
         case Scalar(Load(Const(address))) if isinstance(value, Scalar) and is_secret(
             context, value
         ):
-            context.writer.secrets.add(address)
+            context.lowering.secrets.add(address)
     return context.naming(step.name.text, kept)
 
 
@@ -155,7 +155,7 @@ def variable(context: Context, node: tree.Expression) -> tuple[Scalar, Cell]:
 
 
 def _is_borrowed(context: Context, node: tree.Expression) -> bool:
-    """Whether this is only another name for a variable's value."""
+    """Whether this is a local name or a definition that reads a variable, and not the variable."""
     if isinstance(node, tree.Name):
         return node.text in context.scope.names or not isinstance(
             context.env.names.get(node.text), Lazy | None
@@ -234,14 +234,14 @@ def _say(context: Context, step: steps.Say) -> None:
 
 
 def _do(context: Context, step: steps.Do) -> None:
-    procedures, name = context.writer.procedures, step.name.text
+    procedures, name = context.lowering.procedures, step.name.text
     if name not in procedures:
         if isinstance(context.env.names.get(name), Definition):
             hint = "a definition is a value; steps go in a `procedure`"
             raise Mistake(step.name.span, f"`{name}` is a definition, so it cannot be done", hint)
         raise unknown_rule(context.env, "procedure", step.name, procedures)
     procedure = procedures[name]
-    context.writer.used.add(procedure.name.span)
+    context.lowering.used.add(procedure.name.span)
     lower.refuse_miscount(procedure.name, procedure.parameters, len(step.arguments), step.span)
     names = {
         parameter.text: context.kept_value(lower.value(context.scope, argument), argument.span)
@@ -262,7 +262,7 @@ def _do(context: Context, step: steps.Do) -> None:
 def _goes_next(context: Context, step: steps.GoesNext) -> None:
     seat = lower.seat(context.scope, step.seat)
     if context.in_turn:
-        context.graph.store(context.writer.next_seat, seat.code)
+        context.graph.store(context.lowering.next_seat, seat.code)
         return
     hint = "write `take turns from SEAT` to say who begins"
     if not context.scope.trail:

@@ -32,7 +32,7 @@ def _routine_name(trigger: Trigger) -> str:
 
 def _fire(context: Context, firing: Firing, span: Span) -> None:
     trigger, test, names = firing
-    graph, writer, name = context.graph, context.writer, _routine_name(trigger)
+    graph, lowering, name = context.graph, context.lowering, _routine_name(trigger)
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
         inner = inner.naming_all(arguments)
@@ -43,9 +43,9 @@ def _fire(context: Context, firing: Firing, span: Span) -> None:
         kept = {key: context.kept_value(value, span) for key, value in names.items()}
         scope = context.scope.entering_trigger(name, span)
         inner = evolve(context, scope=scope, rule=trigger.name.text, ends_turn=False)
-        writer.open_triggers.append(name)
+        lowering.open_triggers.append(name)
         calls.call(inner, name, trigger.name.span, kept, body, is_trigger=True)
-        writer.open_triggers.pop()
+        lowering.open_triggers.pop()
 
     def defer() -> None:
         start, after = graph.block(), graph.block()
@@ -57,10 +57,12 @@ def _fire(context: Context, firing: Firing, span: Span) -> None:
             call()
             graph.close(Jump(after))
 
-        writer.deferred.append((context.routine, name, resume))
+        lowering.deferred.append((context.routine, name, resume))
 
     if test != FALSE:
-        later = name in writer.open_triggers or len(writer.open_triggers) >= _MOST_LOWERED_AT_ONCE
+        later = (
+            name in lowering.open_triggers or len(lowering.open_triggers) >= _MOST_LOWERED_AT_ONCE
+        )
         run = partial(graph.branch, test, defer if later else call)
         calls.unless_running(context, frozenset([name]), run)
 
@@ -70,7 +72,7 @@ def lower_deferred(context: Context) -> None:
 
     Those never happen, and the trigger need not make sense there.
     """
-    deferred = context.writer.deferred
+    deferred = context.lowering.deferred
     while due := [entry for entry in deferred if not entry[0].is_always_within(entry[1])]:
         for entry in due:
             deferred.remove(entry)
@@ -92,7 +94,7 @@ def _fire_one_of_many(context: Context, firing: Firing, span: Span) -> None:
 def _matches(
     context: Context, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
-    env, me, known = context.env, context.scope.me, context.writer.patterns
+    env, me, known = context.env, context.scope.me, context.lowering.patterns
     key = (pattern.span, me and (me.type, me.constant))
     if (wanted := known.get(key)) is None:
         found = lower.value(Scope(env, me=me), pattern.things)
@@ -132,14 +134,14 @@ def find_watched_zones(context: Context) -> None:
     for trigger in context.env.rules_of(Trigger):
         if isinstance(trigger.cause, Enters):
             with context.env.report.noting():
-                context.writer.watched.append((trigger, _zones(context, trigger.cause)))
+                context.lowering.watched.append((trigger, _zones(context, trigger.cause)))
 
 
 def watching(context: Context, zone: Zone) -> frozenset[str]:
     """The triggers that wait for cards to enter the zone, by the names of their routines."""
     return frozenset(
         _routine_name(trigger)
-        for trigger, watched in context.writer.watched
+        for trigger, watched in context.lowering.watched
         if not context.quiet and any(option.address in watched for option in zone.options)
     )
 
@@ -148,7 +150,7 @@ def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None
     def dispatch(inner: Context, arguments: Mapping[str, Value]) -> None:
         entering = arguments["card"]
         assert isinstance(entering, Scalar)
-        for trigger, watched in context.writer.watched:
+        for trigger, watched in context.lowering.watched:
             with context.env.report.noting():
                 _fire_one_of_many(inner, _entry(inner, trigger, watched, entering), span)
 
@@ -212,7 +214,7 @@ def before_turn_ends(context: Context, write: Callable[[], object]) -> None:
         calls.unless_running(context, closing, write)
 
 
-def check_idle(context: Context, trigger: Trigger) -> None:
+def check_unused(context: Context, trigger: Trigger) -> None:
     """Check a trigger that nothing sets off, as if something did."""
     env, cause = context.env, trigger.cause
     names: dict[str, Value] = {}

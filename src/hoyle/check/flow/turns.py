@@ -35,7 +35,7 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     head, skip, after = graph.block(), graph.block(), graph.block()
     since = env.effort
     turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after)
-    next_seat = context.writer.next_seat
+    next_seat = context.lowering.next_seat
     outer_next = context.variable(span, slot(next_seat)) if context.in_turn else None
     takes_part = both(env.is_playing(me), negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
@@ -72,8 +72,8 @@ def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
     graph, span, me = context.graph, step.span, context.scope.me
     assert me and isinstance(me.code, Load)
     if any(isinstance(node, GoesNext) for node in context.env.nodes):
-        graph.store(context.writer.next_seat, following)
-        following = slot(context.writer.next_seat)
+        graph.store(context.lowering.next_seat, following)
+        following = slot(context.lowering.next_seat)
     context.announce(EventKind.TURN, span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
     triggers.turn_edge(context, True, span)
     evolve(context, ends_turn=True).run(step.body)
@@ -86,16 +86,16 @@ def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
 
 
 def _offer_pause(context: Context, seat: int) -> None:
-    rehearsal, graph = context.writer.rehearsal, context.graph
-    if rehearsal is None:
+    restarts, graph = context.lowering.restarts, context.graph
+    if restarts is None:
         return
     graph.enter(graph.block())
-    rehearsal.checkpoints.append((graph.current, context.routine))
-    graph.store(rehearsal.current, len(rehearsal.turns))
+    restarts.checkpoints.append((graph.current, context.routine))
+    graph.store(restarts.current, len(restarts.turns))
     paused = graph.block()
-    graph.drafts[paused].exit = Halt()
-    graph.unless(equal(slot(rehearsal.pause), 0), paused)
-    rehearsal.turns.append((seat, graph.current))
+    graph.builders[paused].exit = Halt()
+    graph.unless(equal(slot(restarts.pause), 0), paused)
+    restarts.turns.append((seat, graph.current))
 
 
 def write_checkpoints(context: Context) -> None:
@@ -103,16 +103,16 @@ def write_checkpoints(context: Context) -> None:
 
     So each turn saves the state of the calls that it is in.
     """
-    rehearsal, calls = context.writer.rehearsal, context.writer.calls
-    if rehearsal is None:
+    restarts, calls = context.lowering.restarts, context.lowering.calls
+    if restarts is None:
         return
     saved = list(calls.control)
-    if any(routine.sites for _, routine in rehearsal.checkpoints):
+    if any(routine.sites for _, routine in restarts.checkpoints):
         saved += calls.stacked
     span = context.routine.span
-    rehearsal.copies = {address: context.env.allocate(1, span) for address in dict.fromkeys(saved)}
-    for context.graph.current, _ in rehearsal.checkpoints:
-        for address, copy in rehearsal.copies.items():
+    restarts.copies = {address: context.env.allocate(1, span) for address in dict.fromkeys(saved)}
+    for context.graph.current, _ in restarts.checkpoints:
+        for address, copy in restarts.copies.items():
             context.graph.store(copy, slot(address))
 
 
@@ -125,7 +125,7 @@ def at_once(context: Context, step: AtOnce) -> None:
     started, running = context.variable(span, 0), context.variable(span, len(env.seats))
     scheduler, waiting, after = graph.block(), graph.block(), graph.block()
     graph.enter(scheduler)
-    graph.drafts[scheduler].barrier = True
+    graph.builders[scheduler].barrier = True
     for index, seat in enumerate(map(thing, env.seats)):
         later = graph.block()
         graph.unless(equal(slot(started), index), later)
@@ -136,7 +136,7 @@ def at_once(context: Context, step: AtOnce) -> None:
         graph.store(running, add(slot(running), -1))
         graph.close(Jump(scheduler), later)
     graph.unless(equal(slot(running), 0), waiting)
-    graph.drafts[waiting].exit = Halt()
+    graph.builders[waiting].exit = Halt()
     graph.enter(after)
     if not context.in_action and not context.ends_turn:
         endings.test_endings(context.as_seat(None), mid_turn=context.in_turn)

@@ -27,7 +27,7 @@ _EFFORT_TO_A_UNIT_OF_SEARCH = 10_000
 _SLIGHT_EFFORT = 1_000
 """`Program.trial_work` covers this much for each risky block."""
 _FREE_FOR_A_DECISION = 8_000_000
-"""What listing may take unpaid, where no look-ahead can repeat it."""
+"""The effort that listing moves may take without a charge, where no look-ahead repeats it."""
 _PAID_AT_ONCE = 30_000
 """Where one can, candidates that could take more than this pay one by one, as they are reached."""
 
@@ -51,8 +51,8 @@ def always_asks(body: Block) -> bool:
     )
 
 
-def toll(env: Environment, work: int, site: Site) -> Expression:
-    """A true test that spends some units of work."""
+def work_charge(env: Environment, work: int, site: Site) -> Expression:
+    """An expression that is always true, and whose evaluation spends some units of work."""
     if not work:
         return TRUE
     spent = Range(TRUE, Const(work), site)
@@ -70,7 +70,7 @@ class _Level:
 
 
 class Clauses:
-    """The clauses of one option. All that is checked while they are gathered counts as theirs."""
+    """Builds the clauses of one option, and counts the effort of all that is lowered meanwhile."""
 
     def __init__(self, env: Environment) -> None:
         self._env = env
@@ -93,12 +93,15 @@ class Clauses:
         """Add clauses that are to run once so many picks have been made."""
         level = self._levels[picks]
         level.clauses += clauses
-        # The tolls pay for it, so a loop round the choice does not.
+        # The charges pay for it, so a loop round the choice does not.
         level.effort += self._env.effort - self._before
         self._env.effort = self._before
 
     def metered(self, span: Span, ahead: bool, options: int = 1) -> tuple[Clause, ...]:
-        """With tolls, for one of a decision's `options`, which may be met in looking `ahead`."""
+        """The clauses, with guards that spend work where listing the candidates could be slow.
+
+        The decision has so many `options`, and may be met in looking `ahead`.
+        """
         free = _PAID_AT_ONCE if ahead else _FREE_FOR_A_DECISION // options
         clauses: Sequence[Clause] = ()
         unpaid = 0
@@ -110,15 +113,15 @@ class Clauses:
                 after, unpaid = search_units(unpaid) or 1, 0
             if level.rounds * own > free:
                 before, own = search_units(own) or 1, 0
-            paying = [*self._toll(before, span), *level.clauses, *self._toll(after, span)]
+            paying = [*self._charge(before, span), *level.clauses, *self._charge(after, span)]
             clauses, unpaid = [level.pick, *paying, *clauses], level.rounds * (own + unpaid)
         first = self._levels[0]
         unpaid += first.effort
         # Many slight options add up.
         due = search_units(unpaid) or int(unpaid * options > _EFFORT_TO_A_UNIT_OF_SEARCH)
         due *= ahead or unpaid > free
-        return (*self._toll(due, span), *first.clauses, *clauses)
+        return (*self._charge(due, span), *first.clauses, *clauses)
 
-    def _toll(self, work: int, span: Span) -> list[Guard]:
-        test = toll(self._env, work, Site(span, TOO_MUCH_WORK))
+    def _charge(self, work: int, span: Span) -> list[Guard]:
+        test = work_charge(self._env, work, Site(span, TOO_MUCH_WORK))
         return [Guard(test, Refusal("", (), (), span))] if work else []
