@@ -65,7 +65,7 @@ class Guard:
 Clause = Pick | Bind | Guard
 
 
-@frozen
+@frozen(slots=False)  # With slots, attrs would list `picks` among the annotated fields.
 class Option:
     """One action that a decision offers."""
 

@@ -11,12 +11,12 @@ from itertools import islice
 from attrs import evolve
 
 from hoyle.analysis.folding import slot
-from hoyle.analysis.walk import map_children, nodes
+from hoyle.analysis.walk import nodes
 from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections
 from hoyle.check.flow import secrets
 from hoyle.check.flow.context import Context
-from hoyle.check.flow.routines import CallSite, Routine, RunningTest
+from hoyle.check.flow.routines import CallSite, Routine, RunningTest, substituted
 from hoyle.check.values import Collection, Family, Mapper, Scalar, Value, Zone
 from hoyle.core.expressions import Const, Expression, Temp
 from hoyle.core.statements import Jump
@@ -25,7 +25,7 @@ from hoyle.source import Span
 Body = Callable[[Context, Mapping[str, Value]], object]
 """Lowers a routine, given its arguments as it reads them."""
 
-_MOST_NODES_INLINED = 100
+_MOST_NODES_INLINED = 200
 
 
 def call(
@@ -86,6 +86,7 @@ def _lower(
     graph.current = routine.entry = graph.block()
     body(inner, {name: _replaced(value, slots) for name, value in arguments.items()})
     routine.end, routine.effort = graph.current, env.effort - effort
+    routine.blocks = range(routine.entry, len(graph.builders))
     if (uncharged := routine.effort - (graph.effort - charged)) > 0:
         graph.charge(routine.entry, uncharged, routine.span)
     graph.current, env.effort, graph.effort = resume, effort, charged
@@ -95,9 +96,8 @@ def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...])
     graph = context.graph
     context.env.effort += routine.effort
     if _is_small(context, routine):
-        for address, code in zip(routine.parameters, operands, strict=True):
-            graph.store(address, code)
-        graph.emit(*graph.builders[routine.entry].statements)
+        given = dict(zip(map(slot, routine.parameters), operands, strict=True))
+        graph.emit(*(substituted(s, given) for s in graph.builders[routine.entry].statements))
     else:
         # The routine's own blocks are charged with its effort.
         graph.effort += routine.effort
@@ -143,10 +143,7 @@ def unless_running(
 
 
 def _replaced(value: Value, new: Mapping[Expression, Expression]) -> Value:
-    def within(code: Expression) -> Expression:
-        return new.get(code) or map_children(code, within)
-
-    return _with_operands(value, lambda code: new.get(code, code), within)
+    return _with_operands(value, lambda code: new.get(code, code), lambda o: substituted(o, new))
 
 
 def _with_operands(value: Value, change: Mapper, change_owner: Mapper) -> Value:

@@ -5,16 +5,28 @@ trigger can be running when its cause happens, is known only once every routine 
 `CallGraph.finish` then writes the stacks and the tests, for only the routines that need them.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from typing import cast
 
 from attrs import Factory, define, frozen
 
 from hoyle.analysis.folding import add, binary, slot, total
+from hoyle.analysis.walk import N, map_children
 from hoyle.check.environment import Environment
 from hoyle.check.flow import work
 from hoyle.check.flow.graph import Graph
 from hoyle.core.expressions import FALSE, Const, Expression, Load, Op, Site
-from hoyle.core.statements import Branch, Call, Jump, Return, Statement, Store, Tick
+from hoyle.core.statements import (
+    Ask,
+    AwaitChance,
+    Branch,
+    Call,
+    Jump,
+    Return,
+    Statement,
+    Store,
+    Tick,
+)
 from hoyle.source import Span
 
 _MOST_UNPAID_RUNS = 64
@@ -30,6 +42,8 @@ class Routine:
     entry: int = 0
     end: int | None = None
     """Its last block, once it has been lowered."""
+    blocks: range = range(0)
+    """The blocks that can read its frame: those that were made while it was lowered."""
     is_trigger: bool = False
     lane: int | None = None
     """Within `everyone at once`, the seat that it runs for."""
@@ -94,6 +108,7 @@ class CallGraph:
         self._graph = graph
         self.routines: dict[Hashable, Routine] = {}
         self.tests: list[RunningTest] = []
+        self._aliases: dict[Expression, Expression] = {}
         self.control: list[int] = []
         """The slots that say which calls are under way. All are 0 when none is."""
         self.stacked: list[int] = []
@@ -103,6 +118,7 @@ class CallGraph:
         """Write the calls, the returns and the tests of running triggers."""
         called = [routine for routine in self.routines.values() if routine.sites]
         callers = {routine: routine.callers() for routine in called}
+        self._propagate_copies([routine for routine in called if routine not in callers[routine]])
         self._write_tests(called, callers)
         for routine in _often_run(called):
             units = work.units(routine.effort - routine.called_effort) or 1
@@ -110,6 +126,31 @@ class CallGraph:
             self._wrap(routine, [Tick(site, units)], [])
         for routine in called:
             self._write_calls(routine, _depth(routine) if routine in callers[routine] else 1)
+
+    def _propagate_copies(self, routines: Sequence[Routine]) -> None:
+        """Where every call passes the same slot for a parameter, read that slot instead.
+
+        The routines must be in no cycle, so that the slot cannot change while they run.
+        """
+        graph, aliases = self._graph, self._aliases
+        blocks: set[int] = set()
+        for routine in routines:
+            passed = zip(*(site.arguments for site in routine.sites), strict=True)
+            for address, arguments in zip(routine.parameters, passed, strict=True):
+                if len(set(arguments)) == 1:
+                    aliases[slot(address)] = arguments[0]
+                    blocks.update(routine.blocks)
+        for parameter in aliases:
+            while aliases[parameter] in aliases:
+                aliases[parameter] = aliases[aliases[parameter]]
+        for builder in (graph.builders[block] for block in blocks):
+            builder.statements = [substituted(each, aliases) for each in builder.statements]
+            builder.exit = builder.exit and substituted(builder.exit, aliases)
+            match builder.exit:
+                case Ask(decision=index):
+                    graph.decisions[index] = substituted(graph.decisions[index], aliases)
+                case AwaitChance(index):
+                    graph.chances[index] = substituted(graph.chances[index], aliases)
 
     def _write_tests(self, called: Sequence[Routine], callers: dict[Routine, set[Routine]]) -> None:
         """Each set of triggers that is tested has a count, in each lane, of those that run."""
@@ -142,7 +183,11 @@ class CallGraph:
         incoming = routine.parameters if depth == 1 else self._write_stack(routine, link, depth)
         for site in routine.sites:
             builder = self._graph.builders[site.block]
-            builder.statements += map(Store, map(Const, incoming), site.arguments)
+            for address, argument in zip(incoming, site.arguments, strict=True):
+                if slot(address) not in self._aliases:
+                    builder.statements.append(
+                        Store(Const(address), substituted(argument, self._aliases))
+                    )
             builder.exit = Call(routine.entry, link, site.then)
         assert routine.end is not None
         self._graph.builders[routine.end].exit = Return(link, ())
@@ -178,6 +223,13 @@ class CallGraph:
     def _control_slot(self, span: Span) -> int:
         self.control.append(self._env.allocate(1, span))
         return self.control[-1]
+
+
+def substituted(node: N, new: Mapping[Expression, Expression]) -> N:
+    """The code with some reads of slots replaced."""
+    if isinstance(node, Load) and node in new:
+        return cast(N, new[node])
+    return map_children(node, lambda child: substituted(child, new))
 
 
 def _increase(address: int, amount: int) -> Store:
