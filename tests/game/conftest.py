@@ -10,7 +10,7 @@ from hoyle.game.engines import Engines
 @pytest.fixture(autouse=True, params=["interpreter", "wasm"])
 def engine(request, monkeypatch):
     """Runs each test of the library twice, with each engine as the one that games get."""
-    monkeypatch.setattr(Engines, "for_game", lambda self, name: self.named(name or request.param))
+    monkeypatch.setattr(Engines, "_first", lambda self, name: self.named(name or request.param))
     return request.param
 
 

@@ -43,7 +43,7 @@ def played(game, moves, seed=0):
 def binding(request, monkeypatch):
     """Each way of calling a module. The first must not come to use the second unnoticed."""
     if request.param == "public":
-        monkeypatch.delattr(wasmtime._ffi, "wasmtime_func_call_unchecked")
+        monkeypatch.setattr("hoyle.wasm.binding._UNCHECKED", "no_such_function")
     else:
         monkeypatch.delattr(wasmtime.Func, "__call__")
 

@@ -39,11 +39,8 @@ class Transition(NamedTuple):
     work: int
 
 
-class Listing(NamedTuple):
-    """A seat's legal moves, and the work that it took to find them."""
-
-    candidates: Sequence[Candidate]
-    work: int
+Listing = tuple[Sequence[Candidate], int]
+"""A seat's legal moves, and the work that it took to find them."""
 
 
 @frozen

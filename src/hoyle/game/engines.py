@@ -9,6 +9,7 @@ from time import perf_counter
 from typing import TypeVar
 
 from hoyle import wasm
+from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import Engine, Listing, State, Transition
 from hoyle.core.program import Program
@@ -36,8 +37,9 @@ class Engines:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.interpreter = Interpreter(program)
-        self.default: Engine = _Warming(program, self) if wasm.available() else self.interpreter
-        """The interpreter, until the compiled engine is ready to take over from it."""
+        self._by_name = Memo(self._first)
+        self.for_game: Callable[[str | None], Engine] = self._by_name.__getitem__
+        """The engine for a game's next move, which waits for none that it did not ask for."""
 
     @cached_property
     def compiled(self) -> "wasm.Engine":
@@ -49,15 +51,15 @@ class Engines:
             return self.interpreter
         return self.compiled
 
-    def for_game(self, name: str | None) -> Engine:
-        """The engine for a game's next move, which is to wait for none that it did not ask for."""
-        return self.default if name is None else self.named(name)
+    def _first(self, name: str | None) -> Engine:
+        warming = name is None and wasm.available()
+        return _Warming(self._program, self) if warming else self.named(name)
 
     def change_over(self) -> None:
         """Compiles the program and makes that the default. One that cannot be stays interpreted."""
         with _compiling, suppress(HoyleError, MemoryError):
             self.compiled.start(None)
-            self.default = self.compiled
+            self._by_name[None] = self.compiled
 
 
 class _Warming(Interpreter):

@@ -1,16 +1,26 @@
 """Events, as callers see them."""
 
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
-from attrs import field, frozen
+from attrs import field, fields_dict, frozen
 
+from hoyle.core.engine import Record
 from hoyle.core.things import Cell
 
 Detail = Cell | tuple[Cell, ...]
 
 
+class _Deferred:
+    """Gives an event room for a function that words it, which is no field and is not pickled."""
+
+    __slots__ = ("_wording",)
+    _wording: "tuple[Callable[[Record], Event | None], Record]"
+
+
 @frozen
-class Event:
+class Event(_Deferred):
     """Something that happened, as one viewer saw it. What the viewer did not see is left out.
 
     >>> import hoyle
@@ -45,3 +55,20 @@ class Event:
 
     def __str__(self) -> str:
         return self.text
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> object:
+            """Python comes here for a field that is not set, as none is in a blank event."""
+            if name not in fields_dict(Event):
+                raise AttributeError(f"'Event' object has no attribute {name!r}")
+            word, record = self._wording
+            worded = word(record)
+            for each in fields_dict(Event):
+                object.__setattr__(self, each, getattr(worded, each))
+            return getattr(worded, name)
+
+
+blank_event: Callable[[], Event] = partial(object.__new__, Event)
+defer: Callable[[Event, object], None] = vars(_Deferred)["_wording"].__set__
+"""Gives a blank event a function and a record, by which it is worded when it is first read."""

@@ -184,7 +184,7 @@ class Game:
             legal = self.parse_move(move, seat)
         setup, seat_index = self._setup, self._setup.indexes[legal.seat]
         try:
-            transition = self._engine.play(
+            transition = setup.engines.for_game(self._engine_name).play(
                 self._position.state,
                 seat_index,
                 legal._candidate,
@@ -194,7 +194,7 @@ class Game:
             raise _blamed(fault, legal) from None
         self._record(legal, transition)
         eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
-        return setup.views.events(transition.log, eyes)
+        return setup.views.deferred_events(transition.log, eyes)
 
     def view(self, seat: Viewer) -> dict[str, Any]:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
@@ -214,8 +214,11 @@ class Game:
         return views.events(self._step.log, views.eyes(seat))
 
     def key(self) -> tuple[int, ...]:
-        """A hashable form of the position, hidden parts and all, without its past or its seed."""
-        return tuple(self._position.state)
+        """A hashable form of the position, hidden parts and all, without its past or its seed.
+
+        It leaves out what no rule will read again, such as the arguments of the latest move.
+        """
+        return self._setup.liveness.canonical(self._position.state)
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game with the same past. Its chance falls alike, unless given a seed."""
@@ -329,7 +332,7 @@ class Game:
             position.work += len(outcomes)
             return chance_moves(setup.names, setup.program.chances[state[CHANCE] - 1], outcomes)
         asked = state[ASKED + seat]
-        candidates, work = self._engine.legal(state, seat)
+        candidates, work = setup.engines.for_game(self._engine_name).legal(state, seat)
         position.work += work + len(candidates)
         if not candidates:
             span = setup.program.decisions[asked - 1].site.span

@@ -97,7 +97,7 @@ class Rules:
         """
         if chance != "auto" and chance != "manual":
             raise UsageError(f"chance is 'auto' or 'manual', not {echoed(chance)}")
-        return new_game(self, self.setup(players), seed, chance == "manual", engine)
+        return new_game(self, self.setup(players), seed, chance == "manual", checked_engine(engine))
 
     def playouts(
         self,

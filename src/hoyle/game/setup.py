@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from hoyle.analysis.liveness import Liveness
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Record, State
@@ -31,6 +32,10 @@ class Setup:
         # Checkpoints cost about the same for each move, whatever the size of the state.
         self.checkpoint_gap = min(len(program.initial) // 64 + 1, 256)
         self.machine, self.sight = self.engines.interpreter.machine, self.views
+
+    @cached_property
+    def liveness(self) -> Liveness:
+        return Liveness(self.program)
 
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""

@@ -7,7 +7,8 @@ own slots and the random generator are shown to nobody.
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property, partial
-from typing import Any
+from itertools import compress, count
+from typing import Any, NamedTuple
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
@@ -16,7 +17,7 @@ from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program
 from hoyle.core.things import Cell
 from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, EventType, Field, Sort
 from hoyle.errors import UsageError, echoed
-from hoyle.game.events import Detail, Event
+from hoyle.game.events import Detail, Event, blank_event, defer
 from hoyle.game.names import Names, fill, listed
 
 
@@ -44,6 +45,16 @@ _Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], str]] | None
 """The details and the words for each value of a field, or `None` if the field is not seen."""
 
 
+class _Visible(NamedTuple):
+    """The parts of a state, as they are shown to one viewer."""
+
+    pieces: Sequence[str]
+    variables: Sequence[tuple[str, str, int, Sequence[Cell]]]
+    """Each one's piece or "", name and address, and unless it is a number, what its values show."""
+    zones: Sequence[tuple[str, int, bool]]
+    """Each one's name and address, and whether its cards are seen."""
+
+
 class Views:
     """Shows the games of one program to their viewers."""
 
@@ -52,6 +63,9 @@ class Views:
         self._names = names
         self._open = Memo[Record, Event | None](partial(self._tell, False), _MOST_EVENTS)
         self._veiled = Memo[Record, Event | None](partial(self._tell, True), _MOST_EVENTS)
+        self._word_open, self._word_veiled = self._open.__getitem__, self._veiled.__getitem__
+        self._visible = Memo(self._visible_to)
+        self._faces = Memo(names.card, len(program.things))
         self._tellings = Memo(self._telling)
         self._fields = Memo[Field, _Shown](lambda field: Memo(partial(self._show, field)))
 
@@ -73,6 +87,19 @@ class Views:
                 seen.append(event)
         return tuple(seen)
 
+    def deferred_events(self, log: Iterable[Record], eyes: int) -> tuple[Event, ...]:
+        """The same as `events`, but each is worded only if it is read, as most never are."""
+        seen = []
+        for record in log:
+            if record[1] & eyes == eyes:
+                defer(event := blank_event(), (self._word_open, record))
+            elif self._program.events[record[0]].veiled is not None:
+                defer(event := blank_event(), (self._word_veiled, record))
+            else:
+                continue
+            seen.append(event)
+        return tuple(seen)
+
     def view(
         self,
         state: State,
@@ -81,20 +108,15 @@ class Views:
         scores: dict[str, int] | None = None,
     ) -> dict[str, Any]:
         """What a viewer sees of a position."""
-        program, names, eyes = self._program, self._names, self.eyes(viewer)
-        pieces: dict[str, dict[str, Any]] = {}
+        visible = self._visible[self.eyes(viewer)]
+        pieces: dict[str, dict[str, Any]] = {piece: {} for piece in visible.pieces}
         variables: dict[str, Any] = {}
-        for variable in program.variables:
-            piece = variable.piece
-            group = pieces.setdefault(names.things[piece], {}) if piece else variables
-            if variable.audience & eyes == eyes:
-                group[variable.name] = names.value(variable.sort, state[variable.address])
+        for piece, name, address, values in visible.variables:
+            group = pieces[piece] if piece else variables
+            group[name] = values[state[address]] if values else state[address]
         zones = {
-            zone.name: {
-                "count": state[zone.address],
-                "cards": self._cards(state, zone.address) if zone.audience & eyes == eyes else [],
-            }
-            for zone in program.zones
+            name: {"count": state[address], "cards": self._cards(state, address) if seen else []}
+            for name, address, seen in visible.zones
         }
         return {
             "seat": viewer.value if isinstance(viewer, Referee) else viewer,
@@ -109,9 +131,8 @@ class Views:
         }
 
     def winners(self, state: State) -> tuple[str, ...]:
-        return tuple(
-            name for seat, name in enumerate(self._names.seats) if state[WINNERS] >> seat & 1
-        )
+        seats = enumerate(self._names.seats) if state[WINNERS] else ()
+        return tuple([name for seat, name in seats if state[WINNERS] >> seat & 1])
 
     def discloses(self, log: Sequence[Record], seat: int) -> bool:
         """Whether a seat's move may have shown anybody something that was hidden.
@@ -146,11 +167,27 @@ class Views:
             for event in program.events
         )
 
+    def _visible_to(self, eyes: int) -> _Visible:
+        program, things = self._program, self._names.things
+        values = {Sort.THING: (None, *things[1:]), Sort.FLAG: (False, True)}
+        return _Visible(
+            [*dict.fromkeys(things[each.piece] for each in program.variables if each.piece)],
+            [
+                (things[v.piece] if v.piece else "", v.name, v.address, values.get(v.sort, ()))
+                for v in program.variables
+                if v.audience & eyes == eyes
+            ],
+            [(zone.name, zone.address, zone.audience & eyes == eyes) for zone in program.zones],
+        )
+
     def _cards(self, state: State, zone: int) -> list[dict[str, Any]]:
-        cards = range(1, self._program.cards + 1) if state[zone] else ()
-        return [
-            self._names.card(c) for c in cards if state[zone + c] for _ in range(state[zone + c])
-        ]
+        if not state[zone]:
+            return []
+        counts, faces = state[zone + 1 : zone + 1 + self._program.cards], self._faces
+        held = [*compress(count(1), counts)]
+        if len(held) < state[zone]:
+            held = [card for card in held for _ in range(counts[card - 1])]
+        return [faces[card].copy() for card in held]
 
     def _prompt(self, state: State, viewer: Viewer) -> dict[str, Any] | None:
         if not isinstance(viewer, str) or state[CHANCE]:

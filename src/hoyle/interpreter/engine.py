@@ -43,7 +43,7 @@ class Interpreter:
 
     def legal(self, state: State, seat: int) -> Listing:
         m = self.machine.memory(state)
-        return Listing(self.machine.find_legal(m, seat), m[self.machine.layout.work])
+        return self.machine.find_legal(m, seat), m[self.machine.layout.work]
 
     def outcomes(self, state: State) -> Sequence[int]:
         return self.machine.outcomes(self.machine.memory(state))

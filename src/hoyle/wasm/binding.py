@@ -10,6 +10,8 @@ from typing import Any
 from hoyle.errors import HoyleError
 from hoyle.wasm.layout import PAGE
 
+_UNCHECKED = "wasmtime_func_call_unchecked"
+
 
 class Trap(Exception):
     """A call into a module was stopped. The text is wasmtime's reason."""
@@ -87,29 +89,29 @@ class Sandbox:
             return partial(self.call, name)
 
     def _unchecked(self, export: Any) -> Callable[[], None]:
-        """The C function `wasmtime_func_call_unchecked`, which is some 15 times quicker to call.
+        """The C function `wasmtime_func_call_unchecked`, which is some 20 times quicker to call.
 
-        The package binds it but does not make it public. Every private name is looked up here and
-        now, so that a version which lacks one falls back on `call`.
+        The package does not make it public. Every private name is looked up here and now, so that
+        a version which lacks one falls back on `call`.
         """
-        ffi = import_module("wasmtime._ffi")
-        trap = ctypes.POINTER(ffi.wasm_trap_t)()
-        context, function = self._store._context(), ctypes.byref(export._func)
-        values = ffi.wasmtime_val_raw_t()
-        call = partial(
-            ffi.wasmtime_func_call_unchecked, context, function, values, 0, ctypes.byref(trap)
-        )
+        ffi, store = import_module("wasmtime._ffi"), self._store
+        trap, values = ctypes.c_void_p(), ffi.wasmtime_val_raw_t()
+        # Without `argtypes`, ctypes passes these on as they are, and checks nothing at each call.
+        function = ffi.dll[_UNCHECKED]
+        function.restype = ctypes.c_void_p
+        arguments = store._context(), ctypes.byref(export._func), ctypes.byref(values)
+        call = partial(function, *arguments, ctypes.c_size_t(0), ctypes.byref(trap))
         own_trap, own_error = wasmtime().Trap._from_ptr, wasmtime().WasmtimeError._from_ptr
+        trap_type, error_type = map(ctypes.POINTER, (ffi.wasm_trap_t, ffi.wasmtime_error_t))
         # The context points into the store, which must live as long as the function does.
-        vars(call)["store"] = self._store
+        vars(call)["store"] = store
 
         def procedure() -> None:
             if error := call():
-                raise Trap(_reason(own_error(error)))
+                raise Trap(_reason(own_error(ctypes.cast(error, error_type))))
             if trap:
-                stopped = own_trap(ctypes.pointer(trap.contents))
-                ctypes.memset(ctypes.byref(trap), 0, ctypes.sizeof(trap))
-                raise Trap(_reason(stopped))
+                address, trap.value = trap.value or 0, None
+                raise Trap(_reason(own_trap(ctypes.cast(address, trap_type))))
 
         return procedure
 

@@ -131,7 +131,7 @@ def _constants(assembly: Assembly) -> dict[str, int | str]:
         "KEEP_MOVE": _keep_move(layout),
         "INITIAL": assembly.words(program.initial),
         "THING_ARGUMENTS": assembly.words(things),
-        "ARITIES": assembly.words([len(option.picks) for option in layout.options]),
+        "MOVE_SIZES": assembly.words([4 + 4 * len(option.picks) for option in layout.options]),
         "HEAP": layout.end,
     }
 

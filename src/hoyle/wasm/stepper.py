@@ -2,7 +2,9 @@
 
 import struct
 from array import array
+from bisect import bisect
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
@@ -10,14 +12,20 @@ from hoyle.core.engine import BY_CHANCE, Listing, Objection, State, Transition
 from hoyle.core.program import ASKED
 from hoyle.wasm import binding
 from hoyle.wasm.host import Instance, Native
-from hoyle.wasm.layout import OPEN
+from hoyle.wasm.layout import OPEN, Layout
 
-_CALL = struct.Struct("<iiQq")
+_CALL = struct.Struct("<iiQqiiiq")
 """The record at `job` that `runtime/game.wat` reads and writes.
 
-It holds the seat, and afterwards the length of the output; whether to play chance; the generator's
-state; and the work done.
+In: the seat, whether to play chance, and the generator's state, which also comes out. Out: the
+work of the move and the length of its log, or -1; and then the seat whose moves are listed, or -1,
+with the end of that list and the work of finding it.
 """
+_NO_SEAT = -1
+_INTEGERS = Memo[int, Callable[[memoryview, int], tuple[int, ...]]](
+    lambda count: struct.Struct(f"<{count}i").unpack_from, 1000
+)
+"""For each count, a function that reads so many integers."""
 
 
 class Stepper(Instance):
@@ -25,24 +33,33 @@ class Stepper(Instance):
 
     def __init__(self, native: Native) -> None:
         super().__init__(native)
-        layout = self.layout
         self._list, self._begin, self._advance = map(
             self._sandbox.procedure, ("list", "begin", "advance")
         )
         self._loaded: State | None = None
         """The state that the memory holds, which need not be copied in again."""
-        self._moves = struct.Struct(f"<{layout.record // 4}i")
-        self._packers = [struct.Struct(f"<{n}i").pack_into for n in range(layout.record // 4 + 1)]
-        self._candidates = Memo(self._candidate)
+        self._listed = _NO_SEAT, 0, 0
+        """As in `_CALL`, the moves that the memory holds for that state."""
+        words = self.layout.record // 4
+        self._unpack_moves = struct.Struct(f"<{words}i").iter_unpack
+        self._pack_move = [struct.Struct(f"<{n}i").pack_into for n in range(words + 1)]
+        self._candidate_of = Memo(partial(_candidate, self.layout)).__getitem__
 
     def start(self, generator: int | None) -> Transition:
         return self._transition(self._begin, 0, generator)
 
     def legal(self, state: State, seat: int) -> Listing:
-        if state is not self._loaded:
+        if state is not self._loaded or seat != self._listed[0]:
             self._load(state)
-        output, _, work = self._exchange(self._list, seat, None)
-        return Listing([*map(self._candidates.__getitem__, self._moves.iter_unpack(output))], work)
+            self.write("i", self.layout.job, [seat])
+            try:
+                self._list()
+            except binding.Trap as trap:
+                raise self._error(trap) from None
+            self._listed = _CALL.unpack_from(self.memory, self.layout.job)[5:]
+        _, end, work = self._listed
+        moves = self._unpack_moves(self.memory[self.layout.moves : end])
+        return [*map(self._candidate_of, moves)], work
 
     def outcomes(self, state: State) -> Sequence[int]:
         self._load(state)
@@ -55,10 +72,10 @@ class Stepper(Instance):
             self._load(state)
         layout = self.layout
         if seat == BY_CHANCE:
-            self._packers[1](self.memory, layout.move, candidate[1])
+            self._pack_move[1](self.memory, layout.move, candidate[1])
         else:
             option = layout.first_options[state[ASKED + seat] - 1] + candidate[0]
-            self._packers[len(candidate)](self.memory, layout.move, option, *candidate[1:])
+            self._pack_move[len(candidate)](self.memory, layout.move, option, *candidate[1:])
         return self._transition(self._advance, seat, generator)
 
     def why_not(
@@ -78,6 +95,7 @@ class Stepper(Instance):
         return [self.call("score", seat) for seat in range(self.layout.seats)]
 
     def _load(self, state: State) -> None:
+        self._loaded, self._listed = None, (_NO_SEAT, 0, 0)
         if isinstance(state, array):
             self.memory[: self.layout.state_size] = memoryview(state).cast("B")
         else:
@@ -89,43 +107,38 @@ class Stepper(Instance):
         self.memory = self._sandbox.memory()
         return self.read("i", self.layout.end, count)
 
-    def _exchange(
-        self, procedure: Callable[[], object], seat: int, generator: int | None
-    ) -> tuple[memoryview, int, int]:
-        """Makes one call, and gives its output, the generator's state and the work done."""
-        job, heap = self.layout.job, self.layout.end
-        _CALL.pack_into(self.memory, job, seat, generator is not None, generator or 0, 0)
-        try:
-            procedure()
-        except binding.Trap as trap:
-            raise self._error(trap) from None
-        if self._sandbox.may_move:
-            self.memory = self._sandbox.memory()
-        count, _, generator, work = _CALL.unpack_from(self.memory, job)
-        if (end := heap + 4 * count) > len(self.memory):
-            self.memory = self._sandbox.memory()
-        return self.memory[heap:end], generator, work
-
     def _transition(
         self, procedure: Callable[[], object], seat: int, generator: int | None
     ) -> Transition:
-        self._loaded = None
-        output, after, work = self._exchange(procedure, seat, generator)
-        words, log, outcomes = tuple(output.cast("i").tolist()), [], []
-        at, end = 0, len(words)
+        self._loaded, layout, memory = None, self.layout, self.memory
+        settling = generator is not None
+        _CALL.pack_into(memory, layout.job, seat, settling, generator or 0, 0, -1, _NO_SEAT, 0, 0)
+        try:
+            procedure()
+        except binding.Trap as trap:
+            error, memory = self._error(trap), self.memory
+            # A fault in listing the next moves is met again if anybody asks for them.
+            if _CALL.unpack_from(memory, layout.job)[4] < 0:
+                raise error from None
+        if self._sandbox.may_move:
+            memory = self.memory = self._sandbox.memory()
+        answer = _CALL.unpack_from(memory, layout.job)
+        if layout.end + 4 * (end := answer[4]) > len(memory):
+            memory = self.memory = self._sandbox.memory()
+        words = _INTEGERS[end](memory, layout.end)
+        at, log, outcomes = 0, [], []
         while at < end:
             if (size := words[at]) < 0:
                 outcomes.append((-size - 1, words[at + 1]))
                 at += 2
             else:
                 log.append(words[at + 1 : (at := at + 1 + size)])
-        state = array("i")
-        state.frombytes(self.memory[: self.layout.state_size])
-        self._loaded = state
-        return Transition(state, log, outcomes, None if generator is None else after, work)
+        self._listed, self._loaded = answer[5:], (state := array("i"))
+        state.frombytes(memory[: layout.state_size])
+        return Transition(state, log, outcomes, answer[2] if settling else None, answer[3])
 
-    def _candidate(self, move: tuple[int, ...]) -> Candidate:
-        """A move as the module numbers it, among all options, as a candidate of its decision."""
-        layout, option = self.layout, move[0]
-        first = max(first for first in layout.first_options if first <= option)
-        return option - first, *move[1 : 1 + len(layout.options[option].picks)]
+
+def _candidate(layout: Layout, move: tuple[int, ...]) -> Candidate:
+    """A move as the module numbers it, among all options, as a candidate of its decision."""
+    first = layout.first_options[bisect(layout.first_options, move[0]) - 1]
+    return move[0] - first, *move[1 : 1 + len(layout.options[move[0]].picks)]

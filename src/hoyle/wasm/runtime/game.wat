@@ -1,29 +1,9 @@
-;; The full build as Python drives it. A call costs as much as many moves, so these exports take
-;; their arguments from the record at `job` and answer there, and one call makes a move and plays
-;; the chance after it. The record is `_CALL` in stepper.py.
-
-;; Lists a seat's legal moves, each padded with zeros. There may be none.
-(func (export "list") (local $at i32) (local $end i32) (local $word i32) (local $arguments i32)
-  (call $clear)
-  (call $attend (i32.load (i32.const {JOB})))
-  (local.set $end (call $find_legal))
-  (local.set $at (i32.const {MOVES}))
-  (block $done (loop $moves
-    (br_if $done (i32.eq (local.get $at) (local.get $end)))
-    (local.set $arguments
-      (i32.load offset={ARITIES} (i32.shl (i32.load (local.get $at)) (i32.const 2))))
-    (local.set $word (i32.const 0))
-    (loop $words
-      (call $write (select (i32.load (local.get $at)) (i32.const 0)
-        (i32.le_u (local.get $word) (local.get $arguments))))
-      (local.set $at (i32.add (local.get $at) (i32.const 4)))
-      (br_if $words (i32.lt_u (local.tee $word (i32.add (local.get $word) (i32.const 1)))
-        (i32.shr_u (i32.const {RECORD}) (i32.const 2)))))
-    (br $moves)))
-  (call $answer))
+;; The full build as Python drives it. A call costs more than a move, so these exports take their
+;; arguments from the record at `job` and answer there. One call makes a move, plays the chance
+;; after it, and lists the moves of the seat that is then asked. See `_CALL` in stepper.py.
 
 (func (export "begin")
-  (call $clear) (call $open) (call $settle))
+  (call $clear) (call $open) (call $go_on))
 
 ;; Makes the move at `move`. For the seat -1, that is chance's outcome.
 (func (export "advance") (local $seat i32)
@@ -32,11 +12,15 @@
   (if (i32.lt_s (local.tee $seat (i32.load (i32.const {JOB}))) (i32.const 0))
     (then (call $fall (i32.load (i32.const {MOVE}))))
     (else (call $make (local.get $seat) (i32.const {MOVE}))))
-  (call $settle))
+  (call $go_on))
+
+(func (export "list")
+  (call $clear) (call $list (i32.load (i32.const {JOB}))))
 
 ;; Plays chance, if the caller asks for that. Among the events, each outcome is two integers: minus
-;; the `CHANCE` slot, and how it fell.
-(func $settle (local $outcome i32)
+;; the `CHANCE` slot, and how it fell. The answer is complete before any moves are listed, so that a
+;; fault in listing them does not spoil it.
+(func $go_on (local $outcome i32) (local $seat i32)
   (global.set $generator (i64.load offset=8 (i32.const {JOB})))
   (block $done (loop $chances
     (br_if $done (i32.eqz (i32.load offset=4 (i32.const {JOB}))))
@@ -46,8 +30,27 @@
     (call $fall (local.get $outcome))
     (br $chances)))
   (i64.store offset=8 (i32.const {JOB}) (global.get $generator))
-  (call $answer))
+  (i64.store offset=16 (i32.const {JOB}) (global.get $work))
+  (i32.store offset=24 (i32.const {JOB}) (call $written))
+  (if (i32.load (i32.const {CHANCE})) (then (return)))
+  (if (i32.ge_s (local.tee $seat (call $asked)) (i32.const 0))
+    (then (call $list (local.get $seat)))))
 
-(func $answer
-  (i32.store (i32.const {JOB}) (call $written))
-  (i64.store offset=16 (i32.const {JOB}) (global.get $work)))
+;; Leaves a seat's legal moves at `moves`, each padded with zeros. There may be none.
+(func $list (param $seat i32) (local $at i32) (local $end i32) (local $unused i32)
+  (call $attend (local.get $seat))
+  (local.set $end (call $find_legal))
+  (local.set $at (i32.const {MOVES}))
+  (block $done (loop $moves
+    (br_if $done (i32.eq (local.get $at) (local.get $end)))
+    (local.set $unused (i32.add (local.get $at)
+      (i32.load offset={MOVE_SIZES} (i32.shl (i32.load (local.get $at)) (i32.const 2)))))
+    (local.set $at (i32.add (local.get $at) (i32.const {RECORD})))
+    (loop $words
+      (br_if $moves (i32.eq (local.get $unused) (local.get $at)))
+      (i32.store (local.get $unused) (i32.const 0))
+      (local.set $unused (i32.add (local.get $unused) (i32.const 4)))
+      (br $words))))
+  (i32.store offset=28 (i32.const {JOB}) (local.get $seat))
+  (i32.store offset=32 (i32.const {JOB}) (local.get $end))
+  (i64.store offset=36 (i32.const {JOB}) (global.get $work)))
