@@ -5,11 +5,12 @@ and a game can pass from one engine to another between any two moves. Given the 
 every engine gives the same answer, or raises the same `PlayFault`. Seats are given by their index.
 """
 
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Protocol
 
-from attrs import frozen
+from attrs import define, frozen
 
 from hoyle.core.decisions import Candidate, Option
 from hoyle.core.program import Program
@@ -27,13 +28,45 @@ BY_CHANCE = -1
 """Chance's place among the indexes of seats. Its candidates are `(0, outcome)`."""
 
 
-class Transition(NamedTuple):
-    """Where a move has led, and what happened on the way."""
+Trace = Sequence[int]
+"""Records laid end to end, each after its length. It is unpacked only if somebody reads it.
+
+Each chance that the engine played is among them as `(-1 - chance, outcome)`.
+"""
+
+
+def packed(records: Iterable[Record]) -> Trace:
+    return array("i", [word for record in records for word in (len(record), *record)])
+
+
+def _unpacked(trace: Trace) -> Iterator[Record]:
+    at = 0
+    while at < len(trace):
+        yield tuple(trace[at + 1 : (at := at + 1 + trace[at])])
+
+
+@define(eq=False, repr=False, weakref_slot=False)
+class Traced:
+    """Something with a trace. Such classes are not frozen only because that slows every move."""
+
+    trace: Trace
+
+    @property
+    def log(self) -> list[Record]:
+        """The events."""
+        return [record for record in _unpacked(self.trace) if record[0] >= 0]
+
+    @property
+    def outcomes(self) -> list[Outcome]:
+        """The chance that the engine played."""
+        return [(-1 - record[0], record[1]) for record in _unpacked(self.trace) if record[0] < 0]
+
+
+@define(eq=False, repr=False, weakref_slot=False)
+class Transition(Traced):
+    """What happened in a move, and where it has led."""
 
     state: State
-    log: list[Record]
-    outcomes: Sequence[Outcome]
-    """The chance that the engine played."""
     generator: int | None
     """The random generator's state afterwards, if the engine was given one."""
     work: int

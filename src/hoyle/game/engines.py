@@ -1,10 +1,9 @@
 """Chooses between the engines, and changes over to the compiled one once that pays."""
 
-import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from time import perf_counter
 from typing import TypeVar
 
@@ -20,15 +19,6 @@ Result = TypeVar("Result")
 
 _SECONDS_BEFORE_COMPILING = 0.25
 """About what it takes to compile a ruleset, so that compiling at worst doubles the time spent."""
-
-_compiling = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    # A child that was forked in mid-compilation would inherit locks that nobody releases.
-    os.register_at_fork(
-        before=_compiling.acquire,
-        after_in_parent=_compiling.release,
-        after_in_child=_compiling.release,
-    )
 
 
 class Engines:
@@ -55,11 +45,11 @@ class Engines:
         warming = name is None and wasm.available()
         return _Warming(self._program, self) if warming else self.named(name)
 
-    def change_over(self) -> None:
+    def change_over(self, compiled: Engine) -> None:
         """Compiles the program and makes that the default. One that cannot be stays interpreted."""
-        with _compiling, suppress(HoyleError, MemoryError):
-            self.compiled.start(None)
-            self._by_name[None] = self.compiled
+        with suppress(HoyleError, MemoryError):
+            compiled.start(None)
+            self._by_name[None] = compiled
 
 
 class _Warming(Interpreter):
@@ -86,7 +76,8 @@ class _Warming(Interpreter):
         if self._seconds_left < 0:
             self._seconds_left = float("inf")
             with suppress(RuntimeError):  # The system has no thread to spare, or Python is exiting.
-                threading.Thread(target=self._engines.change_over, daemon=True).start()
+                change_over = partial(self._engines.change_over, self._engines.compiled)
+                threading.Thread(target=change_over, daemon=True).start()
         return result
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 
 from attrs import field, fields_dict, frozen
 
-from hoyle.core.engine import Record
 from hoyle.core.things import Cell
 
 Detail = Cell | tuple[Cell, ...]
@@ -16,7 +15,7 @@ class _Deferred:
     """Gives an event room for a function that words it, which is no field and is not pickled."""
 
     __slots__ = ("_wording",)
-    _wording: "tuple[Callable[[Record], Event | None], Record]"
+    _wording: tuple[Any, ...]
 
 
 @frozen
@@ -62,8 +61,8 @@ class Event(_Deferred):
             """Python comes here for a field that is not set, as none is in a blank event."""
             if name not in fields_dict(Event):
                 raise AttributeError(f"'Event' object has no attribute {name!r}")
-            word, record = self._wording
-            worded = word(record)
+            word, *arguments = self._wording
+            worded = word(*arguments)
             for each in fields_dict(Event):
                 object.__setattr__(self, each, getattr(worded, each))
             return getattr(worded, name)
@@ -71,4 +70,4 @@ class Event(_Deferred):
 
 blank_event: Callable[[], Event] = partial(object.__new__, Event)
 defer: Callable[[Event, object], None] = vars(_Deferred)["_wording"].__set__
-"""Gives a blank event a function and a record, by which it is worded when it is first read."""
+"""Gives a blank event a function and its arguments, by which it is worded when it is first read."""

@@ -40,19 +40,6 @@ class NoLegalMove(PlayFault):
     """A seat is asked, and has no legal move."""
 
 
-class _Position:
-    """A state, and what has been worked out about it. Copies of a game share it."""
-
-    __slots__ = ("legal", "state", "to_move", "work")
-
-    def __init__(self, setup: Setup, state: State) -> None:
-        self.state = state
-        self.to_move = setup.to_move(state)
-        self.legal: dict[str | None, tuple[Move, ...]] = {}
-        self.work = 0
-        """What it has taken to list moves here."""
-
-
 class Game:
     """A game in progress, made by `Rules.new_game` or `hoyle.restore`.
 
@@ -71,14 +58,25 @@ class Game:
     <Move x: place cell.2.2>
     """
 
-    __slots__ = ("_engine_name", "_generator", "_manual", "_position", "_rules", "_setup", "_step")
+    __slots__ = (
+        "_engine_name",
+        "_generator",
+        "_legal",
+        "_listing_work",
+        "_manual",
+        "_rules",
+        "_setup",
+        "_state",
+        "_step",
+        "_to_move",
+    )
 
     def __init__(
         self,
         rules: "Rules | None",
         setup: Setup,
         engine_name: str | None,
-        position: _Position,
+        state: State,
         step: Step,
         generator: int,
         manual: bool,
@@ -86,7 +84,11 @@ class Game:
         self._rules = rules
         self._setup = setup
         self._engine_name = engine_name
-        self._position = position
+        self._state = state
+        self._to_move = setup.to_move(state)
+        self._legal: dict[str | None, tuple[Move, ...]] = {}
+        """The moves that have been listed in this state, by the seat as the caller gave it."""
+        self._listing_work = 0
         self._step = step
         self._generator = generator
         self._manual = manual
@@ -106,22 +108,22 @@ class Game:
     @property
     def to_move(self) -> tuple[str, ...]:
         """The seats that owe a decision, or `("chance",)`, or `()` once the game is over."""
-        return self._position.to_move
+        return self._to_move
 
     @property
     def over(self) -> bool:
         """Whether the game has ended."""
-        return self._position.state[OVER] != 0
+        return self._state[OVER] != 0
 
     @property
     def winners(self) -> tuple[str, ...]:
         """The seats that have won: none before the end, and none in a draw."""
-        return self._setup.views.winners(self._position.state)
+        return self._setup.views.winners(self._state)
 
     @property
     def scores(self) -> dict[str, int]:
         """Each seat's score, which may count what is hidden."""
-        return dict(zip(self.seats, self._engine.scores(self._position.state), strict=True))
+        return dict(zip(self.seats, self._engine.scores(self._state), strict=True))
 
     @property
     def moves_made(self) -> int:
@@ -130,15 +132,14 @@ class Game:
 
     def legal_moves(self, seat: str | None = None) -> tuple[Move, ...]:
         """A seat's moves, in a stable order. `seat` is optional where only one is to move."""
-        position = self._position
-        moves = position.legal.get(seat) if seat is None or type(seat) is str else None
+        moves = self._legal.get(seat) if seat is None or type(seat) is str else None
         if moves is None:
             index = self._mover(seat)
             try:
                 moves = () if index is None else self._list(index)
             except PlayFault as fault:
                 raise _blamed(fault, self._step.move) from None
-            position.legal[seat] = moves
+            self._legal[seat] = moves
         return moves
 
     def parse_move(self, move: Move | str, seat: str | None = None) -> Move:
@@ -158,9 +159,9 @@ class Game:
             raise IllegalMove("not_to_move", f"It is for {listed(self.to_move)} to move.")
         setup, legal = self._setup, self.legal_moves(seat)
         if index == BY_CHANCE:
-            return move_parsing.find_outcome(setup.notation, self._position.state, legal, str(move))
+            return move_parsing.find_outcome(setup.notation, self._state, legal, str(move))
         return move_parsing.find_move(
-            setup.notation, self._engine, self._position.state, index, legal, str(move)
+            setup.notation, self._engine, self._state, index, legal, str(move)
         )
 
     def why_not(self, move: Move | str, seat: str | None = None) -> IllegalMove | None:
@@ -177,7 +178,7 @@ class Game:
         After an `IllegalMove` or a `PlayFault`, the game is as it was.
         """
         # A move that has just been listed needs no second look.
-        for legal in self._position.legal.get(None, ()) if seat is None else ():
+        for legal in self._legal.get(None, ()) if seat is None else ():
             if legal is move:
                 break
         else:
@@ -185,7 +186,7 @@ class Game:
         setup, seat_index = self._setup, self._setup.indexes[legal.seat]
         try:
             transition = setup.engines.for_game(self._engine_name).play(
-                self._position.state,
+                self._state,
                 seat_index,
                 legal._candidate,
                 None if self._manual else self._generator,
@@ -194,13 +195,13 @@ class Game:
             raise _blamed(fault, legal) from None
         self._record(legal, transition)
         eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
-        return setup.views.deferred_events(transition.log, eyes)
+        return setup.views.deferred_events(transition.trace, eyes)
 
     def view(self, seat: Viewer) -> dict[str, Any]:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
         # A score can count hidden cards, so none is shown before the end.
         scores = self.scores if self.over else None
-        return self._setup.views.view(self._position.state, seat, self.to_move, scores)
+        return self._setup.views.view(self._state, seat, self.to_move, scores)
 
     def history(self, seat: Viewer) -> list[dict[str, Any]]:
         """Every event so far as that viewer saw it, ready for JSON."""
@@ -218,20 +219,22 @@ class Game:
 
         It leaves out what no rule will read again, such as the arguments of the latest move.
         """
-        return self._setup.liveness.canonical(self._position.state)
+        return self._setup.liveness.canonical(self._state)
 
     def copy(self, seed: int | None = None) -> "Game":
         """An independent game with the same past. Its chance falls alike, unless given a seed."""
         generator = self._generator if seed is None else generator_for(seed).state
-        return self._at(self._position, self._step, generator)
+        copy = self._at(self._state, self._step, generator)
+        copy._legal = self._legal
+        return copy
 
     def undo(self) -> Move:
         """Takes back the latest move with the chance that followed it, and gives that move."""
         step = self._step
         if step.before is None or step.move is None:
             raise UsageError("there is no move to undo")
-        setup = self._setup
-        self._position = _Position(setup, history.state_before(setup, self._engine, step))
+        self._state = history.state_before(self._setup, self._engine, step)
+        self._to_move, self._legal = self._setup.to_move(self._state), {}
         self._step, self._generator = step.before, step.generator
         return step.move
 
@@ -256,18 +259,18 @@ class Game:
 
     def replay(self) -> Iterator["Game"]:
         """A copy of the game as it stood after the set-up, and then after each move."""
-        setup, steps, state = self._setup, history.steps_to(self._step), self._position.state
+        setup, steps, state = self._setup, history.steps_to(self._step), self._state
         if steps[1:]:
             state = history.state_before(setup, self._engine, steps[1])
         generators = [*(step.generator for step in steps[1:]), self._generator]
         for step, generator in zip(steps, generators, strict=True):
             if step.move is not None:
                 state = history.replayed(setup, self._engine, state, [step])
-            yield self._at(_Position(setup, state), step, generator)
+            yield self._at(state, step, generator)
 
     def playouts(self, games: int, seed: int | None = None, engine: str | None = None) -> Playouts:
         """Plays random games on from this position, which stays as it is."""
-        return run_playouts(self._setup, games, seed, engine, self._position.state)
+        return run_playouts(self._setup, games, seed, engine, self._state)
 
     def dumps(self) -> str:
         """The game as JSON text for `hoyle.restore`. It holds every secret, and the seed."""
@@ -307,14 +310,14 @@ class Game:
     def _engine(self) -> Engine:
         return self._setup.engines.for_game(self._engine_name)
 
-    def _at(self, position: _Position, step: Step, generator: int) -> "Game":
+    def _at(self, state: State, step: Step, generator: int) -> "Game":
         return Game(
-            self._rules, self._setup, self._engine_name, position, step, generator, self._manual
+            self._rules, self._setup, self._engine_name, state, step, generator, self._manual
         )
 
     def _mover(self, seat: str | None) -> int | None:
         """The index of the seat that is meant, or `None` if it is not to move."""
-        to_move, indexes = self._position.to_move, self._setup.indexes
+        to_move, indexes = self._to_move, self._setup.indexes
         if seat is None:
             if len(to_move) > 1:
                 raise UsageError(f"{listed(to_move)} are to move, so say which with `seat=`")
@@ -325,15 +328,14 @@ class Game:
 
     def _list(self, seat: int) -> tuple[Move, ...]:
         """The legal moves of chance, or of a seat that is to move."""
-        setup, position = self._setup, self._position
-        state = position.state
+        setup, state = self._setup, self._state
         if seat == BY_CHANCE:
             outcomes = self._engine.outcomes(state)
-            position.work += len(outcomes)
+            self._listing_work = len(outcomes)
             return chance_moves(setup.names, setup.program.chances[state[CHANCE] - 1], outcomes)
         asked = state[ASKED + seat]
         candidates, work = setup.engines.for_game(self._engine_name).legal(state, seat)
-        position.work += work + len(candidates)
+        self._listing_work = work + len(candidates)
         if not candidates:
             span = setup.program.decisions[asked - 1].site.span
             raise NoLegalMove([Problem(span, faults.stuck(setup.program, seat))])
@@ -342,23 +344,23 @@ class Game:
     def _record(self, move: Move, transition: Transition) -> None:
         """Moves on to where a move has led."""
         setup, step, before = self._setup, self._step, self._generator
-        state, log, outcomes, generator, _ = transition
-        self._generator = after = before if generator is None else generator
-        checkpoint = None if step.number % setup.checkpoint_gap else self._position.state
-        self._step = Step(step, step.number + 1, move, outcomes, log, before, after, checkpoint)
-        self._position = _Position(setup, state)
+        self._generator = after = before if transition.generator is None else transition.generator
+        checkpoint = None if step.number % setup.checkpoint_gap else self._state
+        self._step = Step(transition.trace, step, step.number + 1, move, before, after, checkpoint)
+        self._state = state = transition.state
+        self._to_move, self._legal = setup.to_move(state), {}
 
     def _play_again(self, move: Move, choose: Chooser) -> int:
         """Makes a saved move, with the chance that followed it, and gives the work that it took."""
-        setup, engine, position = self._setup, self._engine, self._position
+        setup, engine = self._setup, self._engine
         try:
-            after = engine.play(position.state, setup.indexes[move.seat], move._candidate, None)
+            after = engine.play(self._state, setup.indexes[move.seat], move._candidate, None)
             if not self._manual:
                 after = history.settled(setup, engine, after, self._generator, choose)
         except PlayFault as fault:
             raise _blamed(fault, move) from None
         self._record(move, after)
-        return position.work + after.work
+        return self._listing_work + after.work
 
 
 def _blamed(fault: PlayFault, move: Move | None) -> PlayFault:
@@ -376,8 +378,8 @@ def _begun(
     manual: bool,
 ) -> Game:
     after = generator if start.generator is None else start.generator
-    first = Step(None, 0, None, start.outcomes, start.log, generator, after, None)
-    return Game(rules, setup, engine, _Position(setup, start.state), first, after, manual)
+    first = Step(start.trace, None, 0, None, generator, after, None)
+    return Game(rules, setup, engine, start.state, first, after, manual)
 
 
 def new_game(
@@ -397,7 +399,7 @@ def game_at(
     engine: str | None = None,
 ) -> Game:
     """A game with no past at an arranged state, as for an example or a bot's guess at the world."""
-    generator, start = generator_for(seed).state, Transition(tuple(state), [], (), None, 0)
+    generator, start = generator_for(seed).state, Transition((), tuple(state), None, 0)
     if not manual:
         start = history.settled(setup, setup.engines.for_game(engine), start, generator)
     return _begun(None, setup, engine, start, generator, manual)
@@ -455,7 +457,7 @@ def setup_of(game: Game) -> Setup:
 
 def state_of(game: Game) -> State:
     """A game's whole state, as its engine takes it."""
-    return game._position.state
+    return game._state
 
 
 def latest_step(game: Game) -> Step:

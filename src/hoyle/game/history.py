@@ -1,11 +1,12 @@
 """A game's past: a list of steps, linked backward, which copies of the game share."""
 
+from array import array
 from collections.abc import Callable, Iterable, Sequence
 
 from attrs import define
 
 from hoyle.core.decisions import Chance
-from hoyle.core.engine import BY_CHANCE, Engine, Outcome, Record, State, Transition
+from hoyle.core.engine import BY_CHANCE, Engine, State, Traced, Transition, packed
 from hoyle.core.generator import Generator
 from hoyle.core.program import CHANCE
 from hoyle.game.moves import Move, candidate_of
@@ -16,18 +17,12 @@ Chooser = Callable[[Chance, Sequence[int]], int]
 
 
 @define(eq=False, repr=False, weakref_slot=False)
-class Step:
-    """A move and all that followed it up to the next. The first step is the set-up, with no move.
-
-    A step never changes. It is not frozen only because that would slow every move.
-    """
+class Step(Traced):
+    """A move and all that followed it up to the next. The first is the set-up, with no move."""
 
     before: "Step | None"
     number: int
     move: Move | None
-    outcomes: Sequence[Outcome]
-    """The chance that the engine played."""
-    log: list[Record]
     generator: int
     """The generator's state as the step began."""
     left: int
@@ -72,15 +67,14 @@ def settled(
 
     `choose` overrules the generator, which moves on all the same.
     """
-    state, log, work, stream = halted.state, [*halted.log], halted.work, Generator(generator)
-    outcomes = []
+    state, trace, work = halted.state, array("i", halted.trace), halted.work
+    stream = Generator(generator)
     while due := state[CHANCE]:
         possible = engine.outcomes(state)
         outcome = possible[stream.below(len(possible))]
         if choose is not None:
             outcome = choose(setup.program.chances[due - 1], possible)
-        outcomes.append((due - 1, outcome))
-        state, more, _, _, spent = engine.play(state, BY_CHANCE, (0, outcome), None)
-        log += more
-        work += spent
-    return Transition(state, log, outcomes, stream.state, work)
+        after = engine.play(state, BY_CHANCE, (0, outcome), None)
+        trace.extend((*packed([(-due, outcome)]), *after.trace))
+        state, work = after.state, work + after.work
+    return Transition(trace, state, stream.state, work)

@@ -1,6 +1,7 @@
 """What all the games of one program share."""
 
 from functools import cached_property
+from operator import itemgetter
 
 from hoyle.analysis.liveness import Liveness
 from hoyle.cache import Memo
@@ -27,7 +28,7 @@ class Setup:
         self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
         self.menus = Memo(self._menu)
         """By a seat's index and its `ASKED` slot, the move for each candidate."""
-        self._asked = slice(CHANCE, ASKED + len(names.seats))
+        self._asked = itemgetter(*range(CHANCE, ASKED + len(names.seats)))
         self._to_move = Memo(self._name_asked)
         # Checkpoints cost about the same for each move, whatever the size of the state.
         self.checkpoint_gap = min(len(program.initial) // 64 + 1, 256)
@@ -39,7 +40,7 @@ class Setup:
 
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""
-        return self._to_move[tuple(state[self._asked])]
+        return self._to_move[self._asked(state)]
 
     def legal_moves(self, m: list[int], seat: int) -> tuple[Move, ...]:
         if seat == BY_CHANCE:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
-from hoyle.core.engine import Record, State
+from hoyle.core.engine import Record, State, Trace
 from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program
 from hoyle.core.things import Cell
 from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, EventType, Field, Sort
@@ -63,7 +63,7 @@ class Views:
         self._names = names
         self._open = Memo[Record, Event | None](partial(self._tell, False), _MOST_EVENTS)
         self._veiled = Memo[Record, Event | None](partial(self._tell, True), _MOST_EVENTS)
-        self._word_open, self._word_veiled = self._open.__getitem__, self._veiled.__getitem__
+        self._has_veil = [event.veiled is not None for event in program.events]
         self._visible = Memo(self._visible_to)
         self._faces = Memo(names.card, len(program.things))
         self._tellings = Memo(self._telling)
@@ -87,17 +87,16 @@ class Views:
                 seen.append(event)
         return tuple(seen)
 
-    def deferred_events(self, log: Iterable[Record], eyes: int) -> tuple[Event, ...]:
+    def deferred_events(self, trace: Trace, eyes: int) -> tuple[Event, ...]:
         """The same as `events`, but each is worded only if it is read, as most never are."""
-        seen = []
-        for record in log:
-            if record[1] & eyes == eyes:
-                defer(event := blank_event(), (self._word_open, record))
-            elif self._program.events[record[0]].veiled is not None:
-                defer(event := blank_event(), (self._word_veiled, record))
-            else:
-                continue
-            seen.append(event)
+        seen, at, end, source = [], 0, len(trace), (self, trace, eyes)
+        while at < end:
+            if (index := trace[at + 1]) >= 0 and (
+                self._has_veil[index] or trace[at + 2] & eyes == eyes
+            ):
+                defer(event := blank_event(), (_worded, source, at))
+                seen.append(event)
+            at += 1 + trace[at]
         return tuple(seen)
 
     def view(
@@ -239,6 +238,11 @@ class Views:
         if field.sort is Sort.VARIABLE and (piece := names.variables[number].piece):
             details.append(("piece", names.things[piece]))
         return tuple(details), names.words(field.sort, number)
+
+
+def _worded(source: tuple[Views, Trace, int], at: int) -> Event:
+    views, trace, eyes = source
+    return views.events([tuple(trace[at + 1 : at + 1 + trace[at]])], eyes)[0]
 
 
 def prompt(decision: Decision, picked: list[dict[str, Any]]) -> dict[str, Any]:

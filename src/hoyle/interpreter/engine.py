@@ -14,6 +14,7 @@ from hoyle.core.engine import (
     State,
     Tally,
     Transition,
+    packed,
 )
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
@@ -152,7 +153,8 @@ class Interpreter:
 
     def _settled(self, m: Memory, log: list[Record], generator: int | None) -> Transition:
         machine = self.machine
-        if generator is None:
-            return Transition(machine.state(m), log, (), None, m[machine.layout.work])
-        outcomes = machine.settle(m, stream := Generator(generator), log)
-        return Transition(machine.state(m), log, outcomes, stream.state, m[machine.layout.work])
+        if generator is not None:
+            outcomes = machine.settle(m, stream := Generator(generator), log)
+            log += [(-1 - chance, outcome) for chance, outcome in outcomes]
+            generator = stream.state
+        return Transition(packed(log), machine.state(m), generator, m[machine.layout.work])

@@ -1,8 +1,10 @@
 """The compiled engine."""
 
+import os
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import Counts, Listing, Objection, Results, State, Tally, Transition
@@ -12,6 +14,26 @@ from hoyle.wasm.host import Instance, Native
 from hoyle.wasm.layout import Build
 from hoyle.wasm.module import compile_module
 from hoyle.wasm.stepper import Stepper
+
+_compiling = threading.Lock()
+if hasattr(os, "register_at_fork"):
+    # A child that was forked in mid-compilation would inherit locks that nobody releases.
+    os.register_at_fork(
+        before=_compiling.acquire,
+        after_in_parent=_compiling.release,
+        after_in_child=_compiling.release,
+    )
+
+
+class _PerThread(threading.local):
+    """Gives each thread an instance of its own."""
+
+    def __init__(self, native: Callable[[], Native]) -> None:
+        self._native = native
+
+    def __getattr__(self, name: str) -> Stepper:
+        self.stepper = stepper = Stepper(self._native())
+        return stepper
 
 
 class Engine:
@@ -25,61 +47,39 @@ class Engine:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._natives: dict[Build, Native] = {}
-        self._compiling = threading.Lock()
         self._idle: dict[Build, list[Instance]] = {Build.PLAYOUTS: [], Build.COUNTING: []}
-        self._steppers: list[Stepper] = []
-        """Those that nobody is using. One that meets an error is never put back."""
+        self._own = _PerThread(partial(_native, program, self._natives, Build.FULL))
 
     def __reduce__(self) -> tuple[type["Engine"], tuple[Program]]:
         return Engine, (self._program,)
 
-    def prepare(self, build: Build) -> Native:
-        """Compiles a build now, and not on its first use."""
-        if build not in self._natives:
-            with self._compiling:
-                if build not in self._natives:
-                    self._natives[build] = Native(compile_module(self._program, build))
-        return self._natives[build]
-
     def start(self, generator: int | None) -> Transition:
         """Begins a game."""
-        transition = (stepper := self._stepper()).start(generator)
-        self._steppers.append(stepper)
-        return transition
+        return self._own.stepper.start(generator)
 
     def legal(self, state: State, seat: int) -> Listing:
         """The legal moves of a seat that is asked."""
-        listing = (stepper := self._stepper()).legal(state, seat)
-        self._steppers.append(stepper)
-        return listing
+        return self._own.stepper.legal(state, seat)
 
     def outcomes(self, state: State) -> Sequence[int]:
         """How the chance that is due can fall."""
-        outcomes = (stepper := self._stepper()).outcomes(state)
-        self._steppers.append(stepper)
-        return outcomes
+        return self._own.stepper.outcomes(state)
 
     def play(
         self, state: State, seat: int, candidate: Candidate, generator: int | None
     ) -> Transition:
         """Makes a legal move."""
-        transition = (stepper := self._stepper()).play(state, seat, candidate, generator)
-        self._steppers.append(stepper)
-        return transition
+        return self._own.stepper.play(state, seat, candidate, generator)
 
     def why_not(
         self, state: State, seat: int, option: int, wanted: Sequence[int | None]
     ) -> Objection | None:
         """Why no move of an option with the wanted arguments can be finished."""
-        objection = (stepper := self._stepper()).why_not(state, seat, option, wanted)
-        self._steppers.append(stepper)
-        return objection
+        return self._own.stepper.why_not(state, seat, option, wanted)
 
     def scores(self, state: State) -> Sequence[int]:
         """Each seat's score."""
-        scores = (stepper := self._stepper()).scores(state)
-        self._steppers.append(stepper)
-        return scores
+        return self._own.stepper.scores(state)
 
     def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
         """Plays games `first` onward of a seed's run, from the beginning or from a state."""
@@ -139,13 +139,7 @@ class Engine:
         try:
             return self._idle[build].pop()
         except IndexError:
-            return Instance(self.prepare(build))
-
-    def _stepper(self) -> Stepper:
-        try:
-            return self._steppers.pop()
-        except IndexError:
-            return Stepper(self.prepare(Build.FULL))
+            return Instance(_native(self._program, self._natives, build))
 
     def _counts(self, instance: Instance) -> Counts:
         program, layout = self._program, instance.layout
@@ -159,6 +153,15 @@ class Engine:
             chosen=instance.read("q", layout.chosen_counts, len(program.things)),
             cards_moved=instance.read("q", layout.card_counts, program.cards + 1),
         )
+
+
+def _native(program: Program, natives: dict[Build, Native], build: Build) -> Native:
+    """A build as machine code, which is compiled on its first use."""
+    if build not in natives:
+        with _compiling:
+            if build not in natives:
+                natives[build] = Native(compile_module(program, build))
+    return natives[build]
 
 
 def _play(instance: Instance, starts: Sequence[State], reserved: int, **job: int) -> None:

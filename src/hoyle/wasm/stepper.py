@@ -18,14 +18,10 @@ _CALL = struct.Struct("<iiQqiiiq")
 """The record at `job` that `runtime/game.wat` reads and writes.
 
 In: the seat, whether to play chance, and the generator's state, which also comes out. Out: the
-work of the move and the length of its log, or -1; and then the seat whose moves are listed, or -1,
+work of the move and the length of its trace, or -1; and then the seat whose moves are listed, or -1,
 with the end of that list and the work of finding it.
 """
 _NO_SEAT = -1
-_INTEGERS = Memo[int, Callable[[memoryview, int], tuple[int, ...]]](
-    lambda count: struct.Struct(f"<{count}i").unpack_from, 1000
-)
-"""For each count, a function that reads so many integers."""
 
 
 class Stepper(Instance):
@@ -123,19 +119,13 @@ class Stepper(Instance):
         if self._sandbox.may_move:
             memory = self.memory = self._sandbox.memory()
         answer = _CALL.unpack_from(memory, layout.job)
-        if layout.end + 4 * (end := answer[4]) > len(memory):
+        if (end := layout.end + 4 * answer[4]) > len(memory):
             memory = self.memory = self._sandbox.memory()
-        words = _INTEGERS[end](memory, layout.end)
-        at, log, outcomes = 0, [], []
-        while at < end:
-            if (size := words[at]) < 0:
-                outcomes.append((-size - 1, words[at + 1]))
-                at += 2
-            else:
-                log.append(words[at + 1 : (at := at + 1 + size)])
-        self._listed, self._loaded = answer[5:], (state := array("i"))
+        trace, state = array("i"), array("i")
+        trace.frombytes(memory[layout.end : end])
         state.frombytes(memory[: layout.state_size])
-        return Transition(state, log, outcomes, answer[2] if settling else None, answer[3])
+        self._listed, self._loaded = answer[5:], state
+        return Transition(trace, state, answer[2] if settling else None, answer[3])
 
 
 def _candidate(layout: Layout, move: tuple[int, ...]) -> Candidate:

@@ -17,14 +17,14 @@
 (func (export "list")
   (call $clear) (call $list (i32.load (i32.const {JOB}))))
 
-;; Plays chance, if the caller asks for that. Among the events, each outcome is two integers: minus
-;; the `CHANCE` slot, and how it fell. The answer is complete before any moves are listed, so that a
-;; fault in listing them does not spoil it.
+;; Plays chance, if the caller asks for that. The output is a `Trace`. The answer is complete
+;; before any moves are listed, so that a fault in listing them does not spoil it.
 (func $go_on (local $outcome i32) (local $seat i32)
   (global.set $generator (i64.load offset=8 (i32.const {JOB})))
   (block $done (loop $chances
     (br_if $done (i32.eqz (i32.load offset=4 (i32.const {JOB}))))
     (br_if $done (i32.eqz (i32.load (i32.const {CHANCE}))))
+    (call $write (i32.const 2))
     (call $write (i32.sub (i32.const 0) (i32.load (i32.const {CHANCE}))))
     (call $write (local.tee $outcome (call $draw)))
     (call $fall (local.get $outcome))
