@@ -6,7 +6,7 @@ import pytest
 import hoyle
 from hoyle.analysis.liveness import Liveness
 from hoyle.core.program import ASKED, CHANCE
-from hoyle.interpreter import Machine
+from hoyle.interpreter.machine import Machine
 
 CONSTRUCTS = sorted((Path(__file__).parent.parent / "language" / "constructs").glob("*.rules"))
 

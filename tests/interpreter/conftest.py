@@ -2,7 +2,7 @@ import pytest
 
 from hoyle.core.program import ASKED, Program
 from hoyle.core.things import Board, Thing
-from hoyle.interpreter import Machine
+from hoyle.interpreter.machine import Machine
 from hoyle.limits import Limits
 
 

@@ -11,9 +11,10 @@ from hoyle.core.engine import Objection
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.errors import PlayFault
+from hoyle.interpreter.machine import Machine
 from hoyle.interpreter.why_not import objection
 from hoyle.wasm.host import Instance, Native
-from hoyle.wasm.layout import OPEN, picks
+from hoyle.wasm.layout import OPEN
 
 
 def outcome_of(action):
@@ -33,7 +34,7 @@ class Lockstep:
 
     def __init__(self, program):
         self.program = program
-        self.machine = interpreter.Machine(program)
+        self.machine = Machine(program)
         self.module = wasm.compile_module(program, wasm.Build.FULL)
         self.instance = Instance(Native(self.module))
         self.layout = self.module.layout
@@ -72,14 +73,19 @@ class Lockstep:
     def decide(self, seat):
         first = self.layout.first_options[self.m[ASKED + seat] - 1]
 
+        def expected():
+            if found := self.machine.legal(self.m, seat):
+                return found
+            raise self.machine.stuck(self.m, seat)
+
         def legal():
             words, size = self.written("legal", seat), self.layout.record // 4
             return [
-                (words[at] - first, *words[at + 1 :][: len(picks(self.layout.options[words[at]]))])
+                (words[at] - first, *words[at + 1 :][: len(self.layout.options[words[at]].picks)])
                 for at in range(0, len(words), size)
             ]
 
-        move = self.rng.choice(self.same(lambda: self.machine.legal(self.m, seat), legal))
+        move = self.rng.choice(self.same(expected, legal))
         self.object(seat, first)
         self.instance.write("i", self.layout.move, (first + move[0], *move[1:]))
         self.step(lambda log: self.machine.make(self.m, seat, move, log), "play", seat)
@@ -88,7 +94,7 @@ class Lockstep:
         """Asks both why not a move at random, with some of its arguments left open."""
         options = self.machine.decision(self.m, seat).options
         index = self.rng.randrange(len(options))
-        arguments = picks(options[index])
+        arguments = options[index].picks
         wanted = [
             self.rng.choice(pick.values) if pick.values and self.rng.random() < 0.7 else None
             for pick in arguments

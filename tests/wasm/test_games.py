@@ -88,10 +88,9 @@ def test_both_engines_count_the_same_results(name):
 
 def test_a_game_changes_over_to_the_compiled_engine_and_plays_on_alike(monkeypatch):
     monkeypatch.setattr(engines, "_SECONDS_BEFORE_COMPILING", 0)
-    rules, others = hoyle.load("crazy_eights"), set(threading.enumerate())
+    rules = hoyle.load("crazy_eights")
     game = played(rules.new_game(seed=2), 3)
-    for thread in set(threading.enumerate()) - others:
-        thread.join()
+    engines.finish_compiling()
     expected = played(played(rules.new_game(seed=2, engine="interpreter"), 3), 30)
     monkeypatch.delattr(Interpreter, "play")
     assert played(game, 30).dumps() == expected.dumps()

@@ -17,6 +17,7 @@ from hoyle.interpreter import Interpreter
 
 Result = TypeVar("Result")
 
+_COMPILER = "hoyle-compiler"
 _SECONDS_BEFORE_COMPILING = 0.25
 """About what it takes to compile a ruleset, so that compiling at worst doubles the time spent."""
 
@@ -27,13 +28,17 @@ class Engines:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.interpreter = Interpreter(program)
+        self._compiled: wasm.Engine | None = None
         self._by_name = Memo(self._first)
         self.for_game: Callable[[str | None], Engine] = self._by_name.__getitem__
         """The engine for a game's next move, which waits for none that it did not ask for."""
 
-    @cached_property
+    @property
     def compiled(self) -> "wasm.Engine":
-        return wasm.Engine(self._program)
+        # `cached_property` has a lock, which a fork could catch the compiling thread holding.
+        if self._compiled is None:
+            self._compiled = wasm.Engine(self._program)
+        return self._compiled
 
     def named(self, name: str | None) -> Engine:
         """The engine that a caller asks for. With no name, it is the faster, at whatever wait."""
@@ -43,31 +48,30 @@ class Engines:
 
     def _first(self, name: str | None) -> Engine:
         warming = name is None and wasm.available()
-        return _Warming(self._program, self) if warming else self.named(name)
+        return _Warming(self._program, self.change_over) if warming else self.named(name)
 
-    def change_over(self, compiled: Engine) -> None:
+    def change_over(self) -> None:
         """Compiles the program and makes that the default. One that cannot be stays interpreted."""
         with suppress(HoyleError, MemoryError):
-            compiled.start(None)
-            self._by_name[None] = compiled
+            self.compiled.start(None)
+            self._by_name[None] = self.compiled
 
 
 class _Warming(Interpreter):
     """The first tier: interprets, and has the program compiled in a thread once it is hot."""
 
-    def __init__(self, program: Program, engines: Engines) -> None:
-        super().__init__(program, engines.interpreter)
-        self._engines = engines
+    def __init__(self, program: Program, compile_: Callable[[], None]) -> None:
+        super().__init__(program)
+        self._compile = compile_
         self._seconds_left = _SECONDS_BEFORE_COMPILING
 
     def legal(self, state: State, seat: int) -> Listing:
-        return self._timed(lambda: self._engines.interpreter.legal(state, seat))
+        return self._timed(partial(super().legal, state, seat))
 
     def play(
         self, state: State, seat: int, candidate: Candidate, generator: int | None
     ) -> Transition:
-        interpreter = self._engines.interpreter
-        return self._timed(lambda: interpreter.play(state, seat, candidate, generator))
+        return self._timed(partial(super().play, state, seat, candidate, generator))
 
     def _timed(self, work: Callable[[], Result]) -> Result:
         began = perf_counter()
@@ -76,9 +80,15 @@ class _Warming(Interpreter):
         if self._seconds_left < 0:
             self._seconds_left = float("inf")
             with suppress(RuntimeError):  # The system has no thread to spare, or Python is exiting.
-                change_over = partial(self._engines.change_over, self._engines.compiled)
-                threading.Thread(target=change_over, daemon=True).start()
+                threading.Thread(target=self._compile, name=_COMPILER, daemon=True).start()
         return result
+
+
+def finish_compiling() -> None:
+    """Waits for the threads that are compiling, as a process does well to before it forks."""
+    for thread in threading.enumerate():
+        if thread.name == _COMPILER:
+            thread.join()
 
 
 def checked_engine(name: str | None) -> str | None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import field, fields_dict, frozen
 
 from hoyle.core.things import Cell
+from hoyle.core.visibility import EventKind
 
 Detail = Cell | tuple[Cell, ...]
 
@@ -44,7 +45,7 @@ class Event(_Deferred):
             name: list(value) if isinstance(value, tuple) else value
             for name, value in self._details
         }
-        if self.kind == "move":
+        if self.kind == EventKind.MOVE:
             data["args"] = dict(self._args)
         return data
 

@@ -399,9 +399,13 @@ def game_at(
     engine: str | None = None,
 ) -> Game:
     """A game with no past at an arranged state, as for an example or a bot's guess at the world."""
-    generator, start = generator_for(seed).state, Transition((), tuple(state), None, 0)
-    if not manual:
-        start = history.settled(setup, setup.engines.for_game(engine), start, generator)
+    stream, start = generator_for(seed), Transition((), tuple(state), None, 0)
+    generator = stream.state
+    if state[CHANCE] and not manual:
+        playing = setup.engines.for_game(engine)
+        outcomes = playing.outcomes(state)
+        outcome = outcomes[stream.below(len(outcomes))]
+        start = playing.play(state, BY_CHANCE, (0, outcome), stream.state)
     return _begun(None, setup, engine, start, generator, manual)
 
 

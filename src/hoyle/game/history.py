@@ -61,19 +61,18 @@ def replayed(setup: Setup, engine: Engine, state: State, steps: Iterable[Step]) 
 
 
 def settled(
-    setup: Setup, engine: Engine, halted: Transition, generator: int, choose: Chooser | None = None
+    setup: Setup, engine: Engine, halted: Transition, generator: int, choose: Chooser
 ) -> Transition:
-    """Plays the chance that a transition halted at, for as long as it is due.
+    """Plays the chance that a transition halted at, as `choose` says, for as long as it is due.
 
-    `choose` overrules the generator, which moves on all the same.
+    The generator moves on as if it had chosen.
     """
     state, trace, work = halted.state, array("i", halted.trace), halted.work
     stream = Generator(generator)
     while due := state[CHANCE]:
         possible = engine.outcomes(state)
-        outcome = possible[stream.below(len(possible))]
-        if choose is not None:
-            outcome = choose(setup.program.chances[due - 1], possible)
+        stream.below(len(possible))
+        outcome = choose(setup.program.chances[due - 1], possible)
         after = engine.play(state, BY_CHANCE, (0, outcome), None)
         trace.extend((*packed([(-due, outcome)]), *after.trace))
         state, work = after.state, work + after.work

@@ -12,7 +12,7 @@ from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
 from hoyle.core.visibility import Sort
-from hoyle.game.names import Names, written
+from hoyle.game.names import Names, fill, label, written
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""
@@ -102,9 +102,7 @@ class Form:
 
     @cached_property
     def _quoted(self) -> bool:
-        """With two names that may hold spaces, only quotes can say where the first one ends."""
-        things = [pick.values for pick in self.picks if pick.sort is Sort.THING]
-        return sum(any(" " in self._names.things[n] for n in values) for values in things) > 1
+        return self._names.needs_quotes((pick.sort, pick.values) for pick in self.picks)
 
     def move(self, seat: str, candidate: Candidate) -> Move:
         given = list(zip(self.picks, candidate[1:], strict=True))
@@ -146,5 +144,4 @@ def chance_moves(names: Names, chance: Chance, outcomes: Sequence[int]) -> tuple
 
 
 def _label(action: str, words: Sequence[str]) -> str:
-    verb = action.replace("_", " ")
-    return f"{verb[:1].upper()}{verb[1:]} {', '.join(words)}".rstrip()
+    return fill(label(action, len(words)), words)

@@ -32,7 +32,6 @@ class Setup:
         self._to_move = Memo(self._name_asked)
         # Checkpoints cost about the same for each move, whatever the size of the state.
         self.checkpoint_gap = min(len(program.initial) // 64 + 1, 256)
-        self.machine, self.sight = self.engines.interpreter.machine, self.views
 
     @cached_property
     def liveness(self) -> Liveness:
@@ -41,18 +40,6 @@ class Setup:
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""
         return self._to_move[self._asked(state)]
-
-    def legal_moves(self, m: list[int], seat: int) -> tuple[Move, ...]:
-        if seat == BY_CHANCE:
-            chance = self.program.chances[m[CHANCE] - 1]
-            return moves.chance_moves(self.names, chance, self.machine.outcomes(m.copy()))
-        menu = self.menus[seat, m[ASKED + seat]]
-        return tuple(menu[candidate] for candidate in self.machine.legal(m.copy(), seat))
-
-    @cached_property
-    def opening(self) -> tuple[list[int], list[Record]]:
-        start = self.engines.interpreter.start(None)
-        return self.machine.memory(start.state), start.log
 
     def _name_asked(self, slots: tuple[int, ...]) -> tuple[str, ...]:
         chance, *asked = slots

@@ -104,7 +104,7 @@ class Views:
         state: State,
         viewer: Viewer,
         to_move: Sequence[str],
-        scores: dict[str, int] | None = None,
+        scores: dict[str, int] | None,
     ) -> dict[str, Any]:
         """What a viewer sees of a position."""
         visible = self._visible[self.eyes(viewer)]
@@ -260,6 +260,3 @@ def prompt(decision: Decision, picked: list[dict[str, Any]]) -> dict[str, Any]:
 def no_such_seat(name: object, seats: Sequence[str]) -> UsageError:
     shown = echoed(name)
     return UsageError(f"there is no seat {shown} in this game; the seats are {listed(seats)}")
-
-
-Sight = Views

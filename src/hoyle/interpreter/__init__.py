@@ -5,13 +5,6 @@ little and no move walks a tree. Closures keep nothing of any game: all that cha
 `Memory` that they are handed, so one `Machine` serves many games on many threads.
 """
 
-from hoyle.core.decisions import Candidate
-from hoyle.core.engine import Record
-from hoyle.interpreter.choices import picks
 from hoyle.interpreter.engine import Interpreter
-from hoyle.interpreter.machine import Machine
-from hoyle.interpreter.memory import Memory
 
-random_move = Machine.random_move
-
-__all__ = ["Candidate", "Interpreter", "Machine", "Memory", "Record", "picks", "random_move"]
+__all__ = ["Interpreter"]

@@ -28,53 +28,52 @@ from hoyle.interpreter.why_not import objection
 class Interpreter:
     """An `Engine` in pure Python. It can also `run` any block and `evaluate` any expression."""
 
-    def __init__(self, program: Program, sharing: "Interpreter | None" = None) -> None:
-        """It builds closures of its own, unless it is `sharing` those of another."""
+    def __init__(self, program: Program) -> None:
         self._program = program
-        self.machine: Machine = sharing.machine if sharing else Machine(program)
+        self._machine = Machine(program)
 
     def start(self, generator: int | None) -> Transition:
         return self.run(self._program.initial, 0, generator)
 
     def run(self, state: State, block: int, generator: int | None) -> Transition:
         """Plays on from a block, such as one that arranges an example's position."""
-        m, log = self.machine.memory(state), list[Record]()
-        self.machine.run(m, block, log)
+        m, log = self._machine.memory(state), list[Record]()
+        self._machine.run(m, block, log)
         return self._settled(m, log, generator)
 
     def legal(self, state: State, seat: int) -> Listing:
-        m = self.machine.memory(state)
-        return self.machine.find_legal(m, seat), m[self.machine.layout.work]
+        m = self._machine.memory(state)
+        return self._machine.legal(m, seat), m[self._machine.layout.work]
 
     def outcomes(self, state: State) -> Sequence[int]:
-        return self.machine.outcomes(self.machine.memory(state))
+        return self._machine.outcomes(self._machine.memory(state))
 
     def play(
         self, state: State, seat: int, candidate: Candidate, generator: int | None
     ) -> Transition:
-        m, log = self.machine.memory(state), list[Record]()
+        m, log = self._machine.memory(state), list[Record]()
         if seat == BY_CHANCE:
-            self.machine.fall(m, candidate[1], log)
+            self._machine.fall(m, candidate[1], log)
         else:
-            self.machine.make(m, seat, candidate, log)
+            self._machine.make(m, seat, candidate, log)
         return self._settled(m, log, generator)
 
     def why_not(
         self, state: State, seat: int, option: int, wanted: Sequence[int | None]
     ) -> Objection | None:
-        return objection(self.machine, self.machine.memory(state), seat, option, wanted)
+        return objection(self._machine, self._machine.memory(state), seat, option, wanted)
 
     def scores(self, state: State) -> Sequence[int]:
         return self.evaluate(state, self._program.scores)
 
     def evaluate(self, state: State, expressions: Sequence[Expression]) -> list[int]:
         """The value of each expression."""
-        m = self.machine.memory(state)
-        return [self.machine.evaluate(m, expression) for expression in expressions]
+        m = self._machine.memory(state)
+        return [self._machine.evaluate(m, expression) for expression in expressions]
 
     def random_move(self, state: State, seat: int, generator: Generator) -> Candidate:
         """The move that a playout would draw for a seat."""
-        return self.machine.random_move(self.machine.memory(state), seat, generator)
+        return self._machine.random_move(self._machine.memory(state), seat, generator)
 
     def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
         wins, decisions, draws = [0] * len(self._program.seats), 0, 0
@@ -127,7 +126,7 @@ class Interpreter:
         choices: bool = False,
     ) -> Iterator[tuple[State, int, int]]:
         """Each random game's last state, its decisions, and the legal moves of them all."""
-        machine, limits = self.machine, self._program.limits
+        machine, limits = self._machine, self._program.limits
         for index in range(games):
             generator = Generator.for_game(seed, first + index)
             m = machine.memory(starts[index % len(starts)] if starts else None)
@@ -141,7 +140,7 @@ class Interpreter:
                 if made >= limits.game_length:
                     raise fault(decision.site, faults.too_long(limits))
                 made += 1
-                offered += len(machine.find_legal(m, seat)) if choices else 0
+                offered += len(machine.legal(m, seat)) if choices else 0
                 move = machine.random_move(m, seat, generator)
                 machine.make(m, seat, move, log)
                 machine.settle(m, generator, log)
@@ -152,7 +151,7 @@ class Interpreter:
             yield machine.state(m), made, offered
 
     def _settled(self, m: Memory, log: list[Record], generator: int | None) -> Transition:
-        machine = self.machine
+        machine = self._machine
         if generator is not None:
             outcomes = machine.settle(m, stream := Generator(generator), log)
             log += [(-1 - chance, outcome) for chance, outcome in outcomes]

@@ -103,11 +103,6 @@ class Machine:
         return self.program.decisions[m[ASKED + seat] - 1]
 
     def legal(self, m: Memory, seat: int) -> list[Candidate]:
-        if found := self.find_legal(m, seat):
-            return found
-        raise self.stuck(m, seat)
-
-    def find_legal(self, m: Memory, seat: int) -> list[Candidate]:
         """The legal moves of a seat that is asked. There may be none."""
         for fallback in (False, True):
             found = self.candidates(m, seat, fallback)

@@ -17,6 +17,7 @@ from typing import Any
 from attrs import frozen
 
 from hoyle.errors import HoyleError
+from hoyle.game.engines import finish_compiling
 from hoyle.lab.batches import Series, play
 from hoyle.lab.totals import Totals
 
@@ -63,6 +64,7 @@ def local(workers: int) -> Iterator[Executor]:
     if workers == 1:
         yield Executor(lambda series, numbers: partial(play, series, numbers), lambda: 1)
         return
+    finish_compiling()
     # Forking spares a script the need for a main guard, but is safe only without other threads.
     forking = sys.platform == "linux" and threading.active_count() == 1
     context = multiprocessing.get_context("fork" if forking else "spawn")

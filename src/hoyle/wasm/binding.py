@@ -28,6 +28,13 @@ def wasmtime() -> Any:
 
 
 @cache
+def _kept_at_exit(name: str) -> Any:
+    """A class of wasmtime's, without the finalizer's traceback when it outlives its own module."""
+    base, finalizing = getattr(wasmtime(), name), sys.is_finalizing
+    return type(name, (base,), {"__del__": lambda self: finalizing() or base.__del__(self)})
+
+
+@cache
 def _engine() -> Any:
     config = wasmtime().Config()
     # A pool of compiler threads would not survive a fork, and the child would wait on it for ever.
@@ -39,7 +46,7 @@ def _engine() -> Any:
         # wasmtime would otherwise reserve 4 GB of addresses for each memory.
         config.memory_reservation = config.memory_reservation_for_growth = 0
         config.memory_guard_size = PAGE
-    return wasmtime().Engine(config)
+    return _kept_at_exit("Engine")(config)
 
 
 @cache
@@ -58,7 +65,7 @@ def assemble(text: str) -> bytes:
 
 def machine_code(binary: bytes) -> object:
     """A module compiled for this processor."""
-    return wasmtime().Module(_engine(), binary)
+    return _kept_at_exit("Module")(_engine(), binary)
 
 
 class Sandbox:
@@ -67,7 +74,7 @@ class Sandbox:
     def __init__(self, code: object) -> None:
         self.may_move = _address_space_is_capped()
         """Whether the memory may move when it grows, so that no view of it outlasts a call."""
-        self._store = store = wasmtime().Store(_engine())
+        self._store = store = _kept_at_exit("Store")(_engine())
         try:
             self._exports = wasmtime().Instance(store, code, []).exports(store)
         except wasmtime().WasmtimeError as error:

@@ -18,7 +18,7 @@ _CALL = struct.Struct("<iiQqiiiq")
 """The record at `job` that `runtime/game.wat` reads and writes.
 
 In: the seat, whether to play chance, and the generator's state, which also comes out. Out: the
-work of the move and the length of its trace, or -1; and then the seat whose moves are listed, or -1,
+work of the move and the length of its trace, or -1; then the seat whose moves are listed, or -1,
 with the end of that list and the work of finding it.
 """
 _NO_SEAT = -1
