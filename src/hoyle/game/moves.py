@@ -11,7 +11,6 @@ from attrs import field, frozen
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
-from hoyle.core.visibility import Sort
 from hoyle.game.names import Names, fill, label, written
 
 CHANCE = "chance"

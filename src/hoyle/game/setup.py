@@ -6,7 +6,7 @@ from operator import itemgetter
 from hoyle.analysis.liveness import Liveness
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
-from hoyle.core.engine import BY_CHANCE, Record, State
+from hoyle.core.engine import BY_CHANCE, State
 from hoyle.core.program import ASKED, CHANCE, Program
 from hoyle.game import moves
 from hoyle.game.engines import Engines
