@@ -152,7 +152,7 @@ def legal_candidates(
     legal = {}
     for seat in range(len(program.seats)):
         if asked := state[ASKED + seat]:
-            legal[seat] = engine.legal(state, seat)[0]
+            legal[seat], _ = engine.legal(state, seat)
             if not legal[seat]:
                 span = program.decisions[asked - 1].site.span
                 raise NoLegalMove([Problem(span, faults.stuck(program, seat), _WAY_OUT)])

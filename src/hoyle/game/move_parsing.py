@@ -135,7 +135,7 @@ def find_move(
             continue
         try:
             slots = [(pick.sort, pick.values) for pick in option.picks]
-            reading = _read(notation, tuple(rest), slots, _usage(option), legal)
+            reading = _read(notation, tuple(rest), slots, name, _usage(option), legal)
             if fitting := _only_fit(index, reading, legal):
                 return fitting
             if found := engine.why_not(state, seat, index, reading):
@@ -154,7 +154,7 @@ def find_outcome(notation: Notation, state: State, legal: Sequence[Move], text: 
     if words[0].casefold() == chance.action:
         words = words[1:]
     usage = f"{chance.action} {legal[0].arguments[0].name.upper()}"
-    reading = _read(notation, words, [(chance.sort, chance.values)], usage, legal)
+    reading = _read(notation, words, [(chance.sort, chance.values)], chance.action, usage, legal)
     if move := _only_fit(0, reading, legal):
         return move
     message = f"Chance cannot give {_quoted(' '.join(words))} now. {_choices(legal)}"
@@ -178,7 +178,12 @@ def _matching(action: str, offered: Sequence[str], legal: Sequence[Move]) -> str
 
 
 def _read(
-    notation: Notation, words: Words, slots: Sequence[Slot], usage: str, legal: Sequence[Move]
+    notation: Notation,
+    words: Words,
+    slots: Sequence[Slot],
+    action: str,
+    usage: str,
+    legal: Sequence[Move],
 ) -> Reading:
     reading = notation.read(words, slots)
     if reading is not None:
@@ -190,7 +195,7 @@ def _read(
         ]
         near = did_you_mean(word, things, most=len(things))
         cause = _sentence(f"Nothing is called {_quoted(word)}", near)
-    alike = [move for move in legal if move.action == usage.split()[0]]
+    alike = [move for move in legal if move.action == action]
     raise IllegalMove("unknown_move", f"{cause} {_choices(alike or legal)}")
 
 

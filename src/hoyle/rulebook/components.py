@@ -198,7 +198,7 @@ class Components:
         components = self._rules.components(self._players)
         if components["board"]["places"]:
             views = self._rules.setup(self._players).views
-            yield Drawing(components, views.view(self._program.initial, None, ()))
+            yield Drawing(components, views.view(self._program.initial, None, (), None))
         items = []
         parts = [r for r in self._all if isinstance(r, kinds.Shape | kinds.Piece | kinds.Lane)]
         for rule in parts:

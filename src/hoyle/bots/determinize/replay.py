@@ -110,9 +110,10 @@ class Replay:
             try:
                 if outcome is None or outcome not in self._engine.outcomes(state):
                     return None
-                state, log, *_ = self._engine.play(state, BY_CHANCE, (0, outcome), None)
+                after = self._engine.play(state, BY_CHANCE, (0, outcome), None)
             except PlayFault:
                 return None
+            state, log = after.state, after.log
 
     def _guesses(
         self, state: State, move: dict[str, Any], used: frozenset[int], start: int, end: int
@@ -140,7 +141,7 @@ class Replay:
                     yield _Guess((*seen[:place], card, *seen[place + 1 :]), leaving[0], False)
             found = [
                 candidate
-                for candidate in self._engine.legal(state, seat).candidates
+                for candidate in self._engine.legal(state, seat)[0]
                 if candidate[0] == index
                 if all(n in unseen or value == seen[n] for n, value in enumerate(candidate))
             ]

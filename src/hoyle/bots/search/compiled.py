@@ -1,6 +1,5 @@
 """The search in the compiled engine: `tree.wat`, added to the module that plays random games."""
 
-import atexit
 import struct
 import threading
 from collections.abc import Iterator, Sequence
@@ -173,8 +172,6 @@ class CompiledTree:
 
 _build = lru_cache(maxsize=16)(_Build)
 _building = threading.Lock()
-# wasmtime's objects complain if they outlive its modules, as those in a global cache can.
-atexit.register(_build.cache_clear)
 
 
 @contextmanager

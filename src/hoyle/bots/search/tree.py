@@ -158,7 +158,7 @@ class InterpretedTree:
             # All later turns share one node, or each card drawn would split what is learnt of them.
             keys[seat] = extend_key(ROOT, 0)
         decision = self._program.decisions[state[ASKED + seat] - 1]
-        legal, options = self._engine.legal(state, seat).candidates, decision.options
+        (legal, _), options = self._engine.legal(state, seat), decision.options
         if not legal:
             raise PlayFault([Problem(decision.site.span, faults.stuck(self._program, seat))])
         start = (extend_key(keys[seat], descent.iteration) & 0xFFFFFFFF) % len(legal)
