@@ -104,6 +104,26 @@ class Refusal:
 
 
 @frozen
+class Order:
+    """The list that a zone keeps of its cards, beside its counts, from the bottom up.
+
+    Each address is that of a slot for each position. Those past the zone's size hold 0.
+    """
+
+    cards: int
+    """The card at each position, or 0 where chance has yet to decide it."""
+    capacity: int
+    ordered: bool
+    """Whether the rules can tell positions apart. If not, the list only holds the copies' state."""
+    top_audience: int = NOBODY
+    """Who sees the top card, besides those who see the zone."""
+    face_down: int | None = None
+    """1 where a copy lies face down, so that the zone's audience does not see it."""
+    variables: tuple["Variable", ...] = ()
+    """What each copy has of its own. A variable's address is that of the bottom position."""
+
+
+@frozen
 class Zone:
     """A zone under its dotted name. Everybody sees its size, and the audience sees its cards."""
 
@@ -111,6 +131,9 @@ class Zone:
     address: int
     audience: int
     parts: NameParts = field(default=UNDIVIDED, eq=False)
+    viewers: int | None = None
+    """The slot that holds its audience now, if that can grow beyond `audience` in play."""
+    order: Order | None = None
 
 
 @frozen
@@ -125,3 +148,5 @@ class Variable:
     """All that it can hold."""
     piece: int | None = None
     parts: NameParts = field(default=UNDIVIDED, eq=False)
+    viewers: int | None = None
+    """The slot that holds its audience now, if that can grow beyond `audience` in play."""
