@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import count
 
-from hoyle.check.report import TooMuch
+from hoyle.check.report import LimitExceeded
 from hoyle.check.values import (
     NONE,
     Collection,
@@ -45,7 +45,9 @@ class Catalogue:
         name = str(parts)
         if name not in self.numbers:
             if len(self.names) > self._most:
-                raise TooMuch(span, f"this makes more than {self._most:,} named things, the limit")
+                raise LimitExceeded(
+                    span, f"this makes more than {self._most:,} named things, the limit"
+                )
             self.numbers[name] = len(self.names)
             self.names.append(name)
             self.parts.append(parts)

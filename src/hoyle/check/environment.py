@@ -9,7 +9,7 @@ from attrs import evolve, field, frozen
 
 from hoyle.analysis.folding import Bindings, Evaluator, add, is_cheap, table
 from hoyle.check.catalogue import Catalogue
-from hoyle.check.report import Consequence, Mistake, Report, TooMuch
+from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, Report
 from hoyle.check.values import (
     Cell,
     ErrorValue,
@@ -54,7 +54,7 @@ class Lazy:
                 self._value = self._make()
             self._value = self._value or ErrorValue()
         if isinstance(self._value, ErrorValue):
-            raise Consequence
+            raise AlreadyReported
         return self._value
 
 
@@ -127,13 +127,15 @@ class Environment:
         """The value of a rule's own name."""
         lazy = self.names.get(name.text)
         if not isinstance(lazy, Lazy) or lazy.name != name:
-            raise Consequence
+            raise AlreadyReported
         return lazy.get()
 
     def allocate(self, size: int, span: Span) -> int:
         if len(self.state) + size > self.limits.state:
             most = self.limits.state
-            raise TooMuch(span, f"this takes the state of a game past {most:,} numbers, the limit")
+            raise LimitExceeded(
+                span, f"this takes the state of a game past {most:,} numbers, the limit"
+            )
         self.state += [0] * size
         return len(self.state) - size
 
@@ -141,7 +143,9 @@ class Environment:
         self._table_entries += entries
         if self._table_entries > self.limits.tables:
             most = self.limits.tables
-            raise TooMuch(span, f"this takes the game's tables past {most:,} numbers, the limit")
+            raise LimitExceeded(
+                span, f"this takes the game's tables past {most:,} numbers, the limit"
+            )
 
     def temp(self) -> int:
         self.temps += 1
@@ -173,7 +177,7 @@ class Environment:
         """Count some code against the limit on its size, which also limits the time to check it."""
         self._code += parts
         if self._code > self.limits.code:
-            raise TooMuch(
+            raise LimitExceeded(
                 self._trail[-1] if self._trail else self.ruleset.span,
                 f"the rules pass {self.limits.code:,} parts, the limit, once each is written "
                 "out wherever it is used",
@@ -186,7 +190,7 @@ class Environment:
         try:
             self.spend(parts)
             if len(self._trail) > 2 * self.limits.nesting:
-                raise TooMuch(span, "rules that use other rules are nested too deeply here")
+                raise LimitExceeded(span, "rules that use other rules are nested too deeply here")
             yield
         finally:
             self._trail.pop()

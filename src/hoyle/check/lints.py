@@ -13,7 +13,7 @@ from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.flow import actions, triggers
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.graph import risky_blocks
-from hoyle.check.report import Consequence, listed
+from hoyle.check.report import AlreadyReported, listed
 from hoyle.check.values import ErrorValue, things
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
@@ -104,7 +104,7 @@ def _check_parts(scope: Scope, node: tree.Expression) -> None:
     """Check an expression, or if it depends on an unknown value, each of its operands."""
     try:
         lower.value(scope, node)
-    except Consequence:
+    except AlreadyReported:
         if isinstance(node, tree.Quantifier | tree.Selection):
             scope = scope.with_name(node.name.text, ErrorValue())
         for part in children(node):

@@ -17,7 +17,7 @@ from hoyle.check.flow import endings, steps, triggers, turns
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
-from hoyle.check.report import Mistake, TooMuch
+from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.seating import Outline, seats_of
 from hoyle.check.values import thing
 from hoyle.core.program import Invariant, Program
@@ -134,7 +134,7 @@ def _reporting(env: Environment) -> Iterator[None]:
     try:
         with env.report.noting():
             yield
-    except TooMuch as excess:
+    except LimitExceeded as excess:
         env.report.add(excess.problem)
     except RecursionError:
         env.report.add(Problem(env.ruleset.span, "these rules are nested too deeply"))

@@ -21,11 +21,11 @@ class Mistake(Exception):
         self.problem = Problem(span, message, hint, related)
 
 
-class Consequence(Exception):
+class AlreadyReported(Exception):
     """Abandons a step without a message: it depends on a mistake that is reported already."""
 
 
-class TooMuch(Exception):
+class LimitExceeded(Exception):
     """Abandons the whole check, because the ruleset is past a limit."""
 
     def __init__(self, span: Span, message: str, hint: str = "") -> None:
@@ -65,9 +65,9 @@ class Report:
             if len(self._problems) >= _MOST_PROBLEMS:
                 # Finding each one's mend goes through all the names.
                 hint = "mend the others, and check again"
-                raise TooMuch(mistake.problem.span, "there are more mistakes", hint) from None
+                raise LimitExceeded(mistake.problem.span, "there are more mistakes", hint) from None
             self.add(mistake.problem, trail)
-        except Consequence:
+        except AlreadyReported:
             pass
 
     @contextmanager
@@ -79,7 +79,7 @@ class Report:
         problems, warnings = self._problems, self._warnings
         self._problems, self._warnings = {}, {}
         try:
-            with suppress(TooMuch, RecursionError), self.noting():
+            with suppress(LimitExceeded, RecursionError), self.noting():
                 yield
         finally:
             for span, (problem, _) in self._problems.items():

@@ -16,7 +16,7 @@ from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import access, conversions, lower
 from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.expressions.unknown_names import unknown_name
-from hoyle.check.report import Consequence, Mistake, TooMuch, listed
+from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, listed
 from hoyle.check.seating import seats_of
 from hoyle.check.values import (
     NONE,
@@ -200,7 +200,7 @@ class Inferred:
     """If it is one certain thing, the value of each of its columns."""
 
 
-_FAILURES = (Mistake, Consequence, TooMuch, RecursionError)
+_FAILURES = (Mistake, AlreadyReported, LimitExceeded, RecursionError)
 
 
 class Declarations:

@@ -8,7 +8,7 @@ from attrs import frozen
 
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions.lower import fixed_collection
-from hoyle.check.report import Mistake, TooMuch
+from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.values import Axis, Family, Numbers, Scalar, Things, Value, holding, thing, things
 from hoyle.core.expressions import Const, Expression
 from hoyle.core.things import NameParts, ThingSort
@@ -46,7 +46,9 @@ def axes_of(env: Environment, per: Sequence[tree.Expression]) -> tuple[Axis, ...
 
 def counting(low: int, size: int, env: Environment, span: Span) -> Axis:
     if size > env.limits.things:
-        raise TooMuch(span, f"this makes more than {env.limits.things:,} named things, the limit")
+        raise LimitExceeded(
+            span, f"this makes more than {env.limits.things:,} named things, the limit"
+        )
     return Axis(tuple(range(low, low + size)), Numbers(low, low + size - 1))
 
 

@@ -6,7 +6,7 @@ from itertools import product
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions.collections import fixed_things
 from hoyle.check.expressions.lower import fixed_number
-from hoyle.check.report import Consequence, Mistake, TooMuch
+from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake
 from hoyle.check.values import FLAG, NONE, Collection, Scalar, number, thing
 from hoyle.core.expressions import Const
 from hoyle.core.things import NameParts, Shape, ThingSort
@@ -44,7 +44,7 @@ def declare_tables(env: Environment) -> None:
         with env.report.noting():
             _fill_pack(env, pack, tables)
     if not set(env.seating).isdisjoint(_RESERVED + _RESERVED_SEATS):
-        raise Consequence
+        raise AlreadyReported
     env.seats = tuple(catalogue.numbers[name] for name in env.seating)
     catalogue.mark(env.seats, ThingSort.SEAT)
     catalogue.mark(env.copies, ThingSort.CARD)
@@ -89,7 +89,9 @@ def _combinations(env: Environment, pack: Pack, tables: list[Table]) -> Combinat
             raise Mistake(kind.span, f"there is no kind called `{kind.text}`", hint)
         size *= len(kinds[kind.text].rows)
     if size > env.limits.things:
-        raise TooMuch(pack.span, f"this makes more than {env.limits.things:,} cards, the limit")
+        raise LimitExceeded(
+            pack.span, f"this makes more than {env.limits.things:,} cards, the limit"
+        )
     members = ([row.name.text for row in kinds[kind.text].rows] for kind in pack.kinds)
     combinations = {"".join(parts): parts for parts in product(*members)}
     if len(combinations) < size:
@@ -131,7 +133,9 @@ def count_packs(env: Environment) -> None:
                 scope = Scope(env, env.catalogue.columns[card])
                 env.copies[card] = fixed_number(scope, pack.copies, "the number of copies", 0)
     if sum(env.copies.values()) > env.limits.state:
-        raise TooMuch(env.ruleset.span, f"this has more than {env.limits.state:,} cards, the limit")
+        raise LimitExceeded(
+            env.ruleset.span, f"this has more than {env.limits.state:,} cards, the limit"
+        )
 
 
 def _fill_columns(env: Environment, table: Table) -> None:

@@ -9,7 +9,7 @@ from hoyle.analysis.folding import add, binary, both, cond, table, within
 from hoyle.check.environment import Environment
 from hoyle.check.expressions.collections import by_key, contains, filtered, fixed_things
 from hoyle.check.expressions.scalars import arithmetic, bounds, mapped
-from hoyle.check.report import Mistake, TooMuch
+from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.values import (
     FLAG,
     NONE,
@@ -180,9 +180,9 @@ def _walks(
             walk[there] = iter(onward.get(there, ()))
             try:
                 env.reserve_table(len(walk) if there in ends else 1, span)
-            except TooMuch:
+            except LimitExceeded:
                 hint = "move by `neighbours` or `distance` instead"
-                raise TooMuch(span, "this board has too many routes to list", hint) from None
+                raise LimitExceeded(span, "this board has too many routes to list", hint) from None
             if there in ends:
                 yield tuple(walk)
 

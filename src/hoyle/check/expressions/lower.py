@@ -15,7 +15,7 @@ from hoyle.check.expressions.functions import FUNCTIONS, Call
 from hoyle.check.expressions.operators import operate, side_by_side
 from hoyle.check.expressions.scalars import arithmetic, narrowed, unified
 from hoyle.check.expressions.unknown_names import unknown_name
-from hoyle.check.report import Consequence, Mistake, counted
+from hoyle.check.report import AlreadyReported, Mistake, counted
 from hoyle.check.values import (
     Collection,
     ErrorValue,
@@ -141,7 +141,7 @@ def _named(scope: Scope, name: tree.Name) -> Value:
     env = scope.env
     if (local := scope.names.get(name.text)) is not None:
         if isinstance(local, ErrorValue):
-            raise Consequence
+            raise AlreadyReported
         return local
     if name.text == "me":
         if scope.me is None:
@@ -212,7 +212,7 @@ def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span
         if len(varying) == 1 and (listed := _tabulated(env, result, varying[0])) is not result:
             env.effort, result = effort, listed
         return _bound(bindings, result)
-    raise Consequence
+    raise AlreadyReported
 
 
 def _tabulated(env: Environment, result: Value, key: Scalar) -> Value:

@@ -11,7 +11,7 @@ from hoyle.check.flow import choices, endings
 from hoyle.check.flow.choices import Argument
 from hoyle.check.flow.context import Context
 from hoyle.check.flow.work import Clauses
-from hoyle.check.report import Consequence, Mistake
+from hoyle.check.report import AlreadyReported, Mistake
 from hoyle.check.values import ErrorValue, Scalar
 from hoyle.core.decisions import Bind, Clause, Guard, Option
 from hoyle.core.expressions import TRUE
@@ -80,7 +80,7 @@ def offer(
         return Option(
             name, action.text, clauses.metered(action.name.span, ahead, among), False, block
         )
-    raise Consequence
+    raise AlreadyReported
 
 
 def _lets_needed(leading: Sequence[Step], rest: Block) -> Block:
