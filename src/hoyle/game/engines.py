@@ -1,9 +1,10 @@
 """Chooses between the engines, and changes over to the compiled one once that pays."""
 
+import os
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from time import perf_counter
 from typing import TypeVar
 
@@ -28,17 +29,13 @@ class Engines:
     def __init__(self, program: Program) -> None:
         self._program = program
         self.interpreter = Interpreter(program)
-        self._compiled: wasm.Engine | None = None
         self._by_name = Memo(self._first)
         self.for_game: Callable[[str | None], Engine] = self._by_name.__getitem__
         """The engine for a game's next move, which waits for none that it did not ask for."""
 
-    @property
+    @cached_property
     def compiled(self) -> "wasm.Engine":
-        # `cached_property` has a lock, which a fork could catch the compiling thread holding.
-        if self._compiled is None:
-            self._compiled = wasm.Engine(self._program)
-        return self._compiled
+        return wasm.Engine(self._program)
 
     def named(self, name: str | None) -> Engine:
         """The engine that a caller asks for. With no name, it is the faster, at whatever wait."""
@@ -85,10 +82,15 @@ class _Warming(Interpreter):
 
 
 def finish_compiling() -> None:
-    """Waits for the threads that are compiling, as a process does well to before it forks."""
+    """Waits for the threads that are compiling."""
     for thread in threading.enumerate():
-        if thread.name == _COMPILER:
+        if thread.name == _COMPILER and thread.is_alive():
             thread.join()
+
+
+if hasattr(os, "register_at_fork"):
+    # A child that was forked in mid-compilation would inherit locks that nobody releases.
+    os.register_at_fork(before=finish_compiling)
 
 
 def checked_engine(name: str | None) -> str | None:

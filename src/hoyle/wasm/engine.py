@@ -1,10 +1,8 @@
 """The compiled engine."""
 
-import os
 import threading
 from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Sequence
 
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import Counts, Listing, Objection, Results, State, Tally, Transition
@@ -15,24 +13,30 @@ from hoyle.wasm.layout import Build
 from hoyle.wasm.module import compile_module
 from hoyle.wasm.stepper import Stepper
 
-_compiling = threading.Lock()
-if hasattr(os, "register_at_fork"):
-    # A child that was forked in mid-compilation would inherit locks that nobody releases.
-    os.register_at_fork(
-        before=_compiling.acquire,
-        after_in_parent=_compiling.release,
-        after_in_child=_compiling.release,
-    )
+
+class _Builds:
+    """The builds of a program as machine code, each compiled on its first use."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._natives: dict[Build, Native] = {}
+        self._compiling = threading.Lock()
+
+    def get(self, build: Build) -> Native:
+        with self._compiling:
+            if build not in self._natives:
+                self._natives[build] = Native(compile_module(self._program, build))
+            return self._natives[build]
 
 
 class _PerThread(threading.local):
     """Gives each thread an instance of its own."""
 
-    def __init__(self, native: Callable[[], Native]) -> None:
-        self._native = native
+    def __init__(self, builds: _Builds) -> None:
+        self._builds = builds
 
     def __getattr__(self, name: str) -> Stepper:
-        self.stepper = stepper = Stepper(self._native())
+        self.stepper = stepper = Stepper(self._builds.get(Build.FULL))
         return stepper
 
 
@@ -46,9 +50,9 @@ class Engine:
 
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._natives: dict[Build, Native] = {}
+        self._builds = _Builds(program)
         self._idle: dict[Build, list[Instance]] = {Build.PLAYOUTS: [], Build.COUNTING: []}
-        self._own = _PerThread(partial(_native, program, self._natives, Build.FULL))
+        self._own = _PerThread(self._builds)
 
     def __reduce__(self) -> tuple[type["Engine"], tuple[Program]]:
         return Engine, (self._program,)
@@ -139,7 +143,7 @@ class Engine:
         try:
             return self._idle[build].pop()
         except IndexError:
-            return Instance(_native(self._program, self._natives, build))
+            return Instance(self._builds.get(build))
 
     def _counts(self, instance: Instance) -> Counts:
         program, layout = self._program, instance.layout
@@ -153,15 +157,6 @@ class Engine:
             chosen=instance.read("q", layout.chosen_counts, len(program.things)),
             cards_moved=instance.read("q", layout.card_counts, program.cards + 1),
         )
-
-
-def _native(program: Program, natives: dict[Build, Native], build: Build) -> Native:
-    """A build as machine code, which is compiled on its first use."""
-    if build not in natives:
-        with _compiling:
-            if build not in natives:
-                natives[build] = Native(compile_module(program, build))
-    return natives[build]
 
 
 def _play(instance: Instance, starts: Sequence[State], reserved: int, **job: int) -> None:
