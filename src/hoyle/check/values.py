@@ -1,4 +1,7 @@
-"""Types. Each says all that a value could be, which is how everything gets a size."""
+"""The checker's types, and the values that have them.
+
+A type is the set of all that a value could be, which gives every table and loop its size.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 
@@ -155,7 +158,7 @@ class Scalar:
 
 @frozen
 class Collection:
-    """A core `Each` in waiting: `where` and `item` make fresh code for each use."""
+    """A sequence that is not yet a core `Each`: `where` and `item` make new code at each use."""
 
     domain: Domain
     type: Type
@@ -198,7 +201,7 @@ class Family:
 
 @frozen
 class ErrorValue:
-    """Stands for a name whose rule has a mistake, so that its uses raise no more problems."""
+    """The value of a name whose rule has a mistake. It keeps that error from cascading."""
 
 
 @frozen

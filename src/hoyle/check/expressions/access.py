@@ -1,4 +1,4 @@
-"""`family[index]` and `thing.column`."""
+"""Type-checks and lowers indexing, `family[index]`, and column access, `thing.column`."""
 
 from math import prod
 
@@ -49,7 +49,7 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
 
 
 def refuse_outside(env: Environment, target: Value, key: Value, span: Span) -> None:
-    """An index that is written out in full must exist."""
+    """Reports a literal index that the family does not have."""
     if isinstance(target, Family) and isinstance(key, Scalar):
         axis = target.axes[0]
         key = adapted(env, key, axis.type)

@@ -104,7 +104,7 @@ def cards_in(env: Environment, zone: Zone) -> Collection:
 
 
 def as_things(env: Environment, source: Collection, other: Type) -> Collection:
-    """Fixed numbers as the things of those names, when they are to meet things."""
+    """Fixed numbers converted to the things of those names, if the other type is of things."""
     if isinstance(other, Things) and isinstance(source.type, Numbers) and source.fixed:
         named = [as_thing(env, number(member)) for member in source.fixed]
         if all(isinstance(each.type, Things) for each in named):
@@ -160,7 +160,7 @@ def reduced(env: Environment, reduce: Reduce, source: Collection) -> Expression:
 
 
 def solidified(env: Environment, source: Collection) -> Collection:
-    """The collection as a fixed one, if it reads no state."""
+    """Constant-folds a collection to a fixed list, if it reads no state."""
     if source.fixed is None and source.most <= env.limits.things:
         with suppress(NotConstant):
             return fixed(tuple(env.evaluator.items(sequence(env, source), {})), source.type)

@@ -1,4 +1,4 @@
-"""Takes a value as the sort that its place needs, or says why it cannot be."""
+"""Implicit conversions: takes a value as the sort that is needed, or reports a type error."""
 
 from math import prod
 

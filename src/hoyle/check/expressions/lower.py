@@ -1,4 +1,4 @@
-"""Checks an expression and lowers it. Definitions are written out wherever they are used."""
+"""Type-checks an expression and lowers it to the core. Definitions are inlined."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -278,7 +278,7 @@ def _conditional(scope: Scope, node: tree.Conditional) -> Value:
 
 
 def looping(scope: Scope, source: Collection, span: Span) -> Scope:
-    """The scope inside a loop that no count of work covers, so that its size is limited here."""
+    """The scope inside a loop that is not charged as work, and so must be limited in size."""
     metered = isinstance(source.domain, core.Range) and source.domain.meter
     held = source.most if isinstance(source.domain, core.Held) else 0
     rounds = _METERED_REPEATS if metered else min(held, _METERED_REPEATS) or max(source.most, 1)

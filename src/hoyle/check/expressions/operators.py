@@ -1,4 +1,4 @@
-"""The operators that stand between two values."""
+"""Type-checks and lowers the binary operators."""
 
 from attrs import evolve
 

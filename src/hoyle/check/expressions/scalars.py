@@ -84,7 +84,7 @@ def compatible(env: Environment, a: Type, b: Type) -> bool:
 
 
 def unified(env: Environment, values: list[Scalar], span: Span) -> tuple[list[Scalar], Type]:
-    """Values that stand side by side, and the one type that holds them all."""
+    """Values converted to their common type, and that type."""
     if any(isinstance(value.type, Things) for value in values):
         values = [as_thing(env, value) for value in values]
     result = values[0].type

@@ -1,4 +1,4 @@
-"""What to say of a name that stands for nothing."""
+"""The error and the hint for a name that is not declared."""
 
 from collections.abc import Iterable, Mapping
 
