@@ -66,7 +66,9 @@ class Addresses:
     nothing writes at a fixed address, such as a stack. Touching part of an array touches all of it.
     """
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, precise: bool = True) -> None:
+        """Unless it is to be `precise`, which takes longer, a computed address can be anything."""
+        self._precise = precise
         self._program = program
         self._declared = slot_mask(0, program.frames)
         self._unindexed = slot_mask(0, ASKED) | sum(
@@ -76,7 +78,8 @@ class Addresses:
         piles = (decision.pile for decision in program.decisions if decision.pile is not None)
         addresses = (*piles, *(zone.address for zone in program.zones))
         self._zones = dict.fromkeys(addresses, program.cards + 1)
-        self._scalars = 0
+        self.scalars = 0
+        """The flow's slots that are in no array."""
         self._sources: dict[_Name, list[_Source]] = defaultdict(list)
         self._known: dict[_Name, _Values] = {}
         self._pending: dict[_Name, None] = {}
@@ -109,7 +112,7 @@ class Addresses:
 
     def at(self, address: Expression, start: int = 0, stop: int = 1) -> int:
         """The slots that may lie from `start` up to `stop` past an address."""
-        values = self._values(address)
+        values = self._values(address) if self._precise or isinstance(address, Const) else None
         while self._pending:
             self._solve()
             values = self._values(address)
@@ -159,7 +162,7 @@ class Addresses:
 
     def _write(self, slot: int, source: _Source) -> None:
         if slot >= self._program.frames:
-            self._scalars |= slot_mask(slot)
+            self.scalars |= slot_mask(slot)
             self._sources[Load(Const(slot))].append(source)
 
     def _find_arrays(self) -> list[int]:
@@ -167,9 +170,9 @@ class Addresses:
         found = [slot_mask(zone, size) for zone, size in self._zones.items() if zone >= frames]
         rest = slot_mask(0, len(self._program.initial)) & ~self._declared
         for zone in found:
-            self._scalars &= ~zone
+            self.scalars &= ~zone
             rest &= ~zone
-        rest &= ~self._scalars
+        rest &= ~self.scalars
         while rest:
             # Adding the lowest bit carries through the lowest run of ones, and clears it.
             found.append(run := rest & ~(rest + (rest & -rest)))
@@ -196,7 +199,7 @@ class Addresses:
                 return frozenset((value,))
             case Temp():
                 return self._of_name(node)
-            case Load(Const(address)) if self._scalars >> max(address, 0) & 1:
+            case Load(Const(address)) if self.scalars >> max(address, 0) & 1:
                 return self._of_name(node)
             case Load(address):
                 mask = self._reached(address, self._values(address), 0, 1)

@@ -28,7 +28,8 @@ Bindings = tuple[tuple[int, Expression], ...]
 """Temps and their values, outermost first."""
 
 
-def binary(op: Op, left: Expression | int, right: Expression | int) -> Expression:
+def arithmetic(op: Op, left: Expression | int, right: Expression | int) -> Expression:
+    """An operation, simplified by the laws of arithmetic."""
     left = Const(left) if isinstance(left, int) else left
     right = Const(right) if isinstance(right, int) else right
     match op, left, right:
@@ -38,18 +39,25 @@ def binary(op: Op, left: Expression | int, right: Expression | int) -> Expressio
         case _, Const(a), Const(b):
             return Const(int(OPERATIONS[op](a, b)))
         case (Op.ADD | Op.MUL | Op.EQ | Op.NE | Op.BIT_OR, Const(), _):
-            return binary(op, right, left)
+            return arithmetic(op, right, left)
         case (Op.ADD | Op.SUB | Op.BIT_OR, _, Const(0)) | (Op.MUL | Op.DIV, _, Const(1)):
             return left
         case Op.SUB, _, Const(b):
-            return binary(Op.ADD, left, -b)
+            return arithmetic(Op.ADD, left, -b)
         case Op.SUB, Binary(Op.ADD, inner, Const() as amount), Temp() if inner == right:
             return amount
         case Op.ADD, Binary(Op.ADD, inner, Const(a)), Const(b) if abs(a + b) < 2**31:
-            return binary(Op.ADD, inner, a + b)
-        case _, Lookup(entries, index), Const(b) if abs(b) + max(map(abs, entries)) < 2**15:
-            return Lookup(tuple(int(OPERATIONS[op](entry, b)) for entry in entries), index)
+            return arithmetic(Op.ADD, inner, a + b)
     return Binary(op, left, right)
+
+
+def binary(op: Op, left: Expression | int, right: Expression | int) -> Expression:
+    """Like `arithmetic`, and an operation on a table's entry and a constant makes a new table."""
+    match result := arithmetic(op, left, right):
+        case Binary(op, Lookup(entries, index), Const(b)):
+            if abs(b) + max(map(abs, entries)) < 2**15:
+                return Lookup(tuple(int(OPERATIONS[op](entry, b)) for entry in entries), index)
+    return result
 
 
 def add(left: Expression | int, right: Expression | int) -> Expression:

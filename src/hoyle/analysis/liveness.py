@@ -11,7 +11,7 @@ from typing import assert_never
 
 from attrs import Factory, define
 
-from hoyle.analysis.addresses import Addresses, slot_mask
+from hoyle.analysis.addresses import Addresses, slot_mask, slots_in
 from hoyle.cache import Memo
 from hoyle.core.expressions import Const
 from hoyle.core.program import ASKED, CHANCE, OVER, Program
@@ -45,8 +45,10 @@ class _Point:
 class Liveness:
     """The live slots of one program, wherever play can pause. Nothing is computed until asked."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, precise: bool = True) -> None:
+        """Unless it is to be `precise`, any computed address keeps all the arrays live."""
         self._program = program
+        self._precise = precise
         self._first_decision = len(program.blocks)
         self._first_chance = self._first_decision + len(program.decisions)
         self._factors = Memo(self._factors_at, 1000)
@@ -54,11 +56,21 @@ class Liveness:
     @cached_property
     def addresses(self) -> Addresses:
         """The analysis of addresses that this one rests on."""
-        return Addresses(self._program)
+        return Addresses(self._program, self._precise)
 
     def at_decision(self, decision: int) -> int:
         """The bit set of the slots that are live while a seat owes a decision."""
         return self._live[self._first_decision + decision]
+
+    def transient(self) -> set[int]:
+        """The flow's scalars that only `Store` writes, and that are dead wherever play pauses."""
+        program, kept = self._program, self._readings | self._live[0]
+        for live in self._live[self._first_decision :]:
+            kept |= live
+        picks = (p for d in program.decisions for option in d.options for p in option.picks)
+        links = (block.exit.link for block in program.blocks if isinstance(block.exit, Call))
+        others = {*links, *(answer.slot for answer in (*picks, *program.chances))}
+        return set(slots_in(self.addresses.scalars & ~kept)) - others
 
     def canonical(self, state: Sequence[int]) -> tuple[int, ...]:
         """The state with each dead slot set to 0. It plays on exactly as the original does.
@@ -78,13 +90,18 @@ class Liveness:
         Seats that decide at once may do so in any order, so what is live for one is live for all.
         """
         program, (chance, *asked) = self._program, waiting
-        readings = (*program.scores, *(program.estimates or ()), *program.invariants)
-        live = self.addresses.reads(*readings)
+        live = self._readings
         if chance:
             live |= self._live[self._first_chance + chance - 1]
         for decision in filter(None, asked):
             live |= self.at_decision(decision - 1)
         return tuple(live >> slot & 1 for slot in range(program.frames, len(program.initial)))
+
+    @cached_property
+    def _readings(self) -> int:
+        """The slots that scores, estimates and invariants read, which they may do at any pause."""
+        program = self._program
+        return self.addresses.reads(*program.scores, *program.estimates or (), *program.invariants)
 
     @cached_property
     def _live(self) -> list[int]:

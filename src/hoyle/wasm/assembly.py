@@ -2,8 +2,10 @@
 
 import struct
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, chain
 
+from hoyle.analysis.liveness import Liveness
 from hoyle.analysis.purity import Purity
 from hoyle.core.faults import at_decisions
 from hoyle.core.program import Program
@@ -12,6 +14,8 @@ from hoyle.errors import Problem
 from hoyle.wasm.layout import Build, Layout
 from hoyle.wasm.text import const
 
+_MOST_TRANSIENT = 500
+"""Compiling slows down with the number of locals in a function."""
 _WIDTHS = (
     ("B", 0, "i32.load8_u", range(2**8)),
     ("h", 1, "i32.load16_s", range(-(2**15), 2**15)),
@@ -32,6 +36,12 @@ class Assembly:
         self.refusals: list[Refusal] = []
         self._sums: dict[int, int] = {}
         self._tables: dict[int, tuple[object, int, int, str]] = {}
+
+    @cached_property
+    def transient(self) -> set[int]:
+        """The slots that are dead wherever play pauses, so that a local can stand in for each."""
+        slots = Liveness(self.program, precise=False).transient()
+        return set(sorted(slots)[:_MOST_TRANSIENT])
 
     def words(self, values: Sequence[int]) -> int:
         """The address of some fixed integers of 32 bits."""

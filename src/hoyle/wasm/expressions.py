@@ -53,6 +53,8 @@ class Expressions:
         self.assembly = assembly
         self.function = function
         self.hoister = Hoister(assembly.purity, function)
+        self.promoted: dict[int, str] = {}
+        """The slots that this function keeps in locals, and not in the state."""
 
     def value(self, node: Expression) -> str:
         """Code that leaves the expression's value on the stack."""
@@ -63,6 +65,8 @@ class Expressions:
                 return const(value)
             case Temp(index):
                 return get(self.function.temps[index])
+            case Load(Const(slot)) if slot in self.promoted:
+                return get(self.promoted[slot])
             case Load(address):
                 return f"(i32.load {self.address(address)})"
             case Lookup(table, index):

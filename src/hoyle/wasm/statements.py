@@ -16,6 +16,9 @@ class Statements:
     def __init__(self, code: Expressions, trial: bool) -> None:
         self._code = code
         self._trial = trial
+        if trial and code.assembly.layout.risky_starts:
+            # A trial is undone, so the slots that only it reads need neither memory nor a journal.
+            code.promoted = {slot: code.function.local("i32") for slot in code.assembly.transient}
 
     def all(self, statements: Sequence[Statement]) -> str:
         return "\n".join(map(self._one, statements))
@@ -29,6 +32,8 @@ class Statements:
     def _one(self, node: Statement) -> str:
         code = self._code
         match node:
+            case Store(Const(slot), value) if slot in code.promoted:
+                return put(code.promoted[slot], code.value(value))
             case Store(address, value):
                 return self.store(code.address(address), code.value(value))
             case MoveCard():

@@ -11,10 +11,10 @@ from typing import assert_never
 
 from attrs import evolve
 
-from hoyle.analysis.purity import Purity
+from hoyle.analysis.purity import Purity, Traits
 from hoyle.analysis.walk import Node, map_children
 from hoyle.core.decisions import Bind, Clause, Guard, Option, Pick
-from hoyle.core.expressions import FALSE, Const, Domain, Expression, Let, Temp
+from hoyle.core.expressions import FALSE, Const, Domain, Expression, Let, Listed, Lookup, Temp
 from hoyle.core.program import Invariant, Program
 from hoyle.core.statements import Emit, If
 from hoyle.core.visibility import Refusal
@@ -68,14 +68,10 @@ def _pruned(purity: Purity, clauses: Sequence[Clause]) -> tuple[Clause, ...]:
     read: set[int] = set()
     kept: list[Clause] = []
     for clause in reversed(clauses):
-        match clause:
-            case Bind(temp, value) if temp not in read and purity.of(value).pure:
-                continue
-            case Bind(_, value) | Guard(value):
-                read |= purity.of(value).temps
-            case Pick(each=each):
-                read |= purity.of_each(each).temps
-        kept.append(clause)
+        traits = _traits(purity, clause)
+        if not (isinstance(clause, Bind) and clause.temp not in read and traits.pure):
+            read |= traits.temps
+            kept.append(clause)
     return tuple(reversed(kept))
 
 
@@ -102,8 +98,30 @@ def _hoisted(purity: Purity, clauses: Sequence[Clause]) -> list[Clause]:
             case Bind(_, value):
                 settle(clause, value)
             case Pick():
+                _skip_empty_lists(purity, result, clause)
                 result.append(clause)
     return result
+
+
+def _skip_empty_lists(purity: Purity, before: list[Clause], pick: Pick) -> None:
+    """If an earlier pick selects this one's list, guards that pick against the empty lists."""
+    match pick.each.domain:
+        case Listed(lists, Lookup(table, Temp(key))) if not all(lists):
+            filled = tuple(int(0 <= index < len(lists) and bool(lists[index])) for index in table)
+            for place, clause in reversed(list(enumerate(before, 1))):
+                if isinstance(clause, Pick) and clause.temp == key:
+                    # The guards that are passed may be what keeps the key inside the table.
+                    if all(0 <= value < len(table) for value in clause.values):
+                        before.insert(place, Guard(Lookup(filled, Temp(key)), pick.refusal))
+                    return
+                if not _traits(purity, clause).pure:
+                    return
+
+
+def _traits(purity: Purity, clause: Clause) -> Traits:
+    if isinstance(clause, Pick):
+        return purity.of_each(clause.each)
+    return purity.of(clause.test if isinstance(clause, Guard) else clause.value)
 
 
 def _merged(clauses: Sequence[Clause]) -> list[Clause]:

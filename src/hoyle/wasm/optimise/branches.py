@@ -6,7 +6,7 @@ a size that is safe to read. The mask changes no index that was in range.
 
 from collections.abc import Callable
 
-from hoyle.analysis.folding import binary, negation
+from hoyle.analysis.folding import arithmetic, negation
 from hoyle.analysis.purity import Purity
 from hoyle.analysis.walk import map_children
 from hoyle.core.expressions import (
@@ -64,7 +64,7 @@ class IfConverter:
 
     def flag(self, node: Expression) -> Expression:
         """1 if the expression is not 0."""
-        return node if self._is_flag(node) else binary(Op.NE, node, FALSE)
+        return node if self._is_flag(node) else arithmetic(Op.NE, node, FALSE)
 
     def _is_flag(self, node: Expression) -> bool:
         match node:
@@ -93,7 +93,7 @@ class IfConverter:
         index = self._masked(index)
         if isinstance(index, Binary) and (index.op, index.right) == (Op.BIT_AND, mask):
             return index
-        return binary(Op.BIT_AND, index, mask)
+        return arithmetic(Op.BIT_AND, index, mask)
 
     def _table(self, table: _Table) -> tuple[_Table, _Table, bool]:
         """A table, the table padded to the size of its mask, and whether it holds only flags."""

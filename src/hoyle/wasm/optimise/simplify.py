@@ -7,7 +7,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from hoyle.analysis.folding import binary, offset
+from hoyle.analysis.folding import arithmetic, offset
 from hoyle.analysis.purity import BRANCHES, Purity
 from hoyle.core.expressions import (
     FALSE,
@@ -87,7 +87,7 @@ class Simplifier:
             case Temp(index):
                 return known[index]
             case Binary(op, left, right):
-                return binary(op, self.value(left, known), self.value(right, known))
+                return arithmetic(op, self.value(left, known), self.value(right, known))
             case Load(address):
                 return Load(self.value(address, known))
             case Lookup(table, index):
@@ -163,7 +163,7 @@ class Simplifier:
             return body
         match offset(body):
             case Temp(index), amount if index == name:
-                return binary(Op.ADD, value, Const(amount))
+                return arithmetic(Op.ADD, value, Const(amount))
         return Let(name, value, body)
 
     def _unrolled(
@@ -193,7 +193,7 @@ class Simplifier:
         if not branch_free and len(terms) > 4:
             return None
         if reduce is not Reduce.FIRST:
-            return _balanced(partial(binary, _JOINS[reduce]), terms)
+            return _balanced(partial(arithmetic, _JOINS[reduce]), terms)
         most = _LARGEST_UNROLLING if branch_free else CHEAP
         return _balanced(lambda a, b: self._branches.cond(a, TRUE, b, most), terms)
 
@@ -203,7 +203,7 @@ class Simplifier:
             case Range(low, high, None) if self._is_trivial(low):
                 (base, first), (other, last) = offset(low), offset(high)
                 if base == other and last - first < _LARGEST_UNROLLING:
-                    return [binary(Op.ADD, base, Const(n)) for n in range(first, last + 1)]
+                    return [arithmetic(Op.ADD, base, Const(n)) for n in range(first, last + 1)]
             case Listed((members,), Const()):
                 return [Const(member) for member in members]
             case Listed(lists, index) if self._is_trivial(index):

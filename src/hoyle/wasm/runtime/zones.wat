@@ -24,9 +24,10 @@
     (br $slots))))
 
 ;; A card of a zone, each copy with equal odds: the first at which the running total of the counts
-;; passes a random rank. A zone whose totals fit in bytes is searched 16 cards at a time.
+;; passes a random rank. Where the totals fit in bytes, those that do not pass it are counted 16 at
+;; a time, with no early exit to mispredict. Totals saturate, so slots past the zone never count.
 (func $draw_card (param $zone i32) (result i32)
-  (local $rank i32) (local $at i32) (local $passed i32) (local $totals v128) (local $before v128)
+  (local $rank i32) (local $at i32) (local $card i32) (local $totals v128) (local $before v128)
   (local.set $rank (call $below (i32.load (local.get $zone))))
   (local.set $at (local.get $zone))
   (if (i32.gt_u (i32.load (local.get $zone)) (i32.const 255))
@@ -43,21 +44,21 @@
       (i16x8.narrow_i32x4_s (v128.load offset=36 (local.get $at))
         (v128.load offset=52 (local.get $at)))))
     (local.set $totals
-      (i8x16.add (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 8))))
+      (i8x16.add_sat_u (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 8))))
     (local.set $totals
-      (i8x16.add (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 16))))
+      (i8x16.add_sat_u (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 16))))
     (local.set $totals
-      (i8x16.add (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 32))))
-    (local.set $totals (i8x16.add (i8x16.add (local.get $totals) (local.get $before))
+      (i8x16.add_sat_u (local.get $totals) (i64x2.shl (local.get $totals) (i32.const 32))))
+    (local.set $totals (i8x16.add_sat_u
+      (i8x16.add_sat_u (local.get $totals) (local.get $before))
       (i8x16.swizzle (local.get $totals)
         (v128.const i8x16 16 16 16 16 16 16 16 16 7 7 7 7 7 7 7 7))))
     (local.set $before (i8x16.splat (i8x16.extract_lane_u 15 (local.get $totals))))
-    (local.set $passed
-      (i8x16.bitmask (i8x16.gt_u (local.get $totals) (i8x16.splat (local.get $rank)))))
-    (local.set $at (i32.add (local.get $at) (i32.const 64)))
-    (br_if $sixteens (i32.eqz (local.get $passed))))
-  (i32.add (i32.shr_u (i32.sub (local.get $at) (local.get $zone)) (i32.const 2))
-    (i32.sub (i32.ctz (local.get $passed)) (i32.const 15))))
+    (local.set $card (i32.add (local.get $card) (i32.popcnt
+      (i8x16.bitmask (i8x16.le_u (local.get $totals) (i8x16.splat (local.get $rank)))))))
+    (br_if $sixteens (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 64)))
+      (i32.add (local.get $zone) (i32.sub (i32.const {ZONE_SIZE}) (i32.const 4))))))
+  (i32.add (local.get $card) (i32.const 1)))
 
 ;; Whether some cards of a zone, less those of `taken` (or -1), are worth a total that is too large
 ;; for one word of sums. The pairs of a card's offset and its worth lie from `at` to `end`.
