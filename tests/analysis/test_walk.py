@@ -1,10 +1,14 @@
-from hoyle.analysis.walk import children, map_children, nodes, substitute
+from hoyle.analysis.walk import children, map_children, nodes
 from hoyle.core.decisions import Guard
 from hoyle.core.expressions import Binary, Const, Load, Lookup, Op, Temp
 from hoyle.core.statements import If, MoveAll, Store
 from hoyle.core.visibility import Refusal, Sort
 
 SUM = Binary(Op.ADD, Temp(0), Lookup((4, 5), Temp(1)))
+
+
+def substitute(node, temp, value):
+    return value if node == Temp(temp) else map_children(node, lambda c: substitute(c, temp, value))
 
 
 def test_nodes_come_in_preorder_without_their_tables():
@@ -17,7 +21,7 @@ def test_statements_in_both_arms_are_children_and_a_missing_operand_is_not():
     assert children(empty) == [Const(7)]
 
 
-def test_substitution_reaches_the_values_of_a_refusal():
+def test_a_rewrite_reaches_the_values_of_a_refusal():
     def guard(value):
         return Guard(Load(value), Refusal("rule", (0,), ((Sort.NUMBER, value),), None))
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar, assert_never, get_args, get_type_hints
 from attrs import evolve
 
 from hoyle.core.decisions import Chance, Clause, Decision, Option
-from hoyle.core.expressions import Domain, Each, Expression, Temp
+from hoyle.core.expressions import Domain, Each, Expression
 from hoyle.core.program import Invariant, Program
 from hoyle.core.statements import (
     Ask,
@@ -64,13 +64,6 @@ def map_children(node: N, change: Callable[[Any], Node]) -> N:
         if (new := _mapped(old, change)) is not old:
             changes[name] = new
     return evolve(node, **changes) if changes else node  # type: ignore[arg-type]
-
-
-def substitute(node: N, temp: int, value: Expression) -> N:
-    """The node with the value wherever it reads the temp."""
-    if node == Temp(temp):
-        return value  # type: ignore[return-value]
-    return map_children(node, lambda child: substitute(child, temp, value))
 
 
 def successors(program: Program, way_out: Exit) -> tuple[int, ...]:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from itertools import compress
 from typing import assert_never
 
+from hoyle.core.engine import Record
 from hoyle.core.statements import Emit, If, MoveAll, MoveCard, Statement, Store, Tick, While
 from hoyle.interpreter.expressions import Compiler
 from hoyle.interpreter.memory import Memory
 from hoyle.interpreter.work import spending
 
-Record = tuple[int, ...]
-"""An `Emit` that ran: its event, its audience, a value for each field, and then its listing."""
 Log = list[Record]
 Step = Callable[[Memory, Log], object]
 
