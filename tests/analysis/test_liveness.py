@@ -51,7 +51,37 @@ def test_tic_tac_toe_has_5478_positions():
 
 @pytest.mark.parametrize("source", [*hoyle.bundled(), *CONSTRUCTS], ids=lambda s: Path(s).stem)
 def test_clearing_or_scrambling_the_dead_slots_changes_nothing(source):
-    program = hoyle.load(source).program()
+    play_with_other_dead_slots(hoyle.load(source).program())
+
+
+def test_the_frames_of_a_procedure_that_is_entered_twice_stay_live():
+    rules = hoyle.loads("""
+game "Echo"
+seats north, south
+cards coin: penny, pound
+zone bank
+zone pot
+var tips = 0
+
+procedure pay(bonus):
+    north chooses tip: 1..3
+    if bank is not empty: deal 1 from bank to pot
+    south chooses thanks: 1..2
+    add bonus * tip + thanks to tips
+
+when small: penny enters pot: do pay(tips mod 5)
+when large: pound enters pot: do pay(tips mod 5)
+
+flow:
+    north chooses start: 1..4
+    tips = start
+    deal 1 from bank to pot
+""")
+    play_with_other_dead_slots(rules.program())
+
+
+def play_with_other_dead_slots(program):
+    """Plays at random, and checks each step against states that differ in their dead slots."""
     machine, canonical, rng = Machine(program), Liveness(program).canonical, random.Random(1)
     m = opening(machine)
     for _ in range(250):

@@ -4,13 +4,14 @@ from attrs import evolve
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from hoyle import interpreter, wasm
+from hoyle import wasm
 from hoyle.core import expressions as core
 from hoyle.core.expressions import Binary, Const, Op, Reduce
 from hoyle.core.program import ASKED, Program
 from hoyle.core.statements import Block, Halt
 from hoyle.core.things import Board, Thing
 from hoyle.errors import PlayFault
+from hoyle.interpreter.machine import Machine
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source, Span
 
@@ -140,7 +141,7 @@ class Writer:
 def test_any_expression_has_the_interpreters_value_or_its_fault(rng):
     writer = Writer(rng)
     program = evolve(BLANK, scores=tuple(writer.value(4, 0) for _ in range(SEATS)))
-    machine, engine = interpreter.Machine(program), wasm.Engine(program)
+    machine, engine = Machine(program), wasm.Engine(program)
     for state in (writer.state() for _ in range(8)):
         try:
             expected = [[machine.evaluate(machine.memory(state), e)] for e in program.scores]

@@ -10,6 +10,7 @@ from functools import cached_property
 from itertools import chain
 from typing import assert_never
 
+from hoyle.analysis.folding import offset
 from hoyle.analysis.walk import Node, nodes, successors
 from hoyle.core.decisions import Bind, Chance, Pick
 from hoyle.core.expressions import (
@@ -116,7 +117,7 @@ class Addresses:
         while self._pending:
             self._solve()
             values = self._values(address)
-        return self._reached(address, values, start, stop)
+        return self._reached(address, values or None, start, stop)
 
     def _reached(self, address: Expression, values: _Values, start: int, stop: int) -> int:
         size, run = len(self._program.initial), slot_mask(start, max(stop - start, 0))
@@ -153,6 +154,9 @@ class Addresses:
                 self._write(slot, values)
             case Store(Const(slot) as address, value):
                 self._write(slot, value if limit is None else Range(Load(address), limit))
+                if limit is None and offset(value)[0] == Load(address):
+                    # A stack pointer, unlike other slots, is read before it is first written.
+                    self._write(slot, (self._program.initial[slot],))
             case Call(link=slot, then=then):
                 self._write(slot, (then,))
             case Held(Const(zone), _, high):

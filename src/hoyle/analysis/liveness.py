@@ -69,7 +69,7 @@ class Liveness:
             kept |= live
         picks = (p for d in program.decisions for option in d.options for p in option.picks)
         links = (block.exit.link for block in program.blocks if isinstance(block.exit, Call))
-        others = {*links, *(answer.slot for answer in (*picks, *program.chances))}
+        others = {*links, *(pick.slot for pick in picks), *(c.slot for c in program.chances)}
         return set(slots_in(self.addresses.scalars & ~kept)) - others
 
     def canonical(self, state: Sequence[int]) -> tuple[int, ...]:
