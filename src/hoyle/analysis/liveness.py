@@ -107,8 +107,8 @@ class Liveness:
     def _live(self) -> list[int]:
         """The live slots of each block, then of each decision, and then of each chance.
 
-        It takes two passes, so that what one caller needs after a call does not become live before
-        the other calls of the same routine. The first follows calls, and the second returns.
+        It is context-insensitive: a return may lead to any call's continuation. So a dead slot
+        becomes live only by a write, and two states with one canonical form stay alike in play.
         """
         program, reads = self._program, self.addresses.reads
         points = [self._of_block(index) for index in range(len(program.blocks))]
@@ -120,14 +120,6 @@ class Liveness:
             ]
             points.append(_Point(reads(decision) | shown, edges))
         points += [_Point(reads(c), [(c.block, slot_mask(c.slot))]) for c in program.chances]
-        _propagate(points)
-        for point, block in zip(points, program.blocks, strict=False):
-            match block.exit:
-                case Call():
-                    del point.edges[0]
-                case Return(link, sites):
-                    written = self._scan(block.statements, 0)[1] | slot_mask(link)
-                    point.edges = [(site, written) for site in sites]
         _propagate(points)
         return [point.live for point in points]
 
@@ -141,10 +133,11 @@ class Liveness:
                 following = [target]
             case Branch(_, then, otherwise):
                 following = [then, otherwise]
-            case Call(target, link, then):
-                following, written = [target, then], written | slot_mask(link)
-            case Return(link):
+            case Call(target, link):
+                following, written = [target], written | slot_mask(link)
+            case Return(link, sites):
                 read |= slot_mask(link) & ~written
+                following, written = [*sites], written | slot_mask(link)
             case Ask(_, decision, after):
                 following = [self._first_decision + decision, *([] if after is None else [after])]
             case AwaitChance(chance):
