@@ -23,7 +23,7 @@ test: .venv/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
 
 bench: .venv/.dev
-	$(BIN)/python benchmarks/interpreter.py
+	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/wasm.py
 	$(BIN)/python benchmarks/lab.py
 	$(BIN)/python benchmarks/table.py

@@ -83,7 +83,6 @@ def loading(write: Callable[[int], str], times: int) -> Job:
 
 
 def playing(write: Callable[[int], str], times: int) -> Job:
-    # A new seed each round, or a small game would only walk through positions that it had kept.
     rules, seeds = hoyle.loads(write(times)), itertools.count()
     return lambda: played(rules, DECISIONS, next(seeds)).view(hoyle.REFEREE)
 

@@ -1,6 +1,7 @@
 import copy
 import json
 import os
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -253,3 +254,27 @@ def test_games_of_one_ruleset_can_run_on_several_threads(wander, name):
             assert list(pool.map(lambda seed: story(shared, seed), range(4))) == expected
     finally:
         sys.setswitchinterval(interval)
+
+
+def test_tic_tac_toe_has_a_key_for_each_of_its_5478_positions(bundled):
+    start = bundled("tic_tac_toe").new_game()
+    keys, waiting = {start.key()}, [start]
+    for game in waiting:
+        for move in game.legal_moves():
+            (after := game.copy()).play(move)
+            if after.key() not in keys:
+                keys.add(after.key())
+                waiting.append(after)
+    assert len(keys) == 5478
+
+
+def test_an_event_that_has_not_been_read_is_like_any_other(bundled):
+    game = bundled("keezen").new_game(seed=1)
+    move = game.legal_moves()[0]
+    unread = [game.copy().play(move) for _ in range(4)]
+    game.play(move)
+    worded = game.last_events(move.seat)
+    assert unread[0] == worded and hash(unread[1]) == hash(worded)
+    assert (repr(unread[2]), pickle.loads(pickle.dumps(unread[3]))) == (repr(worded), worded)
+    with pytest.raises(AttributeError):
+        game.play(game.legal_moves()[0])[0].text = "changed"

@@ -1,11 +1,8 @@
-"""The interpreter beside OpenSpiel's Python games, both driven one move at a time from Python.
+"""`Game` beside OpenSpiel's `maedn`, both driven one move at a time from Python.
 
 Each side plays uniformly random games through its own public calls, and starting a game is part of
 its time. Decisions by seats are counted, and those of chance are not. The sides take turns in short
 rounds, so that a busy machine slows both alike, and each figure is the median round.
-
-Hoyle keeps the first few thousand positions of a game whose state is small, which for Kuhn poker is
-all of them. The figure "from a position" leaves that out, by starting each game at a bare state.
 """
 
 import os
@@ -17,54 +14,39 @@ import tempfile
 import time
 from collections.abc import Callable
 
+import pyspiel
+
 import hoyle
-from hoyle.game import game_at
 
 ROUNDS = 9
 SECONDS = 0.4
-
-PEERS = {"tic_tac_toe": "python_tic_tac_toe", "kuhn_poker": "python_kuhn_poker"}
-LONG_GAMES = {"keezen": 4, "parkkipeli": 4}
+GAMES = ("keezen", "parkkipeli")
+PLAYERS = 4
 
 PlayGame = Callable[[random.Random], int]
 
 
-def hoyle_player(name: str, players: int | None = None, bare: bool = False) -> PlayGame:
-    rules = hoyle.load(name)
-    setup = rules.setup(players)
-    state = rules.new_game(players, chance="manual").key()
-
+def hoyle_player(rules: hoyle.Rules, engine: str | None = None, viewing: bool = False) -> PlayGame:
     def play(rng: random.Random) -> int:
-        seed = rng.getrandbits(32)
-        game = game_at(setup, state, seed) if bare else rules.new_game(players, seed)
-        decisions = 0
-        while not game.over:
-            to_move = game.to_move
-            game.play(rng.choice(game.legal_moves(to_move[0] if len(to_move) > 1 else None)))
-            decisions += 1
-        return decisions
+        game = rules.new_game(PLAYERS, rng.getrandbits(32), engine=engine)
+        while to_move := game.to_move:
+            if viewing:
+                game.view(to_move[0])
+            game.play(rng.choice(game.legal_moves(to_move[0])))
+        return game.moves_made
 
     return play
 
 
-def playout_player(name: str, players: int) -> PlayGame:
-    """The interpreter's own loop, which makes no events and tries only the move that it draws."""
-    rules = hoyle.load(name)
-    return lambda rng: rules.playouts(1, players, rng.getrandbits(32), "interpreter").decisions
-
-
-def peer_player(name: str) -> PlayGame:
-    import open_spiel.python.games  # noqa: F401  (registers the games)
-    import pyspiel
-
-    game = pyspiel.load_game(name)
+def peer_player() -> PlayGame:
+    game = pyspiel.load_game("maedn", {"players": PLAYERS})
 
     def play(rng: random.Random) -> int:
         state = game.new_initial_state()
         decisions = 0
         while not state.is_terminal():
             if state.is_chance_node():
-                # These games' outcomes have equal odds, and this is the peer's quickest draw.
+                # The die's outcomes have equal odds, and this is the peer's quickest draw.
                 state.apply_action(rng.choice(state.chance_outcomes())[0])
             else:
                 state.apply_action(rng.choice(state.legal_actions()))
@@ -89,9 +71,9 @@ def rates(*players: PlayGame) -> list[float]:
     return [statistics.median(measured) for measured in rounds]
 
 
-def copy_time(name: str, players: int, moves: int) -> tuple[int, float]:
+def copy_time(rules: hoyle.Rules, moves: int) -> tuple[int, float]:
     """How many moves a game reached, up to `moves`, and the seconds that a copy then takes."""
-    game, rng = hoyle.load(name).new_game(players, seed=1), random.Random(1)
+    game, rng = rules.new_game(PLAYERS, seed=1), random.Random(1)
     while game.moves_made < moves and not game.over:
         game.play(rng.choice(game.legal_moves(game.to_move[0])))
     start = time.process_time()
@@ -115,24 +97,20 @@ def load_time(name: str) -> float:
 
 def main() -> None:
     print("Random play through legal_moves and play, in decisions a second")
-    for name, peer in PEERS.items():
-        ours, bare, theirs = rates(
-            hoyle_player(name), hoyle_player(name, bare=True), peer_player(peer)
+    for name in GAMES:
+        rules = hoyle.load(name)
+        theirs, ours, viewing, interpreted = rates(
+            peer_player(),
+            hoyle_player(rules),
+            hoyle_player(rules, viewing=True),
+            hoyle_player(rules, "interpreter"),
         )
-        print(f"  {name:<12} {ours:>9,.0f}   {peer} {theirs:,.0f}   ratio {ours / theirs:.2f}")
-        print(f"    from a position {bare:,.0f}   ratio {bare / theirs:.2f}")
-    for name, players in LONG_GAMES.items():
-        peer = PEERS["tic_tac_toe"]
-        ours, whole, theirs = rates(
-            hoyle_player(name, players), playout_player(name, players), peer_player(peer)
-        )
-        print(f"  {name:<12} {ours:>9,.0f}   {peer} {theirs:,.0f}   ratio {ours / theirs:.2f}")
-        print(f"    in playouts {whole:,.0f}   ratio {whole / theirs:.2f}")
-    print("copy()")
-    for name, players in LONG_GAMES.items():
+        print(f"  {name:<12} {ours:>9,.0f}   maedn {theirs:,.0f}   ratio {ours / theirs:.3f}")
+        print(f"    with a view for each move {1e6 / viewing:.0f} µs a move")
+        print(f"    in the interpreter {interpreted:,.0f}   ratio {interpreted / theirs:.3f}")
         for moves in (0, 3_000):
-            reached, seconds = copy_time(name, players, moves)
-            print(f"  {name:<12} {seconds * 1e6:>6.1f} µs after {reached:,} moves")
+            reached, seconds = copy_time(rules, moves)
+            print(f"    copy() {seconds * 1e6:.1f} µs after {reached:,} moves")
     print(f"import hoyle and load parkkipeli: {load_time('parkkipeli'):.2f} s")
 
 
