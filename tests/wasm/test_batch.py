@@ -3,15 +3,16 @@ import random
 
 import pytest
 
-from hoyle import interpreter, wasm
+from hoyle import wasm
 from hoyle.core.generator import Generator
 from hoyle.errors import IllegalMove, UsageError
+from hoyle.interpreter.machine import Machine
 
 
 @pytest.mark.parametrize("name", ["tic_tac_toe", "keezen", "parkkipeli"])
 def test_a_batch_steps_as_the_interpreter_does(name, program_of):
     program = program_of(name)
-    batch, machine = wasm.Batch(program, games=3, seed=9), interpreter.Machine(program)
+    batch, machine = wasm.Batch(program, games=3, seed=9), Machine(program)
     games = [(machine.memory(), Generator.for_game(9, index)) for index in range(3)]
     rng = random.Random(1)
     for m, _ in games:

@@ -12,6 +12,7 @@ import pytest
 from hoyle import interpreter, wasm
 from hoyle.core.generator import Generator
 from hoyle.errors import UsageError
+from hoyle.interpreter.machine import Machine
 
 COUNTING = """\
 game "Counting"
@@ -49,7 +50,7 @@ def counting(program_of):
 
 def after(program, *cells):
     """The state after some marks, each given by its place among the free cells."""
-    machine = interpreter.Machine(program)
+    machine = Machine(program)
     machine.run(m := machine.memory(), 0)
     for turn, cell in enumerate(cells):
         machine.make(m, turn % 2, machine.legal(m, turn % 2)[cell])
@@ -124,14 +125,14 @@ def test_counting_tells_what_happened_and_changes_no_game(counting, program_of):
 
 def test_counts_of_events_are_those_of_the_interpreters_log(program_of):
     program = program_of("hearts")
-    machine, log, choices = interpreter.Machine(program), [], 0
+    machine, log, choices = Machine(program), [], 0
     for index in range(3):
         generator = Generator.for_game(5, index)
         machine.run(m := machine.memory(), 0, log)
         machine.settle(m, generator, log)
         while seats := machine.asked(m):
             choices += len(machine.legal(m, seats[0]))
-            machine.make(m, seats[0], interpreter.random_move(machine, m, seats[0], generator), log)
+            machine.make(m, seats[0], machine.random_move(m, seats[0], generator), log)
             machine.settle(m, generator, log)
     results = wasm.Engine(program).results(3, seed=5, counts=True, choices=True)
     assert +Counter(dict(enumerate(results.counts.events))) == Counter(event[0] for event in log)

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from hoyle import interpreter, wasm
+from hoyle import wasm
 from hoyle.core.generator import Generator
+from hoyle.interpreter.machine import Machine
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
@@ -17,7 +18,7 @@ def test_node_plays_a_module_as_the_interpreter_does(program_of, tmp_path):
     script = Path(__file__).with_name("last_moves.mjs")
     played = json.loads(subprocess.check_output(["node", script, path, "4", "7"]))
 
-    machine, generator, log = interpreter.Machine(program), Generator.for_game(7, 0), []
+    machine, generator, log = Machine(program), Generator.for_game(7, 0), []
     machine.run(m := machine.memory(), 0, log)
     machine.settle(m, generator, log)
     while seats := machine.asked(m):

@@ -8,17 +8,11 @@ from hoyle.core.decisions import Bind, Candidate, Decision, Guard, Option, Pick
 from hoyle.interpreter.expressions import Compiler
 from hoyle.interpreter.memory import Memory, Test
 
-__all__ = ["Candidate", "Judge", "Walk", "listers", "picks", "seeker"]
-
 Sink = TypeVar("Sink")
 Walk = Callable[[Memory, Sink], object]
 """Passes each candidate to a sink, and stops at once with a true result if the sink says to."""
 
 Judge = Callable[[Candidate], bool]
-
-
-def picks(option: Option) -> list[Pick]:
-    return list(option.picks)
 
 
 def listers(compiler: Compiler, decision: Decision, fallback: bool) -> list[Walk[list[Candidate]]]:

@@ -6,16 +6,15 @@ from typing import TypeVar
 
 from hoyle.cache import Memo
 from hoyle.core import faults
-from hoyle.core.decisions import Chance, Decision
+from hoyle.core.decisions import Candidate, Chance, Decision
 from hoyle.core.engine import Outcome
 from hoyle.core.expressions import Each, Expression, Site
 from hoyle.core.generator import Generator
 from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
 from hoyle.core.statements import Ask, Exit
-from hoyle.interpreter import choices, domains, sequences
+from hoyle.interpreter import choices
 from hoyle.interpreter.blocks import Blocks
-from hoyle.interpreter.choices import Candidate
-from hoyle.interpreter.expressions import Compiler
+from hoyle.interpreter.expressions import Compiler, Members
 from hoyle.interpreter.memory import Memory, fault
 from hoyle.interpreter.statements import Log
 from hoyle.interpreter.work import searching
@@ -33,7 +32,7 @@ class Question:
         self._compiler = compiler
         self.decision = decision
         options, blocks = decision.options, compiler.program.blocks
-        self.slots = [[*enumerate((p.slot for p in choices.picks(o)), 1)] for o in options]
+        self.slots = [[*enumerate((p.slot for p in o.picks), 1)] for o in options]
         self.blocks = [option.block for option in options]
         self.risky = [blocks[option.block].risky for option in options]
         self.safe = not any(self.risky)
@@ -65,8 +64,8 @@ class Machine:
         self._questions = Memo[int, Question](
             lambda index: Question(compiler, decisions[index]), len(decisions)
         )
-        self._domains = Memo[int, domains.Members](
-            lambda index: domains.members(compiler, chances[index].domain), len(chances)
+        self._domains = Memo[int, Members](
+            lambda index: compiler.members(chances[index].domain), len(chances)
         )
         self._closures: dict[int, tuple[object, object]] = {}
 
@@ -92,7 +91,7 @@ class Machine:
     def items(self, m: Memory, each: Each) -> Sequence[int]:
         """The items of a sequence."""
         m[self._work] = 0
-        return self._built(each, lambda node: sequences.items(self._compiler, node))(m)
+        return self._built(each, self._compiler.items)(m)
 
     def asked(self, m: Memory) -> list[int]:
         """The seats that owe a decision. They must wait while chance is due."""

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from hoyle.core.decisions import Bind, Guard, Pick
+from hoyle.core.decisions import Bind, Candidate, Guard, Pick
 from hoyle.core.engine import Objection
 from hoyle.core.program import ASKED
 from hoyle.core.statements import Ask, Refuse
 from hoyle.core.visibility import Refusal
-from hoyle.interpreter.choices import Candidate
 from hoyle.interpreter.machine import Machine
 from hoyle.interpreter.memory import Memory
 

@@ -8,7 +8,7 @@ from enum import Enum
 from itertools import accumulate
 from math import prod
 
-from hoyle.core.decisions import Decision, Option, Pick
+from hoyle.core.decisions import Decision
 from hoyle.core.program import Program
 
 PAGE = 65536
@@ -42,14 +42,9 @@ class Build(Enum):
     """One game with its events and refusals, for a front end."""
 
 
-def picks(option: Option) -> list[Pick]:
-    """An option's arguments."""
-    return [clause for clause in option.clauses if isinstance(clause, Pick)]
-
-
 def most_candidates(decision: Decision) -> int:
     """A number of candidates that a decision cannot exceed."""
-    return sum(prod(len(pick.values) for pick in picks(option)) for option in decision.options)
+    return sum(prod(len(pick.values) for pick in option.picks) for option in decision.options)
 
 
 def aligned(address: int) -> int:
@@ -66,7 +61,7 @@ class Layout:
         """For each decision, where its options begin in `options`."""
         risky = sorted({o.block for o in self.options if program.blocks[o.block].risky})
         self.risky_starts = {block: entry for entry, block in enumerate(risky)}
-        self.record = 4 * (1 + max((len(picks(o)) for o in self.options), default=0))
+        self.record = 4 * (1 + max((len(o.picks) for o in self.options), default=0))
         """The size of a move: its index in `options`, and then its arguments."""
         self.seats = len(program.seats)
         self.state_size = 4 * len(program.initial)
