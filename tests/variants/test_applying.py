@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 
+from hoyle.syntax.expressions import Alias
 from hoyle.syntax.steps import Original
 from hoyle.syntax.walk import walk, wording
 
@@ -102,6 +103,13 @@ def test_a_change_gives_what_editing_the_game_would(bench, change):
     assert not any(isinstance(node, Original) for node in walk(rules))
 
 
+def numbered(words):
+    """A wording in which each earlier form of a rule has a name that a file could give it."""
+    if isinstance(words, tuple):
+        return tuple(map(numbered, words))
+    return f"{words.of}_{words.serial}" if isinstance(words, Alias) else words
+
+
 def test_a_wrapped_definition_keeps_each_earlier_one_under_another_name(bench):
     rules = bench.rules(
         one="replace worth(c) = original(original(c)) + 1",
@@ -109,17 +117,18 @@ def test_a_wrapped_definition_keeps_each_earlier_one_under_another_name(bench):
     )
     expected = bench.edited(
         "define worth(card) = 1",
-        "define 'worth@2'(card) = 1\n"
-        "define 'worth@3'(c) = 'worth@2'('worth@2'(c)) + 1\n"
-        "define worth(card) = 2 * 'worth@3'(card)",
+        "define worth_2(card) = 1\n"
+        "define worth_3(c) = worth_2(worth_2(c)) + 1\n"
+        "define worth(card) = 2 * worth_3(card)",
     )
-    assert Counter(wording(rules)) == Counter(wording(expected))
+    assert Counter(numbered(wording(rules))) == Counter(wording(expected))
 
 
 def test_a_procedure_can_do_its_original_with_other_values(bench):
     rules = bench.rules(ours="replace procedure tidy(who): do original(next(who))")
-    new = "procedure tidy(who): do 'tidy@2'(next(who))\nprocedure 'tidy@2'(player):"
-    assert Counter(wording(rules)) == Counter(wording(bench.edited("procedure tidy(player):", new)))
+    new = "procedure tidy(who): do tidy_2(next(who))\nprocedure tidy_2(player):"
+    expected = bench.edited("procedure tidy(player):", new)
+    assert Counter(numbered(wording(rules))) == Counter(wording(expected))
 
 
 def test_removing_the_only_action_of_a_choice_brings_its_fallback_forward(bench):
@@ -146,11 +155,12 @@ def test_each_change_is_recorded_with_its_place_in_the_variant(bench):
     text = "set Brig.points = 2\nremove sane\nzone pile\nin sail:\n replace toll: repeat: original"
     changes = bench.assemble(ours=text).changes
     assert [(c.verb, c.kind, c.name, c.part, str(c.span), str(c.old)) for c in changes] == [
-        ("set", "table", "ship", "Brig.points", "ours.rules:2", "base.rules:10"),
+        ("set", "table", "ship", "Brig", "ours.rules:2", "base.rules:10"),
         ("removed", "invariant", "sane", "", "ours.rules:3", "base.rules:38"),
         ("added", "zone", "pile", "", "ours.rules:4", "None"),
         ("wrapped", "action", "sail", "toll", "ours.rules:6", "base.rules:26"),
     ]
+    assert [change.column for change in changes] == ["points", "", "", ""]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any, TypeVar, assert_never, get_args, get_type_hints
 
-from attrs import evolve
+from attrs import evolve, fields
 
 from hoyle.core.decisions import Chance, Clause, Decision, Option
 from hoyle.core.expressions import Domain, Each, Expression
@@ -90,7 +90,8 @@ def successors(program: Program, way_out: Exit) -> tuple[int, ...]:
 
 @cache
 def _code_fields(kind: type) -> tuple[str, ...]:
-    return tuple(name for name, hint in get_type_hints(kind).items() if _holds_code(hint))
+    hints = get_type_hints(kind)
+    return tuple(field.name for field in fields(kind) if _holds_code(hints[field.name]))
 
 
 def _holds_code(hint: object) -> bool:

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hoyle.source import Span
 from hoyle.syntax import rules, steps
-from hoyle.syntax.expressions import Name, Number
+from hoyle.syntax.expressions import Alias, Name, Number
 from hoyle.syntax.steps import Step, name_of
 from hoyle.syntax.walk import walk
 from hoyle.variants.draft import key_of
@@ -62,7 +62,7 @@ def contents(ruleset: rules.Ruleset) -> tuple[Entry, ...]:
     """The rules in their order, without the older forms that wrapped rules leave behind."""
     tables = {rule.name.text: rule for rule in ruleset.rules if isinstance(rule, rules.Table)}
     entries = (_entry(rule, tables) for rule in ruleset.rules)
-    return tuple(entry for entry in entries if "@" not in entry.name)
+    return tuple(entry for entry in entries if not isinstance(entry.name, Alias))
 
 
 def _entry(rule: rules.Rule, tables: dict[str, rules.Table]) -> Entry:
@@ -128,9 +128,7 @@ def _holding(variable: rules.Variable) -> str:
 def _named_steps(rule: Scripted) -> tuple[NamedStep, ...]:
     found = ((name_of(node), node) for node in walk(rule.body) if isinstance(node, Step))
     named = (
-        NamedStep(name.text, _STEPS[type(step)], _line_of(step))
-        for name, step in found
-        if name and "@" not in name.text
+        NamedStep(name.text, _STEPS[type(step)], _line_of(step)) for name, step in found if name
     )
     return tuple(dict.fromkeys(named))
 

@@ -17,6 +17,7 @@ from hoyle.game import Rules, Setup
 from hoyle.game.rules import Players
 from hoyle.source import Span
 from hoyle.syntax import rules as tree
+from hoyle.syntax.expressions import Alias
 
 LONGEST = 50_000
 """Decisions after which a game is taken to be endless."""
@@ -118,7 +119,7 @@ def never_fired(rules: Rules, fired: frozenset[Span]) -> Sequence[tuple[str, str
         (type(rule).__name__.lower(), rule.name.text, rule.name.span)
         for rule in rules.assembly.ruleset.rules
         if isinstance(rule, kinds)
-        and "@" not in rule.name.text
+        and not isinstance(rule.name.text, Alias)
         and not fired & {rule.name.span, rule.span}
     ]
 

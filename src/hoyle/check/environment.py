@@ -29,7 +29,7 @@ from hoyle.errors import Problem
 from hoyle.limits import Limits
 from hoyle.source import Span
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Name
+from hoyle.syntax.expressions import Alias, Name
 from hoyle.syntax.walk import nodes
 
 T = TypeVar("T")
@@ -237,6 +237,15 @@ class Scope:
         """A trigger does not set itself off, so it may use the rules that led to it."""
         trail = (*self.trail, (rule, span))
         return evolve(self, names={}, trail=trail, triggered=len(trail))
+
+
+def trail_name(rule: rules.Definition | rules.Procedure) -> str:
+    """What a rule is called in a scope's trail, where no two rules or forms of one are alike."""
+    name = rule.name.text
+    if isinstance(rule, rules.Definition):
+        return name
+    label = f"procedure {name}"
+    return Alias(label, name.serial) if isinstance(name, Alias) else label
 
 
 def declared_twice(name: Name, earlier: Name) -> Problem:

@@ -1,15 +1,12 @@
 """Warnings about a whole ruleset, and checks of the rules that the flow never reaches."""
 
-from collections.abc import Iterator
 from typing import cast
 
 from attrs import evolve
 
-from hoyle.check.environment import Environment, Scope
+from hoyle.check.environment import Environment, Scope, trail_name
 from hoyle.check.expressions import lower
-from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.expressions.geometry import distances_from
-from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.flow import actions, triggers
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.graph import risky_blocks
@@ -21,16 +18,6 @@ from hoyle.syntax import rules, steps
 from hoyle.syntax.walk import children, mentions, nodes
 
 _READ_BY_THE_ENGINE = ("score", "team", "estimate")
-_HOLD_EXPRESSIONS = (
-    rules.Definition,
-    rules.Action,
-    rules.Procedure,
-    rules.Trigger,
-    rules.Flow,
-    rules.Ending,
-    rules.Invariant,
-)
-_DECLARING_FIELDS = ("name", "each", "indexes", "parameters", "actions", "fallbacks", "column")
 
 
 def check_unused_rules(context: Context) -> None:
@@ -69,7 +56,7 @@ def check_unused_rules(context: Context) -> None:
                         f"add `do {rule.name.text}` somewhere",
                     )
                     if not rule.parameters:
-                        context.inside(f"procedure {rule.name.text}", span, {}).run(rule.body)
+                        context.inside(trail_name(rule), span, {}).run(rule.body)
 
 
 def _in_any_move(context: Context) -> Context:
@@ -87,8 +74,7 @@ def warn_of_mistakes_in_unused_rules(context: Context) -> None:
     for rule in env.ruleset.rules:
         if not isinstance(rule, rules.Definition | rules.Procedure):
             continue
-        is_definition, span = isinstance(rule, rules.Definition), rule.name.span
-        name = rule.name.text if is_definition else f"procedure {rule.name.text}"
+        name, span = trail_name(rule), rule.name.span
         if name in env.entered or _is_left_by_a_variant(env, span):
             continue
         unknown = {parameter.text: ErrorValue() for parameter in rule.parameters}
@@ -144,32 +130,6 @@ def _is_left_by_a_variant(env: Environment, span: Span) -> bool:
     return span.source == env.ruleset.span.source and bool(env.ruleset.amended)
 
 
-def check_spelling(env: Environment) -> None:
-    """Report each name that nothing declares, even after another mistake on the same line."""
-    known = {"me", *env.names, *env.built_in, *env.catalogue.numbers, *FUNCTIONS}
-    for rule in env.ruleset.rules:
-        if isinstance(rule, _HOLD_EXPRESSIONS):
-            declared = set(_declared(rule))
-            nearby = {name.text for name in declared}
-            for node in nodes(rule):
-                if (
-                    isinstance(node, tree.Name)
-                    and node.text not in known
-                    and node.text not in nearby
-                ):
-                    env.report.add(unknown_name(env, node, nearby).problem)
-
-
-def _declared(rule: rules.Rule) -> Iterator[tree.Name]:
-    """The names in a rule that are not uses of a value."""
-    for node in nodes(rule):
-        if not isinstance(node, tree.Call):
-            for field in _DECLARING_FIELDS:
-                held = getattr(node, field, ())
-                names = held if isinstance(held, tuple) else (held,)
-                yield from (name for name in names if isinstance(name, tree.Name))
-
-
 def warn_of_unused_names(env: Environment) -> None:
     uses: set[str] = set(_READ_BY_THE_ENGINE)
     for rule in env.ruleset.rules:
@@ -178,7 +138,7 @@ def warn_of_unused_names(env: Environment) -> None:
     for rule in env.ruleset.rules:
         if not isinstance(rule, rules.Definition | rules.Setting | rules.Variable):
             continue
-        if rule.name.text not in uses and "@" not in rule.name.text:
+        if rule.name.text not in uses and not isinstance(rule.name.text, tree.Alias):
             message = f"the {nouns[type(rule)]} `{rule.name.text}` is never used"
             _warn_unused(env, rule.name.span, message, "use it, or remove it")
 

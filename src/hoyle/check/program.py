@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from hoyle.check import examples, lints
+from hoyle.check import examples, lints, symbols
 from hoyle.check.declarations.board import finished_board
 from hoyle.check.declarations.names import build_parts, declare_names, has_won
 from hoyle.check.declarations.settings import Settings
@@ -207,7 +207,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
     with env.report.noting():
         estimates = endings.per_seat_numbers(env, "estimate")
     teams = env.teams()
-    lints.check_spelling(env)
+    symbols.check_spelling(env)
     return Program(
         title=env.ruleset.title,
         things=env.catalogue.things(),

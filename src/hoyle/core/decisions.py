@@ -65,7 +65,7 @@ class Guard:
 Clause = Pick | Bind | Guard
 
 
-@frozen(slots=False)  # With slots, attrs would list `picks` among the annotated fields.
+@frozen
 class Option:
     """One action that a decision offers."""
 

@@ -145,11 +145,7 @@ class _Counter:
         return game, choices
 
     def _key(self, event: EventType) -> Key | None:
-        if (
-            event.kind is EventKind.FIRED
-            and event.rule not in self._actions
-            and "@" not in event.rule
-        ):
+        if event.kind is EventKind.FIRED and event.rule not in self._actions:
             return "rules", event.rule
         return TURNS if event.kind is EventKind.TURN else None
 

@@ -197,7 +197,7 @@ def _entries(symbols: tuple[Symbol, ...], document: Document) -> list[types.Docu
             name, whole = document.range(symbol.place), document.range(symbol.extent)
             entry = types.DocumentSymbol(
                 name=printable(symbol.name),
-                detail=symbol.kind,
+                detail=f"{symbol.kind} {symbol.removes}".strip(),
                 kind=_SYMBOL_KINDS.get(symbol.kind, SymbolKind.Object),
                 # An editor refuses the whole outline if one name lies outside its entry.
                 range=types.Range(min(whole.start, name.start), max(whole.end, name.end)),

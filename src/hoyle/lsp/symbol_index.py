@@ -54,6 +54,8 @@ class Symbol:
     """What a table lists: `seats`, `cards`, `places` or `kind`."""
     amends: bool = False
     """Whether it changes a rule that is declared elsewhere."""
+    removes: str = ""
+    """For a `remove`, the kind of what it removes, if it says."""
 
 
 @lru_cache(maxsize=64)
@@ -72,9 +74,9 @@ def _declared(item: object) -> Iterator[Symbol]:
         case changes.Set():
             yield _named("set", item.name, item.span, amends=True)
         case changes.Remove():
-            kind = f"remove {item.kind.text}" if item.kind else "remove"
+            kind = "row" if item.table else item.kind.text if item.kind else ""
             for name in item.names:
-                yield _named("remove row" if item.table else kind, name, item.span, amends=True)
+                yield evolve(_named("remove", name, item.span, amends=True), removes=kind)
         case changes.Inside():
             kind = item.kind.text if item.kind else "flow" if item.name.text == "flow" else "in"
             named = _named(kind, item.name, item.span, item.text, amends=True)
@@ -166,12 +168,12 @@ class SymbolIndex:
 
     def rules(self, *kinds: str) -> list[Symbol]:
         """The rules of these kinds, or of every kind."""
-        rules = (s for s in self._symbols if s.kind.split()[0] not in ("set", "remove", "in"))
+        rules = (s for s in self._symbols if s.kind not in ("set", "remove", "in"))
         return [rule for rule in rules if not kinds or rule.kind in kinds]
 
     def is_removed(self, symbol: Symbol) -> bool:
         """Whether the last word on this rule is a `remove`."""
-        return self._removals.get(symbol.name) in ("remove", f"remove {symbol.kind}") and (
+        return self._removals.get(symbol.name) in ("", symbol.kind) and (
             symbol.kind in (*SCRIPTED, *_VALUE_KINDS, "thing", "ending", "invariant", "example")
         )
 
@@ -238,7 +240,8 @@ class SymbolIndex:
 
     @cached_property
     def _removals(self) -> dict[str, str]:
-        return {symbol.name: symbol.kind for symbol in reversed(self._symbols)}
+        last = {symbol.name: symbol for symbol in reversed(self._symbols)}
+        return {name: symbol.removes for name, symbol in last.items() if symbol.kind == "remove"}
 
 
 @lru_cache(maxsize=16)

@@ -64,8 +64,8 @@ class Noun:
 
 
 def words(name: str) -> str:
-    """A name in words. A rule that a variant has wrapped is called `name@1`; that is dropped."""
-    return name.partition("@")[0].replace("_", " ")
+    """A name in words."""
+    return name.replace("_", " ")
 
 
 def capitalised(text: str) -> str:

@@ -6,7 +6,8 @@ from hoyle.game.names import listed
 from hoyle.rulebook.document import Item, Paragraph, Points, Section
 from hoyle.rulebook.phrases import words
 from hoyle.source import Span
-from hoyle.syntax.rules import Definition, Procedure, Rule, Table
+from hoyle.syntax.expressions import plain
+from hoyle.syntax.rules import Definition, Procedure, Rule
 from hoyle.variants import Amendment, Assembly
 from hoyle.variants.draft import key_of
 
@@ -67,7 +68,7 @@ class Provenance:
         changers = {
             change.span.source
             for change in self._assembly.changes
-            if (change.kind, change.name) == (kind, name.partition("@")[0])
+            if (change.kind, change.name) == (kind, plain(name))
             and (change.part or change.verb != "added")
         }
         if isinstance(rule, Definition):
@@ -83,13 +84,9 @@ class Provenance:
     def on(self, rule: Rule, row: str | None = None) -> str:
         """The mark for a rule, or for one row of a table."""
         verbs: dict[str, str] = {}
-        columns = rule.columns if isinstance(rule, Table) else ()
-        row_and_cells = {row, *(f"{row}.{column.text}" for column in columns)}
         for change in self._assembly.changes:
-            part = change.part
-            in_row = row is None or part in row_and_cells
-            if (change.kind, change.name) == key_of(rule) and in_row:
-                new = change.verb == "added" and part == (row or "")
+            if (change.kind, change.name) == key_of(rule) and row in (None, change.part):
+                new = change.verb == "added" and change.part == (row or "")
                 verbs.setdefault(self._titles[change.variant], "added" if new else "changed")
         return "; ".join(
             f"{verb} by {listed(titles)}"

@@ -1,8 +1,50 @@
 """The parts of a rule that stand for a value."""
 
+from typing import Self
+
 from attrs import frozen
 
 from hoyle.source import Span
+
+
+class Alias(str):
+    """The name of an earlier form of a rule, which a variant has wrapped: an uninterned symbol.
+
+    It reads as the rule's name, but equals no name that an author can write.
+
+    >>> earlier = Alias("spend", 1)
+    >>> f"{earlier}", earlier == "spend", earlier.of == "spend"
+    ('spend', False, True)
+    """
+
+    serial: int
+
+    def __new__(cls, of: str, serial: int = 0) -> Self:
+        alias = super().__new__(cls, of)
+        alias.serial = serial
+        return alias
+
+    @property
+    def of(self) -> str:
+        """The name of the rule that it is a form of."""
+        return str(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Alias) and (self.of, self.serial) == (other.of, other.serial)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash((self.of, self.serial))
+
+    def __repr__(self) -> str:
+        return f"Alias({self.of!r}, {self.serial})"
+
+
+def plain(name: str) -> str:
+    """The name of a rule, from that of any of its forms."""
+    return name.of if isinstance(name, Alias) else name
 
 
 @frozen

@@ -137,7 +137,7 @@ class Variable:
 class Definition:
     """`define name(parameters) = value`.
 
-    A definition that a variant wraps stays in the ruleset, with `@` and a number after its name.
+    A definition that a variant wraps stays in the ruleset, under an `Alias`.
     """
 
     name: Name

@@ -14,8 +14,6 @@ T = TypeVar("T")
 _LEAVES = (Span, str, int, bool)
 _LABELS = (Name, Name | None, tuple[Name, ...], tuple[Row, ...])
 """The types of the fields that declare or label something, and hold no expression and no step."""
-_CORE_LEAVES = ("span", "site", "table", "lists")
-"""The fields of core nodes that hold no expression."""
 
 
 def walk(root: object, labels: bool = False) -> Iterator[object]:
@@ -96,9 +94,7 @@ class _Fields(dict[type, tuple[str, ...] | None]):
     def __missing__(self, kind: type) -> tuple[str, ...] | None:
         found = None
         if attrs.has(kind):
-            inner = (f.name for f in attrs.fields(kind)[::-1] if f.type not in self._skipped)
-            is_syntax = kind.__module__.startswith("hoyle.syntax")
-            found = tuple(name for name in inner if is_syntax or name not in _CORE_LEAVES)
+            found = tuple(f.name for f in attrs.fields(kind)[::-1] if f.type not in self._skipped)
         self[kind] = found
         return found
 

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import hoyle
 from hoyle import bots
+from hoyle.core.visibility import EventKind
 from hoyle.errors import printable
 from hoyle.table.records import Record, RulesRequest, Turn
 from hoyle.table.session import Session, session_for
@@ -125,11 +126,11 @@ def previews(session: Session, seat: str) -> dict[str, list[dict[str, Any]]]:
 def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[str, Any]]:
     """The pieces that move before the turn ends, a die is rolled or an unseen card is turned."""
     for event in events:
-        if event.kind in ("turn", "roll", "show"):
+        if event.kind in (EventKind.TURN, EventKind.ROLL, EventKind.SHOW):
             return
-        if event.kind in ("card", "cards") and event.data["from"] not in seen:
+        if event.kind in (EventKind.CARD, EventKind.CARDS) and event.data["from"] not in seen:
             return
-        if event.kind == "piece":
+        if event.kind == EventKind.PIECE:
             yield event.data
 
 

@@ -225,6 +225,6 @@ def _nothing_to_remove(name: Name, draft: Draft) -> RulesError:
         opening = "in flow:" if home[0] == "flow" else f"in {home[0]} {home[1]}:"
         message = f"`{name.text}` is a step of {in_words(home)}, not a rule by itself"
         return mistake(name.span, message, f"write `{opening}` with `remove {name.text}` under it")
-    known = [other for _, other in draft.rules if "@" not in other] + row_names(draft, name.span)
+    known = draft.names(*KINDS.values()) + row_names(draft, name.span)
     message = f"{draft.title} has nothing called `{name.text}`"
     return mistake(name.span, message, did_you_mean(name.text, known))

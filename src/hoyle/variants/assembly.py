@@ -79,10 +79,7 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
     # An offer may name an action whose own change failed, which is not a second mistake.
     if problems := problems or settle_offers(draft):
         raise RulesError(problems)
-    amended = tuple(
-        Name(change.part.partition(".")[0] or change.name, change.span)
-        for change in draft.amendments
-    )
+    amended = tuple(Name(change.part or change.name, change.span) for change in draft.amendments)
     ruleset = evolve(files.game, rules=tuple(draft.rules.values()), amended=amended)
     overlays = tuple(overlay for overlay, _ in files.variants)
     return Assembly(files.name, ruleset, overlays, tuple(draft.amendments))

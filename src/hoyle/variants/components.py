@@ -117,10 +117,8 @@ def set_cell(name: Name, column: Name, value: Expression, span: Span, draft: Dra
 def _set_cell(
     key: Key, name: Name, column: Name, value: Expression, span: Span, draft: Draft
 ) -> None:
-    part = f"{name.text}.{column.text}"
-    touch = Touch(
-        (*key, name.text, column.text), Effect.OVERWRITES, span, f"`{part}`", wording(value)
-    )
+    what = f"`{name.text}.{column.text}`"
+    touch = Touch((*key, name.text, column.text), Effect.OVERWRITES, span, what, wording(value))
     draft.touch(touch)
     refuse_original(value, "a cell is set to a plain number or name")
     table = draft.rules.get(key)
@@ -129,7 +127,7 @@ def _set_cell(
             message = f"`{name.text}` is a combination, and only its `count` can be set"
             raise mistake(column.span, message, did_you_mean(column.text, ["count"]))
         _set_copies(key, name, value, draft)
-        draft.note("set", key, part, span, table.span)
+        draft.note("set", key, name.text, span, table.span, column.text)
         return
     if not isinstance(table, Table) or not (old := _row(table, name.text)):
         raise mistake(name.span, f"`{name.text}` has been removed from `{key[1]}`")
@@ -145,7 +143,7 @@ def _set_cell(
     )
     draft.spend(len(rows) // _ROWS_TO_A_STEP, span)
     draft.rules[key] = evolve(table, rows=rows)
-    draft.note("set", key, part, span, old.span)
+    draft.note("set", key, name.text, span, old.span, column.text)
 
 
 def touch_row(key: Key, name: Name, form: Hashable, draft: Draft) -> bool:

@@ -11,7 +11,7 @@ from hoyle.limits import Limits
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.changes import Offer
-from hoyle.syntax.expressions import Name
+from hoyle.syntax.expressions import Alias, Name
 from hoyle.syntax.rules import Rule, Ruleset
 from hoyle.syntax.walk import children
 from hoyle.variants.conflicts import Part, Touch, agree, clash, conflict
@@ -56,11 +56,13 @@ class Amendment:
     name: str
     """The name of the rule. The flow is `flow`, and a lane without a name is `A - B`."""
     part: str
-    """The step, row or `row.column` inside the rule, or "" for the rule as a whole."""
+    """The step or row inside the rule, or "" for the rule as a whole."""
     span: Span
     """The change, in the variant."""
     old: Span | None
     """What was there before, if anything."""
+    column: str = ""
+    """The row's column, if one cell was set."""
 
 
 class Exhausted(RulesError):
@@ -89,7 +91,7 @@ def mistake(span: Span, message: str, hint: str = "", *related: Problem) -> Rule
 
 def choices(name: Name, known: Iterable[str]) -> str:
     """A hint with the nearest of the known names, or else with all of them if they are few."""
-    names = [other for other in dict.fromkeys(known) if other and "@" not in other]
+    names = [other for other in dict.fromkeys(known) if other]
     listed = "it has " + ", ".join(f"`{other}`" for other in names)
     return did_you_mean(name.text, names) or (listed if 0 < len(names) <= _MOST_CHOICES else "")
 
@@ -123,9 +125,9 @@ class Draft:
         key = key_of(rule)
         self.rules[key if key[1] and key not in self.rules else (key[0], self.alias(""))] = rule
 
-    def alias(self, name: str) -> str:
-        """A name that no rule has."""
-        return f"{name}@{next(self._serial)}"
+    def alias(self, name: str) -> Alias:
+        """A form of the name that no rule has, and that no variant can reach."""
+        return Alias(name, next(self._serial))
 
     def put(self, key: Key, rule: Rule, span: Span) -> None:
         """Set a rule, unless wrapping has made it too deep or too large."""
@@ -164,9 +166,11 @@ class Draft:
         by_variant[self.variant.name].append(touch)
         return needed
 
-    def note(self, verb: str, key: Key, part: str, span: Span, old: Span | None = None) -> None:
+    def note(
+        self, verb: str, key: Key, part: str, span: Span, old: Span | None = None, column: str = ""
+    ) -> None:
         """Record a change, for the rule book."""
-        self.amendments.append(Amendment(self.variant.name, verb, *key, part, span, old))
+        self.amendments.append(Amendment(self.variant.name, verb, *key, part, span, old, column))
 
     def keys_called(self, name: str, kinds: Iterable[str] = KINDS.values()) -> list[Key]:
         """The rules of these kinds that have a name."""
@@ -183,8 +187,8 @@ class Draft:
         ]
 
     def names(self, *kinds: str) -> list[str]:
-        """The names of the rules of these kinds."""
-        return [name for kind, name in self.rules if kind in kinds]
+        """The names by which a variant can reach the rules of these kinds."""
+        return [name for kind, name in self.rules if kind in kinds and not isinstance(name, Alias)]
 
     def find(self, kind: str, name: Name, new: str = "") -> Rule:
         """The rule of this kind and name. `new` is the hint where no name is near."""

@@ -7,7 +7,16 @@ from attrs import evolve
 
 from hoyle.source import Span
 from hoyle.syntax import rules, steps
-from hoyle.syntax.expressions import Binary, Call, Conditional, Expression, Listing, Name, Number
+from hoyle.syntax.expressions import (
+    Alias,
+    Binary,
+    Call,
+    Conditional,
+    Expression,
+    Listing,
+    Name,
+    Number,
+)
 from hoyle.syntax.rules import Definition, Procedure, Rule
 from hoyle.syntax.steps import Block, Step
 from hoyle.syntax.walk import rewritten, walk, wording
@@ -99,7 +108,7 @@ def _form(value: Expression, given: tuple[Name, ...], is_thing: Callable[[str], 
     if isinstance(value, Binary) and value.operator in ("or", "and", "+"):
         wrapped = [term for term in _terms(value, value.operator) if first_original(term)]
         return value.operator if len(wrapped) == 1 and unchanged(wrapped[0]) else None
-    numbered = {name.text: Name(f"@{n}", name.span) for n, name in enumerate(given)}
+    numbered = {name.text: Name(Alias("parameter", n), name.span) for n, name in enumerate(given)}
     subjects, values = set(), set()
     while isinstance(value, Conditional):
         test = value.condition

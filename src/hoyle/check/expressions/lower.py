@@ -187,11 +187,11 @@ def refuse_miscount(
     name: tree.Name, parameters: Sequence[tree.Name], given: int, span: Span
 ) -> None:
     if given != len(parameters):
-        plain = name.text.partition("@")[0]
-        usage = f"{plain}({', '.join(each.text for each in parameters)})" if parameters else plain
+        text = name.text
+        usage = f"{text}({', '.join(each.text for each in parameters)})" if parameters else text
         takes = counted(len(parameters), "argument")
         raise Mistake(
-            span, f"`{plain}` takes {takes}, but has {given or 'none'}", f"write `{usage}`"
+            span, f"`{text}` takes {takes}, but has {given or 'none'}", f"write `{usage}`"
         )
 
 

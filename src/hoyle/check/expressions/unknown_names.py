@@ -7,7 +7,7 @@ from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.report import Mistake, listed
 from hoyle.errors import did_you_mean
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Name
+from hoyle.syntax.expressions import Alias, Name
 
 _FOREIGN_WORDS = {
     "True": "true",
@@ -35,7 +35,7 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
     if text == "owner":
         hint = "only a declaration with `per seat` has one; elsewhere write `thing.owner`"
         return Mistake(name.span, "there is no `owner` here", hint)
-    declared = [each for each in env.names if "@" not in each]
+    declared = _writable(env.names)
     hint = did_you_mean(text, [*nearby, *declared, *env.built_in, *env.catalogue.names[:2000]])
     if text in _FOREIGN_WORDS:
         hint = f"did you mean `{_FOREIGN_WORDS[text]}`?"
@@ -46,10 +46,15 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
 
 
 def unknown_rule(env: Environment, kind: str, name: Name, known: Mapping[str, object]) -> Mistake:
-    hint = _other_use(env, name.text) or did_you_mean(name.text, known)
-    if not hint and known:
-        hint = f"it has {listed([f'`{each}`' for each in known], 'and')}"
+    names = _writable(known)
+    hint = _other_use(env, name.text) or did_you_mean(name.text, names)
+    if not hint and names:
+        hint = f"it has {listed([f'`{each}`' for each in names], 'and')}"
     return Mistake(name.span, f"{env.ruleset.title} has no {kind} called `{name.text}`", hint)
+
+
+def _writable(names: Iterable[str]) -> list[str]:
+    return [name for name in names if not isinstance(name, Alias)]
 
 
 def _other_use(env: Environment, text: str) -> str:

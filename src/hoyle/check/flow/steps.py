@@ -7,7 +7,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import cond, is_cheap, total
 from hoyle.check.declarations.names import seat_bit
-from hoyle.check.environment import Lazy
+from hoyle.check.environment import Lazy, trail_name
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
@@ -166,7 +166,7 @@ def _is_borrowed(context: Context, node: tree.Expression) -> bool:
 def assigned(
     context: Context, target: Scalar, cell: Cell, value: Scalar, node: tree.Expression
 ) -> Scalar:
-    name = cell.options[0].name.partition(".")[0] if cell.options else "this variable"
+    name = cell.options[0].parts.base if cell.options else "this variable"
     value = narrowed(context.env, value, target.type, node.span, f"`{name}`")
     if isinstance(value.code, Fault) and lower.is_literal(context.scope, node):
         raise Mistake(node.span, value.code.site.message)
@@ -250,11 +250,13 @@ def _do(context: Context, step: steps.Do) -> None:
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
         inner = inner.naming_all(arguments)
-        inner.fired(procedure.name.span)
+        if not isinstance(name, tree.Alias):  # Its wrapper has fired under the same name.
+            inner.fired(procedure.name.span)
         inner.run(procedure.body)
 
-    inner = evolve(context.inside(f"procedure {name}", step.span, {}), rule=name)
-    routine = calls.call(inner, f"procedure {name}", procedure.name.span, names, body)
+    label = trail_name(procedure)
+    inner = evolve(context.inside(label, step.span, {}), rule=tree.plain(name))
+    routine = calls.call(inner, label, procedure.name.span, names, body)
     calls.refuse_circles(inner.scope, routine, set())
     context.routine.procedures.setdefault(routine, step.span)
 
