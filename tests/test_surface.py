@@ -16,7 +16,7 @@ from hoyle.cli.app import app
 NAMES = {
     "hoyle": """Argument Event Game HoyleError IllegalMove Limits Move PlayFault Playouts Problem
         REFEREE Rules RulesError SaveError Source UsageError bundled bundled_variants catalogue
-        load loads restore""",
+        load loads restore EventKind""",
     "hoyle.adapters.openspiel": "as_game",
     "hoyle.adapters.pettingzoo": "Environment",
     "hoyle.authoring": """Entry ExampleResult Finding Proof Trials contents examples_of never_fired

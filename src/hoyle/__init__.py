@@ -1,5 +1,6 @@
 """Hoyle runs board and card games from plain-text rule files."""
 
+from hoyle.core.visibility import EventKind
 from hoyle.errors import (
     HoyleError,
     IllegalMove,
@@ -19,6 +20,7 @@ __all__ = [
     "REFEREE",
     "Argument",
     "Event",
+    "EventKind",
     "Game",
     "HoyleError",
     "IllegalMove",

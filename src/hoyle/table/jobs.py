@@ -11,8 +11,7 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 import hoyle
-from hoyle import bots
-from hoyle.core.visibility import EventKind
+from hoyle import EventKind, bots
 from hoyle.errors import printable
 from hoyle.table.records import Record, RulesRequest, Turn
 from hoyle.table.session import Session, session_for
