@@ -52,21 +52,22 @@ LIMITS = {
     table.TableLimits: """heavy_requests_a_minute memory request_size requests_a_minute rules
         seconds tables watchers workers""",
 }
-STUDY = """--with --set --players --games --seed --bot --skill --skill-games --workers --cluster
+STUDY = """--with --set --limit --players --games --seed --bot --skill --skill-games
+    --workers --cluster
     --engine --csv --html --all --json"""
 COMMANDS = {
-    "list": "--with --set --json",
-    "check": "--with --set --json",
-    "test": "--with --set --players --games --seed --longest --watch --json",
-    "play": "--with --set --players --seed --as --bot --save --resume",
-    "replay": "--as --all --json",
-    "rulebook": "--with --set --players --format --output -o",
+    "list": "--with --set --limit --json",
+    "check": "--with --set --limit --json",
+    "test": "--with --set --limit --players --games --seed --longest --watch --json",
+    "play": "--with --set --limit --players --seed --as --bot --save --resume",
+    "replay": "--as --all --limit --json",
+    "rulebook": "--with --set --limit --players --format --output -o",
     "simulate": STUDY,
     "compare": f"{STUDY} --base",
     "engine": "--schema --limit",
-    "export": "--out -o --with --set --players --json",
-    "serve": "--host --port --database --allow-host --seed",
-    "lsp": "",
+    "export": "--out -o --with --set --limit --players --json",
+    "serve": "--host --port --database --allow-host --seed --limit",
+    "lsp": "--limit",
 }
 ROUTES = {
     "GET /",

@@ -9,7 +9,7 @@ from hoyle.check import check, review
 from hoyle.check.seating import seats_of
 from hoyle.errors import Problem, RulesError
 from hoyle.game import Rules
-from hoyle.game.rules import File, Settings
+from hoyle.game.rules import File, Settings, checked_limits
 from hoyle.limits import Limits
 from hoyle.rulebook.headcount import headcount
 from hoyle.variants import assemble
@@ -29,9 +29,14 @@ class Proof:
     warnings: tuple[Problem, ...] = ()
 
 
-def proofread(game: File, variants: Sequence[File] = (), settings: Settings | None = None) -> Proof:
+def proofread(
+    game: File,
+    variants: Sequence[File] = (),
+    settings: Settings | None = None,
+    limits: Limits | None = None,
+) -> Proof:
     """Checks the rules for every number of players, and then their examples."""
-    limits, settings = Limits(), settings or {}
+    limits, settings = checked_limits(limits), settings or {}
     try:
         assembly = assemble(game, variants, limits)
         seats = seats_of(assembly.ruleset)

@@ -28,13 +28,15 @@ def check(
     game: options.GameName,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     as_json: options.Json = False,
 ) -> None:
     """Find a rule file's mistakes, and warn of likely slips."""
     from hoyle.authoring import proofread
     from hoyle.rulebook.headcount import headcount
 
-    found = proofread(game, variants or (), options.settings_from(settings))
+    changed = options.settings_from(settings)
+    found = proofread(game, variants or (), changed, options.limits_from(limits))
     if as_json:
         problems, warnings = (list(map(problem_json, p)) for p in (found.problems, found.warnings))
         show_json({"ok": not problems, "problems": problems, "warnings": warnings})
@@ -60,6 +62,7 @@ def test(
     game: options.GameName,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     players: options.Players = None,
     games: Annotated[
         int | None,
@@ -77,7 +80,7 @@ def test(
     from hoyle.authoring.lint import warnings_of
 
     def run() -> bool:
-        rules = options.rules_from(game, variants, settings)
+        rules = options.rules_from(game, variants, settings, limits)
         seating = options.players_from(players)
         rules.setup(seating)
         warnings, results = warnings_of(rules), list(run_examples(rules))
@@ -198,6 +201,7 @@ def rulebook(
     game: options.GameName,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     players: options.Players = None,
     form: Annotated[
         Format | None,
@@ -210,7 +214,7 @@ def rulebook(
     """Print the rules in force, as Markdown or HTML."""
     from hoyle import authoring
 
-    rules = options.rules_from(game, variants, settings)
+    rules = options.rules_from(game, variants, settings, limits)
     if output and output.name.endswith(".rules"):
         raise hoyle.UsageError(f"{output} is the name of a rule file; end it in .md or .html")
     named_html = output is not None and output.suffix.lower() in (".html", ".htm")
@@ -242,13 +246,14 @@ def export(
     folder: Folder,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     players: Seatings = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a game as WebAssembly, with an ES module and TypeScript types."""
     from hoyle.export import export as write
 
-    rules = options.rules_from(game, variants, settings)
+    rules = options.rules_from(game, variants, settings, limits)
     paths = write(rules, folder, [options.players_from(text) for text in players or ()])
     if as_json:
         show_json({"ok": True, "files": list(map(str, paths))})

@@ -73,6 +73,7 @@ def simulate(
     game: options.GameName,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     players: options.Players = None,
     games: options.Games = GAMES,
     seed: options.Seed = None,
@@ -90,7 +91,7 @@ def simulate(
     """Play many games, and report who wins, how long it takes and what is used."""
     from hoyle import lab
 
-    rules = options.rules_from(game, variants, settings)
+    rules = options.rules_from(game, variants, settings, limits)
     _check_files(csv, html)
     with _progress_bar() as progress:
         result = lab.simulate(
@@ -114,6 +115,7 @@ def compare(
     variants: Variants = None,
     settings: Settings = None,
     base: Base = None,
+    limits: options.Limit = None,
     players: options.Players = None,
     games: options.Games = GAMES,
     seed: options.Seed = None,
@@ -132,10 +134,10 @@ def compare(
     from hoyle import lab
 
     shared = [part for text in base or () for part in _parts(text)]
-    rules = _load(game, shared)
-    others = [_load(game, [*shared, *_parts(text)]) for text in variants or ()]
+    rules = _load(game, shared, limits)
+    others = [_load(game, [*shared, *_parts(text)], limits) for text in variants or ()]
     for assignment in settings or ():
-        changed = [_load(game, [*shared, one]) for one in _assignments(assignment)]
+        changed = [_load(game, [*shared, one], limits) for one in _assignments(assignment)]
         others += [other for other in changed if other.settings != rules.settings] or changed
     if not others:
         raise UsageError(
@@ -266,9 +268,9 @@ def _parts(text: str) -> list[str]:
     return [text] if os.path.isfile(text) else text.split("+")
 
 
-def _load(game: str, changes: Sequence[str]) -> hoyle.Rules:
+def _load(game: str, changes: Sequence[str], limits: Sequence[str] | None) -> hoyle.Rules:
     settings = [change for change in changes if "=" in change and not os.path.isfile(change)]
-    return options.rules_from(game, [c for c in changes if c not in settings], settings)
+    return options.rules_from(game, [c for c in changes if c not in settings], settings, limits)
 
 
 def _assignments(text: str) -> Iterator[str]:

@@ -38,14 +38,15 @@ def listing(
     ] = None,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     as_json: options.Json = False,
 ) -> None:
     """List the games, or one game's variants, settings and names."""
     if game is not None:
-        described = _described(options.rules_from(game, variants, settings))
+        described = _described(options.rules_from(game, variants, settings, limits))
         (show_json if as_json else _show_game)(described)
-    elif variants or settings:
-        raise hoyle.UsageError("--with and --set need a game: hoyle list GAME")
+    elif variants or settings or limits:
+        raise hoyle.UsageError("--with, --set and --limit need a game: hoyle list GAME")
     elif as_json:
         show_json({"games": games()})
     else:

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import Annotated
 
 import typer
+from attrs import evolve, fields_dict
 
 import hoyle
+from hoyle.game.rules import checked_limits
+from hoyle.limits import Limits
 
 GameName = Annotated[
     str,
@@ -19,6 +22,10 @@ Set = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeatable."),
 ]
+Limit = Annotated[
+    list[str] | None,
+    typer.Option("--limit", metavar="NAME=VALUE", help="Change one of the limits. Repeatable."),
+]
 Players = Annotated[
     str | None,
     typer.Option("--players", metavar="N|SEAT,SEAT", help="How many play, or their seats."),
@@ -31,10 +38,13 @@ Json = Annotated[bool, typer.Option("--json", help="Write JSON, for a program to
 
 
 def rules_from(
-    game: str, variants: Sequence[str] | None = None, settings: Sequence[str] | None = None
+    game: str,
+    variants: Sequence[str] | None,
+    settings: Sequence[str] | None,
+    limits: Sequence[str] | None,
 ) -> hoyle.Rules:
-    """The rules that `GAME`, `--with` and `--set` ask for."""
-    return hoyle.load(game, variants or (), settings_from(settings))
+    """The rules that `GAME`, `--with`, `--set` and `--limit` ask for."""
+    return hoyle.load(game, variants or (), settings_from(settings), limits_from(limits))
 
 
 def settings_from(assignments: Sequence[str] | None) -> dict[str, str]:
@@ -46,6 +56,21 @@ def settings_from(assignments: Sequence[str] | None) -> dict[str, str]:
             raise hoyle.UsageError(f"--set takes NAME=VALUE, not `{assignment}`")
         settings[name] = value
     return settings
+
+
+def limits_from(assignments: Sequence[str] | None, usual: Limits = Limits()) -> Limits:
+    """The usual limits with those of `--limit`, whose digits may be grouped as in a message."""
+    known, changes = fields_dict(Limits), {}
+    for assignment in assignments or ():
+        name, _, value = (part.strip() for part in assignment.partition("="))
+        if name not in known:
+            choices = ", ".join(known)
+            raise hoyle.UsageError(f"there is no limit called `{name}`; the names are {choices}")
+        digits = value.replace(",", "").replace("_", "")
+        if not digits.isdecimal() or len(digits) > 19:
+            raise hoyle.UsageError(f"--limit takes NAME=VALUE with a number, not `{assignment}`")
+        changes[name] = int(digits)
+    return checked_limits(evolve(usual, **changes))
 
 
 def players_from(text: str | None) -> int | tuple[str, ...] | None:

@@ -20,6 +20,7 @@ def play(
     ] = None,
     variants: options.With = None,
     settings: options.Set = None,
+    limits: options.Limit = None,
     players: options.Players = None,
     seed: options.Seed = None,
     people: Annotated[
@@ -58,14 +59,16 @@ def play(
     if save and save != resume and os.path.lexists(save):
         raise hoyle.UsageError(f"{save} is there already: give a new name, or --resume it")
     if resume:
-        begun = saving.open_save(resume)
+        begun = saving.open_save(resume, limits)
     elif name := game or _from_menu():
-        rules = options.rules_from(name, variants, settings)
+        rules = options.rules_from(name, variants, settings, limits)
         begun = rules.new_game(options.players_from(players), seed)
     else:
         return
     seated = seating(begun.seats, people or (), opponents or ())
-    session = Session(begun, seated, seed, save or resume, autosave=save is not None)
+    session = Session(
+        begun, seated, seed, save or resume, autosave=save is not None, limits=limits or ()
+    )
     try:
         session.welcome()
         while seat := session.next_person():
@@ -106,6 +109,7 @@ def replay(
     whole: Annotated[
         bool, typer.Option("--all", help="Tell the whole game without waiting.")
     ] = False,
+    limits: options.Limit = None,
     as_json: options.Json = False,
 ) -> None:
     """Step through a saved game, as any seat."""
@@ -115,7 +119,7 @@ def replay(
     from hoyle.cli.terminal.session import show_result
     from hoyle.cli.terminal.story import tell
 
-    game = saving.open_save(file)
+    game = saving.open_save(file, limits)
     outsiders = {"spectator": None, "referee": hoyle.REFEREE}
     outside = seat in outsiders and seat not in game.seats
     viewer = outsiders[seat] if outside else seat_named(seat, game.seats, *outsiders)

@@ -7,22 +7,18 @@ from pathlib import Path
 from typing import Annotated, cast
 
 import typer
-from attrs import fields_dict
+from attrs import evolve
 
-from hoyle import Limits, UsageError
+from hoyle import UsageError
 from hoyle.cli import options
 from hoyle.cli.output import say
 
 Schema = Annotated[
     bool, typer.Option("--schema", help="Print the JSON Schema of the messages, and stop.")
 ]
-Limit = Annotated[
-    list[str] | None,
-    typer.Option("--limit", metavar="NAME=N", help="Change one of the limits. Repeatable."),
-]
 
 
-def engine(schema: Schema = False, limits: Limit = None) -> None:
+def engine(schema: Schema = False, limits: options.Limit = None) -> None:
     """Speak JSON-RPC 2.0 on standard input and output, one message a line."""
     from hoyle import protocol
 
@@ -32,16 +28,7 @@ def engine(schema: Schema = False, limits: Limit = None) -> None:
         sys.stdout.write(protocol.schema())
         return
     source, sink = (cast(BufferedIOBase, stream.buffer) for stream in (sys.stdin, sys.stdout))
-    protocol.serve(source, sink, Limits(**dict(map(_limit, limits or ()))))
-
-
-def _limit(assignment: str) -> tuple[str, int]:
-    name, _, number = (part.strip() for part in assignment.partition("="))
-    known = fields_dict(Limits)
-    if name not in known or not number.isdecimal() or len(number) > 18:
-        choices = ", ".join(known)
-        raise UsageError(f"--limit takes NAME=N, not `{assignment}`; the names are {choices}")
-    return name, int(number)
+    protocol.serve(source, sink, options.limits_from(limits))
 
 
 def serve(
@@ -59,15 +46,18 @@ def serve(
         typer.Option(metavar="NAME", help="Also answer to this host name. Repeatable."),
     ] = None,
     seed: options.Seed = None,
+    limits: options.Limit = None,
 ) -> None:
     """Serve a web table for every game."""
     from hoyle import table
 
-    app = table.create_app(database, hosts=[host, *(allow_host or ())], seed=seed)
+    usual = table.TableLimits()
+    changed = evolve(usual, rules=options.limits_from(limits, usual.rules))
+    app = table.create_app(database, hosts=[host, *(allow_host or ())], limits=changed, seed=seed)
     table.serve(app, host, port, lambda url: say(f"The table is at {url} (Ctrl-C stops it)"))
 
 
-def lsp() -> None:
+def lsp(limits: options.Limit = None) -> None:
     """Speak the Language Server Protocol on standard input and output."""
     from hoyle.lsp import serve
 
@@ -75,4 +65,4 @@ def lsp() -> None:
         raise UsageError("the language server needs a standard input and a standard output")
     # After Ctrl-C, pygls would wait for its thread that is reading the next line.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    serve()
+    serve(options.limits_from(limits))

@@ -14,6 +14,7 @@ from lsprotocol.types import DiagnosticSeverity as Severity
 from hoyle.authoring import proofread
 from hoyle.check.symbols import Role
 from hoyle.errors import HoyleError, Problem, printable
+from hoyle.limits import Limits
 from hoyle.lsp.candidates import Query
 from hoyle.lsp.cursor import cursor_at
 from hoyle.lsp.recovery import recover
@@ -209,11 +210,11 @@ def _entries(symbols: tuple[Symbol, ...], document: Document) -> list[types.Docu
 
 
 @lru_cache(maxsize=32)
-def diagnose(files: FileSet) -> tuple[types.Diagnostic, ...]:
+def diagnose(files: FileSet, limits: Limits = Limits()) -> tuple[types.Diagnostic, ...]:
     game, *variants = (file.source for file in files.members)
     heading = heading_of(files.own.source).span
     try:
-        proof = proofread(game, variants)
+        proof = proofread(game, variants, limits=limits)
     except HoyleError as error:
         return tuple(_shown(Problem(heading, str(error)), Severity.Error, files, heading))
     errors = (d for p in proof.problems for d in _shown(p, Severity.Error, files, heading))

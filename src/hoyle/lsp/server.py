@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.exceptions import FeatureNotificationError
 from pygls.lsp.server import LanguageServer
 
+from hoyle.limits import Limits
 from hoyle.lsp import features
 from hoyle.lsp.candidates import Query
 from hoyle.lsp.cursor import cursor_at
@@ -31,9 +32,10 @@ _Pointing = (
 
 
 class _Server(LanguageServer):
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         # pygls would misplace a partial change that follows a form feed or a U+2028.
         super().__init__("hoyle", version("hoyle"), types.TextDocumentSyncKind.Full)
+        self._limits = limits
         self._checking: asyncio.Task[None] | None = None
         self._checker = ThreadPoolExecutor(1)
 
@@ -61,7 +63,7 @@ class _Server(LanguageServer):
         for file in sorted(opened, key=lambda file: file.uri != changed):
             try:
                 files = Workspace(file, opened).files()
-                found = await loop.run_in_executor(self._checker, diagnose, files)
+                found = await loop.run_in_executor(self._checker, diagnose, files, self._limits)
             except Exception as error:  # Nothing awaits this task, so it would end in silence.
                 self.report_server_error(error, FeatureNotificationError)
                 continue
@@ -76,9 +78,12 @@ class _Server(LanguageServer):
         return [Document(file.uri, file.source, encoding) for file in files]
 
 
-def serve() -> None:
-    """Answers an editor on standard input and output, until it says to stop or goes away."""
-    server = _Server()
+def serve(limits: Limits = Limits()) -> None:
+    """Answers an editor on standard input and output, until it says to stop or goes away.
+
+    Mistakes are looked for under the `limits`.
+    """
+    server = _Server(limits)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)

@@ -3,16 +3,18 @@
 import json
 import os
 import sys
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 import hoyle
+from hoyle.cli.options import limits_from
 from hoyle.game.saves import FORMAT
 
 
-def open_save(path: str) -> hoyle.Game:
+def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
     # A player must be able to open any game of their own, and can interrupt a stranger's.
-    limits = hoyle.Limits(replay=sys.maxsize)
+    limits = limits_from(changed_limits, hoyle.Limits(replay=sys.maxsize))
     try:
         with open(path, "rb") as file:
             data = file.read(limits.save_size + 1)

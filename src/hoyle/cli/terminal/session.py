@@ -2,6 +2,7 @@
 
 import random
 import shlex
+from collections.abc import Sequence
 from contextlib import suppress
 
 from rich.text import Text
@@ -25,7 +26,13 @@ class Session:
     """
 
     def __init__(
-        self, game: Game, seating: Seating, seed: int | None, path: str | None, autosave: bool
+        self,
+        game: Game,
+        seating: Seating,
+        seed: int | None,
+        path: str | None,
+        autosave: bool,
+        limits: Sequence[str] = (),
     ) -> None:
         self.game = game
         self.seating = seating
@@ -36,6 +43,7 @@ class Session:
         self._random = random.Random(seed)
         self._bots = {seat: self.new_bot(name) for seat, name in seating.bots.items()}
         self._path, self._autosave = path, autosave
+        self._limits = limits
         self._saved = True
         viewers = {self.onlooker, *(seating.people if self.shared else ())}
         self._untold = {viewer: list(game.last_events(viewer)) for viewer in viewers}
@@ -116,7 +124,8 @@ class Session:
         path = path or self._path or saving.unused_name(self.game)
         saving.save(self.game, path)
         self._path, self._saved = path, True
-        return f"hoyle play --resume {shlex.quote(path)} {self.seating.flags()}"
+        limits = "".join(f" --limit {shlex.quote(limit)}" for limit in self._limits)
+        return f"hoyle play --resume {shlex.quote(path)} {self.seating.flags()}{limits}"
 
     def finish(self) -> None:
         """Shows the end."""
