@@ -31,6 +31,11 @@ def test_both_engines_play_the_samples_alike(variants):
     assert ours == theirs and ours.decisions > 20
 
 
+def test_the_examples_of_the_secrets_sample_still_hold():
+    results = run_examples(hoyle.load(HERE / "masks-1.rules"))
+    assert [result.status for result in results] == ["passed"] * 6, "".join(map(str, results))
+
+
 def test_the_samples_use_every_construct_of_the_grammar():
     used = set()
     for path in HERE.glob("*.rules"):

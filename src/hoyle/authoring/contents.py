@@ -16,13 +16,14 @@ from hoyle.variants.editing import Scripted
 _STEPS = {
     steps.Require: "condition",
     steps.Let: "let",
+    steps.Var: "variable",
     steps.Named: "step",
     steps.ChooseValue: "choice",
     steps.ChooseCards: "choice",
     steps.Roll: "roll",
     steps.Deal: "deal",
 }
-_SEEN = {"nobody": "nobody", "owner": "its owner", "team": "its team"}
+_SEEN = {"nobody": "nobody", "owner": "its owner", "team": "its team", "others": "others"}
 _SENTENCE = re.compile(r"""('[^'\n]*')|\s*(?:["“][^"”\n]*["”]|#.*)""")
 
 
@@ -120,7 +121,8 @@ def _holding(variable: rules.Variable) -> str:
     else:
         holds = "number" if isinstance(variable.start, Number) else f"a value like {start}"
     per = " and ".join(_as_written(each.span) for each in variable.per)
-    seen = _SEEN.get(variable.seen_by)
+    sight = variable.seen_by
+    seen = _SEEN.get(sight) if isinstance(sight, str) else _as_written(sight.span)
     facts = (holds, per and f"per {per}", start and f"at first {start}", seen and f"seen by {seen}")
     return ", ".join(filter(None, facts))
 

@@ -100,6 +100,11 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case steps.Parameter(name, source) | steps.Let(name, source) | steps.Roll(name, source):
             yield from occurrences(source, scope)
             return (yield from _declare([name], node, scope, source))
+        case steps.Var(name, values, _, start):
+            if isinstance(values, Name) and values.text in ("number", "flag"):
+                values = None
+            yield from occurrences((values or (), start or ()), scope)
+            return (yield from _declare([name], node, scope, values))
         case steps.Deal(amount, source, target, name):
             yield from occurrences((amount, source, target), scope)
             return (yield from _declare([name], node, scope, source))

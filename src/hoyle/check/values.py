@@ -172,6 +172,8 @@ class Collection:
     """Its members, if they never change."""
     distinct: bool = True
     origin: Zone | None = None
+    sorted: bool = False
+    """Whether its order is worked out in play, so that to keep it is to copy it."""
 
 
 @frozen

@@ -57,6 +57,7 @@ class EventKind(StrEnum):
     SAY = auto()
     TURN = auto()
     OUT = auto()
+    BACK = auto()
     END = auto()
     FIRED = auto()
 
@@ -77,6 +78,7 @@ class EventType:
     | `say`    | the values in the sentence      |                                  |
     | `turn`   | `seat`                          |                                  |
     | `out`    | `seat`                          |                                  |
+    | `back`   | `seat`                          |                                  |
     | `end`    |                                 | `winners`                        |
     | `fired`  | none; only in a traced program  |                                  |
 

@@ -26,6 +26,7 @@ _STEP_KINDS: dict[type, str] = {
     steps.Named: "step",
     steps.Require: "require",
     steps.Let: "let",
+    steps.Var: "var",
     steps.Roll: "roll",
     steps.Deal: "deal",
     steps.ChooseValue: "choose",

@@ -29,6 +29,7 @@ _SEEN = {
     "nobody": "hidden from everybody",
     "owner": "seen only by its owner",
     "team": "seen only by its owner's team",
+    "others": "seen by every player but its owner",
 }
 
 
@@ -177,11 +178,21 @@ class Components:
         return self._item(
             zone,
             ", ".join(
-                filter(None, [f"one {each_of(zone.per)}" * bool(zone.per), _SEEN[zone.seen_by]])
+                filter(
+                    None, [f"one {each_of(zone.per)}" * bool(zone.per), self._seen(zone.seen_by)]
+                )
             ),
             "All the cards begin here" * first,
             self._said("When it runs out, shuffle in {}", zone.refill),
         )
+
+    def _seen(self, sight: kinds.Sight) -> str:
+        if isinstance(sight, str):
+            return _SEEN[sight]
+        try:
+            return f"seen only by {self._phrases.noun(sight.seats, {'owner': 'its owner'})}"
+        except NoPlainWords:
+            return "seen only by some players"
 
     def _variable(self, variable: kinds.Variable) -> Item:
         each, start = each_of(variable.per), self._said("at first {}", variable.start)
@@ -191,7 +202,7 @@ class Components:
             start = f"at first {'on' if on else 'off'}"
         elif variable.optional and not variable.start:
             start = "at first none"
-        seen = _SEEN[variable.seen_by] * (variable.seen_by != "everybody")
+        seen = self._seen(variable.seen_by) * (variable.seen_by != "everybody")
         return self._item(variable, ", ".join(filter(None, [each, start, seen])))
 
     def _board(self) -> Iterator[Block]:

@@ -93,6 +93,8 @@ class Instructions:
                 return {**scope, text: "the card dealt"}
             case steps.Let(name, Binary("on", pieces)):
                 return self._phrases.given(scope, name, pieces)
+            case steps.Var(name):
+                return {**scope, name.text: f"“{words(name.text)}”"}
             case steps.Let(name) | steps.ForEach(name):
                 return {**scope, name.text: ""}
         return scope
@@ -185,11 +187,16 @@ class Instructions:
                 if amount and self._phrases.noun_phrase(amount, scope).determined:
                     raise NoPlainWords
                 return f"{self._chooser(chooser, scope)} {sort} from {noun(zone)}{worth}"
+            case steps.Var(name, start=start):
+                return f"Keep track of “{words(name.text)}”" + (
+                    f", from {noun(start)}" if start else ""
+                )
             case steps.Roll(name, source):
+                unseen = " in secret" * step.secret
                 if self._phrases.sort(source) == "player":
-                    return f"Pick the {words(name.text)} at random"
+                    return f"Pick the {words(name.text)} at random{unseen}"
                 sort = "a number from" if self._phrases.sort(source) == "number" else "one of"
-                return f"Roll for {sort} {noun(source)}"
+                return f"Roll{unseen} for {sort} {noun(source)}"
             case steps.Move(every, what, target):
                 return f"Move {'every ' * every}{noun(what)} to {noun(target)}"
             case steps.Deal(amount, source, target):
@@ -204,6 +211,8 @@ class Instructions:
                 return "Take another turn" if noun(seat) == "you" else f"{noun(seat)} plays next"
             case steps.DropsOut(seat):
                 return "You are out" if noun(seat) == "you" else f"{noun(seat)} is out"
+            case steps.ComesBack(seat):
+                return "You are back in" if noun(seat) == "you" else f"{noun(seat)} is back in"
             case steps.Stop():
                 return "Stop repeating, and go on with what follows"
         raise NoPlainWords

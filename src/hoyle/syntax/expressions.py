@@ -136,13 +136,19 @@ class Quantifier:
 
 @frozen
 class Selection:
-    """`item for name in source where condition`. In `x in source where ...` the item is `x`."""
+    """`item for name in source where condition`. In `x in source where ...` the item is `x`.
+
+    With a `key`, it is `sorted by` that, or is the first member `with highest` or `with lowest`.
+    """
 
     item: "Expression"
     name: Name
     source: "Expression"
     condition: "Expression | None"
     span: Span
+    ranking: str = ""
+    """`sorted`, `highest` or `lowest`."""
+    key: "Expression | None" = None
 
 
 @frozen

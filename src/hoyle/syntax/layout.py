@@ -201,7 +201,7 @@ def _sign(number: int) -> int:
 
 _LEVELS = frozenset(
     ("block", "binary", "unary", "comparison", "emptiness", "quantifier", "conditional",
-     "those_where", "selection", "call", "brackets", "index", "field")
+     "those_where", "those_ranked", "selection", "call", "brackets", "index", "field")
 )  # fmt: skip
 
 

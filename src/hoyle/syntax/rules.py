@@ -107,13 +107,25 @@ class Piece:
 
 
 @frozen
+class Viewers:
+    """The seats after `seen by`, where they are given as a collection."""
+
+    seats: Expression
+    span: Span
+
+
+SIGHTS = ("everybody", "nobody", "owner", "team", "others")
+Sight = str | Viewers
+"""Who sees something: one of `SIGHTS`, or some seats."""
+
+
+@frozen
 class Zone:
     """`zone hand per seat: seen by its owner, refilled from other`."""
 
     name: Name
     per: tuple[Expression, ...]
-    seen_by: str
-    """`everybody`, `nobody`, `owner` or `team`."""
+    seen_by: Sight
     refill: Expression | None
     text: str
     span: Span
@@ -128,7 +140,7 @@ class Variable:
     values: Expression | None
     optional: bool
     start: Expression | None
-    seen_by: str
+    seen_by: Sight
     text: str
     span: Span
 

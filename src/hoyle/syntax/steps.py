@@ -39,6 +39,17 @@ class Let:
 
 
 @frozen
+class Var:
+    """`var name: values or none = start`: a variable for the rest of the block."""
+
+    name: Name
+    values: Expression | None
+    optional: bool
+    start: Expression | None
+    span: Span
+
+
+@frozen
 class Assign:
     """`target = value`, `add value to target` or `subtract value from target`: `=`, `+`, `-`."""
 
@@ -157,6 +168,8 @@ class Roll:
     name: Name
     source: Expression
     span: Span
+    secret: bool = False
+    """With `roll secretly`, only `me` sees the result."""
 
 
 @frozen
@@ -225,6 +238,14 @@ class DropsOut:
 
 
 @frozen
+class ComesBack:
+    """`seat comes back`: a seat that has dropped out takes turns again."""
+
+    seat: Expression
+    span: Span
+
+
+@frozen
 class Stop:
     """`stop`: leave the innermost loop."""
 
@@ -250,6 +271,7 @@ class Original:
 Step = (
     Require
     | Let
+    | Var
     | Assign
     | If
     | ForEach
@@ -267,6 +289,7 @@ Step = (
     | Do
     | GoesNext
     | DropsOut
+    | ComesBack
     | Stop
     | Named
     | Original
@@ -276,7 +299,7 @@ Step = (
 def name_of(step: Step) -> Name | None:
     """The name by which a variant can reach a step."""
     match step:
-        case Named() | Require() | Let() | ChooseCards() | Roll() | Deal():
+        case Named() | Require() | Let() | Var() | ChooseCards() | Roll() | Deal():
             return step.name
         case ChooseValue():
             return step.parameters[0].name

@@ -15,6 +15,7 @@ from hoyle.core.things import NameParts, ThingSort
 from hoyle.core.visibility import EVERYBODY, NOBODY
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
+from hoyle.syntax.rules import Sight, Viewers
 
 
 @frozen
@@ -73,13 +74,19 @@ def _owner(env: Environment, key: int) -> int | None:
     return owner if owner in env.seats else None
 
 
-def audience(env: Environment, seen_by: str, member: Member, span: Span) -> int:
+def audience(env: Environment, seen_by: Sight, member: Member, span: Span) -> int:
+    if isinstance(seen_by, Viewers):
+        seats = fixed_collection(member.scope(env), seen_by.seats, "what follows `seen by`")[0]
+        return sum(1 << index for index, seat in enumerate(env.seats) if seat in seats)
     if seen_by in ("everybody", "nobody"):
         return EVERYBODY if seen_by == "everybody" else NOBODY
     if member.owner is None:
-        message = f"`{member.parts.base}` belongs to no seat, so it has no {seen_by}"
+        lacks = "team" if seen_by == "team" else "owner"
+        message = f"`{member.parts.base}` belongs to no seat, so it has no {lacks}"
         raise Mistake(span, message, "add `per seat`, or write `seen by nobody`")
     index = env.seats.index(member.owner)
+    if seen_by == "others":
+        return (1 << len(env.seats)) - 1 - (1 << index)
     return env.teams()[index] if seen_by == "team" else 1 << index
 
 

@@ -28,7 +28,7 @@ from hoyle.core import visibility
 from hoyle.core.expressions import Const, Expression
 from hoyle.core.things import NameParts, ThingSort
 from hoyle.syntax import expressions as tree
-from hoyle.syntax import rules
+from hoyle.syntax import rules, steps
 
 
 def declare_zone(env: Environment, rule: rules.Zone) -> Value:
@@ -86,7 +86,11 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
     axes, name = families.axes_of(env, rule.per), rule.name.text
     base = env.allocate(families.size_of(axes), rule.span)
     members = list(families.members(env, name, axes))
-    type_, default = _variable_type(members[0].scope(env), rule)
+    scope = members[0].scope(env)
+    sample = (
+        fixed_scalar(scope, rule.start, f"`{name}`") if rule.start and not rule.values else None
+    )
+    type_, default = variable_type(scope, rule, sample)
     on_pieces = len(axes) == 1 and _are_pieces(env, axes[0])
     values = values_of(type_)
     for address, member in enumerate(members, base):
@@ -117,13 +121,14 @@ def _are_pieces(env: Environment, axis: Axis) -> bool:
     return isinstance(axis.type, Things) and axis.type.members <= env.positions.keys()
 
 
-def _variable_type(scope: Scope, rule: rules.Variable) -> tuple[Type, int]:
+def variable_type(
+    scope: Scope, rule: rules.Variable | steps.Var, start: Scalar | None
+) -> tuple[Type, int]:
     """All that the variable can hold, and what it starts as unless it says."""
     env, name = scope.env, rule.name.text
     type_: Type
     match rule.values:
         case None:
-            start = fixed_scalar(scope, rule.start, f"`{name}`") if rule.start else None
             if start is None or isinstance(start.type, Things):
                 kind = env.catalogue.noun(start.type) if start and start.constant else "seat"
                 hint = (

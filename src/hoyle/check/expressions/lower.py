@@ -8,7 +8,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
 from hoyle.check.environment import Environment, Lazy, Scope
-from hoyle.check.expressions import access, collections, conversions
+from hoyle.check.expressions import access, collections, conversions, ranking
 from hoyle.check.expressions.collections import solidified
 from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
@@ -300,7 +300,7 @@ def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
     return flag(found if node.word == "any" else negation(found))
 
 
-def _selection(scope: Scope, node: tree.Selection) -> Collection:
+def _selection(scope: Scope, node: tree.Selection) -> Scalar | Collection:
     env, source = scope.env, collection(scope, node.source)
     inner, name = looping(scope, source, node.span), node.name.text
     sample = inner.with_name(name, Scalar(core.Temp(env.temp()), source.type, source.origin))
@@ -310,6 +310,8 @@ def _selection(scope: Scope, node: tree.Selection) -> Collection:
         result = collections.filtered(
             env, result, lambda member: condition(inner.with_name(name, member), test)
         )
+    if node.key:
+        result = _ranked(inner, sample, node, node.key, result)
     if not (isinstance(node.item, tree.Name) and node.item.text == name):
         type_: Type = scalar(sample, node.item).type
         result = collections.transformed(
@@ -318,7 +320,27 @@ def _selection(scope: Scope, node: tree.Selection) -> Collection:
             lambda member: scalar(inner.with_name(name, member), node.item).code,
             type_,
         )
-    return collections.solidified(env, result) if source.fixed is not None else result
+    result = collections.solidified(env, result) if source.fixed is not None else result
+    return collections.first(env, result) if node.ranking in ("highest", "lowest") else result
+
+
+def _ranked(
+    scope: Scope, sample: Scope, node: tree.Selection, key: Expression, source: Collection
+) -> Collection:
+    env, effort = scope.env, scope.env.effort
+    ranking.as_key(env, scalar(sample, key), key.span)
+    if node.ranking == "sorted":
+        # Each member is found by comparing every pair.
+        pairs = looping(looping(Scope(env), source, node.span), source, node.span).repeats
+        env.effort += (env.effort - effort) * pairs
+
+    def key_of(member: Scalar) -> core.Expression:
+        return ranking.as_key(env, scalar(scope.with_name(node.name.text, member), key), key.span)
+
+    if node.ranking == "sorted":
+        return ranking.in_order(env, solidified(env, source), key_of)
+    extreme = core.Reduce.MAX if node.ranking == "highest" else core.Reduce.MIN
+    return ranking.best(env, source, key_of, extreme)
 
 
 def _listing(scope: Scope, node: tree.Listing) -> Collection:

@@ -233,6 +233,13 @@ def roll(context: Context, step: Roll) -> Context:
         raise Mistake(
             step.source.span, "there is nothing here to roll", "write a range such as `1..6`"
         )
+    audience: Expression = ALL
+    if step.secret:
+        if context.scope.me is None:
+            hint = "put it inside `take turns`, `everyone at once` or an action"
+            message = "it is nobody's turn here, so nobody would see this roll"
+            raise context.scope.nobodys_turn(span, message, hint)
+        audience = seat_bit(env, context.scope.me)
     graph.barrier()
     source = context.kept_collection(source, span)
     if source.where or source.item:
@@ -249,9 +256,16 @@ def roll(context: Context, step: Roll) -> Context:
     )
     graph.close(AwaitChance(len(graph.chances) - 1), onward)
     result = read(address, source.type)
-    sentence = (f"The {step.name.text.replace('_', ' ')} is ", 0, ".")
+    words = step.name.text.replace("_", " ")
+    if step.secret:
+        conceal(context, address)
     evolve(context, rule=step.name.text).announce(
-        EventKind.ROLL, span, sentence, [field_of("value", result)]
+        EventKind.ROLL,
+        span,
+        (f"The {words} is ", 0, "."),
+        [field_of("value", result, step.secret)],
+        audience=audience,
+        veiled=(f"The {words} is rolled in secret.",) if step.secret else None,
     )
     return context.naming(step.name.text, result)
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from attrs import Factory, define, evolve, frozen
 
-from hoyle.analysis.folding import Bindings, slot, within
+from hoyle.analysis.folding import Bindings, add, binary, slot, within
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow import work
@@ -17,6 +17,8 @@ from hoyle.core.expressions import (
     Expression,
     Held,
     Load,
+    Op,
+    Range,
     Site,
 )
 from hoyle.core.statements import Emit, Refuse, Tick
@@ -71,6 +73,8 @@ class Lowering:
     """The actions, procedures and triggers that some step uses."""
     secrets: set[int] = Factory(set)
     """The slots that hold a card or a choice that has not been shown to everybody."""
+    mutable: set[int] = Factory(set)
+    """The slots of frames that a `var` step has named, and that later steps may assign to."""
     interruptions: list[tuple[int, Span]] = Factory(list)
     """Each choice that an action puts to a named seat, with the block that follows it."""
     told: dict[int, list[Span]] = Factory(dict)
@@ -147,7 +151,8 @@ class Context:
             case Const():
                 return code
             case Load(Const(address)) if address >= self.lowering.frames:
-                return code
+                if address not in self.lowering.mutable:
+                    return code
         return slot(self.variable(span, code))
 
     def kept_scalar(self, value: Scalar, span: Span) -> Scalar:
@@ -169,7 +174,26 @@ class Context:
             assert isinstance(domain, Held)
             origin = evolve(origin, address=domain.zone)
         origin = origin and self.kept_zone(origin, span)
-        return evolve(source, domain=domain, bindings=bindings, origin=origin)
+        kept = evolve(source, domain=domain, bindings=bindings, origin=origin)
+        return self._copied(kept, span) if source.sorted else kept
+
+    def _copied(self, source: Collection, span: Span) -> Collection:
+        """The members as they are now, in slots of the frame."""
+        length, present, item = collections.indexed(self.env, source)
+        first, index = self.allocate(source.most, span), self.variable(span, 0)
+        end = self.variable(span, first)
+
+        def append() -> None:
+            self.graph.store(slot(end), within(source.bindings, item(slot(index))))
+            self.graph.store(end, add(slot(end), 1))
+
+        def round_(_: Context) -> None:
+            self.graph.branch(within(source.bindings, present(slot(index))), append)
+            self.graph.store(index, add(slot(index), 1))
+
+        self.loop(binary(Op.LT, slot(index), within(source.bindings, length)), span, round_)
+        domain = Range(Const(first), add(slot(end), -1))
+        return evolve(source, domain=domain, where=None, item=Load, bindings=(), sorted=False)
 
     def kept_value(self, value: Value, span: Span) -> Value:
         match value:

@@ -12,6 +12,7 @@ from hoyle.analysis.folding import (
     cond,
     either,
     equal,
+    negation,
     nonzero,
     slot,
     table,
@@ -24,6 +25,7 @@ from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.scalars import checked
 from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.loops import go_through
+from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
 from hoyle.core.program import OVER, WINNERS
@@ -121,6 +123,20 @@ def drop_out(context: Context, seat: Scalar, span: Span) -> None:
     assert env.playing is not None
     context.announce(EventKind.OUT, span, (0, " drops out."), [field_of("seat", seat)])
     context.graph.store(add(env.seat_index(seat.code), env.playing), 0)
+
+
+def come_back(context: Context, seat: Scalar, span: Span) -> None:
+    env = context.env
+    if env.playing is None:
+        hint = "a seat drops out by the step `drops out`, or by a `lose`"
+        raise Mistake(span, "no seat ever drops out, so none can come back", hint)
+    flag = add(env.seat_index(seat.code), env.playing)
+
+    def rejoin() -> None:
+        context.announce(EventKind.BACK, span, (0, " comes back."), [field_of("seat", seat)])
+        context.graph.store(flag, 1)
+
+    context.graph.branch(negation(env.is_playing(seat)), rejoin)
 
 
 def per_seat_numbers(env: Environment, name: str) -> list[Expression] | None:

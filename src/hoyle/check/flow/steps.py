@@ -12,9 +12,9 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, calls, choices, endings, loops, movement, turns
+from hoyle.check.flow import actions, calls, choices, endings, loops, movement, turns, variables
 from hoyle.check.flow.context import ALL, Context, field_of
-from hoyle.check.flow.secrets import is_secret, warn_of_telling
+from hoyle.check.flow.secrets import conceal, is_secret, warn_of_telling
 from hoyle.check.flow.work import EFFORT_OF_A_STEP
 from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
@@ -46,7 +46,7 @@ def run(context: Context, block: steps.Block) -> Context:
 def _with_error_values(context: Context, step: steps.Step) -> Context:
     names: list[tree.Name | None] = []
     match step:
-        case steps.Let() | steps.ChooseCards() | steps.Roll() | steps.Deal():
+        case steps.Let() | steps.Var() | steps.ChooseCards() | steps.Roll() | steps.Deal():
             names = [step.name]
         case steps.ChooseValue():
             names = [parameter.name for parameter in step.parameters]
@@ -59,6 +59,8 @@ def _step(context: Context, step: steps.Step) -> Context | None:
     match step:
         case steps.Let():
             return _let(context, step)
+        case steps.Var():
+            return variables.declare(context, step)
         case steps.Named():
             return context.run(step.body)
         case steps.ChooseValue():
@@ -97,6 +99,10 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             _goes_next(context, step)
         case steps.DropsOut(seat, span):
             endings.drop_out(
+                context, context.kept_scalar(lower.seat(context.scope, seat), span), span
+            )
+        case steps.ComesBack(seat, span):
+            endings.come_back(
                 context, context.kept_scalar(lower.seat(context.scope, seat), span), span
             )
         case steps.Stop(span):
@@ -142,8 +148,10 @@ def _if(context: Context, step: steps.If) -> None:
 def variable(context: Context, node: tree.Expression) -> tuple[Scalar, Cell]:
     """The variable that an assignment names."""
     target = lower.value(context.scope, node)
-    if isinstance(target, Scalar) and target.cell and not _is_borrowed(context, node):
-        return target, target.cell
+    if isinstance(target, Scalar) and target.cell:
+        is_own = isinstance(node, tree.Name) and not target.cell.options
+        if is_own or not _is_borrowed(context, node):
+            return target, target.cell
     if isinstance(target, Zone):
         raise Mistake(node.span, "a zone cannot be assigned to", "write `move` or `deal`")
     if not isinstance(target, Scalar):
@@ -188,6 +196,10 @@ def _assign(context: Context, step: steps.Assign) -> None:
             env, Op(step.operator), as_number(env, now, step.target.span), amount, span
         )
     context.graph.store(cell.address, assigned(context, target, cell, value, step.value).code)
+    if isinstance(cell.address, Const) and not cell.options:
+        if is_secret(context, value):
+            conceal(context, cell.address.value)
+        return
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
     context.announce(EventKind.SET, span, (0, " is now ", 1, "."), fields, audience=cell.audience)
 

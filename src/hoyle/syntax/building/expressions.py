@@ -24,6 +24,9 @@ from hoyle.syntax.expressions import (
 )
 from hoyle.syntax.lines import span_of
 
+Ranking = tuple[str, Expression]
+"""A `Selection`'s `ranking` and `key`."""
+
 
 def mistake(span: Span, message: str, hint: str = "") -> RulesError:
     """The error for something that the grammar lets through, but that has no meaning."""
@@ -118,10 +121,21 @@ class ExpressionBuilder:
         _if, condition, _then, then, _else, otherwise = parts
         return Conditional(condition, then, otherwise, span)
 
-    def those_where(self, span: Span, members: Expression, condition: Expression) -> Selection:
+    def ranked(self, _: Span, first: Token, second: Token, key: Expression) -> Ranking:
+        return str(second if first == "with" else first), key
+
+    def those_ranked(self, span: Span, members: Expression, ranking: Ranking) -> Selection:
+        return self.those_where(span, members, None, ranking)
+
+    def those_where(
+        self, span: Span, members: Expression, condition: Expression | None, ranking: Ranking | None
+    ) -> Selection:
         match members:
             case Binary("in", Name() as name, source):
-                return Selection(name, name, source, condition, span)
+                return self.selection(span, name, name, source, condition, ranking)
+        if condition is None:
+            hint = "name them first, as in `card in hand[me] sorted by card.rank`"
+            raise mistake(members.span, "this needs a name for the members that it ranks", hint)
         hint = "name them first, as in `card in hand[me] where card.rank is A`"
         raise mistake(members.span, "`where` needs a name for the members that it tests", hint)
 
@@ -132,8 +146,9 @@ class ExpressionBuilder:
         name: Name,
         source: Expression,
         condition: Expression | None,
+        ranking: Ranking | None,
     ) -> Selection:
-        return Selection(item, name, source, condition, span)
+        return Selection(item, name, source, condition, span, *(ranking or ("", None)))
 
     def message(self, span: Span, *parts: Token | Expression) -> Message:
         return Message(tuple(p.value if isinstance(p, Token) else p for p in parts), span)

@@ -12,14 +12,12 @@ from hoyle.syntax.building.rows import read_table, written_out
 from hoyle.syntax.building.steps import Body, Sentence, StepBuilder, part_text
 from hoyle.syntax.examples import ExampleLine
 from hoyle.syntax.expressions import Expression, Index, Name, Number
-from hoyle.syntax.rules import Pattern, Row, Rule, Table
+from hoyle.syntax.rules import SIGHTS, Pattern, Row, Rule, Sight, Table
 from hoyle.syntax.steps import Parameter
 
 Values = tuple[Expression, ...]
 Contents = tuple[tuple[Name, ...], tuple[Row, ...], str]
 """A table's columns, rows and text."""
-
-_SIGHTS = {"everybody": "", "nobody": "", "owner": "its ", "team": "its "}
 
 
 @frozen
@@ -133,18 +131,19 @@ class RuleBuilder(StepBuilder):
     ) -> Rule:
         return rules.Piece(name, per or (), on, start, text, span)
 
-    def sight(self, _: Span, *words: Name | None) -> str:
-        who = words[-1]
-        assert who is not None
-        if who.text not in _SIGHTS:
-            choices = ", ".join(f"`{its}{word}`" for word, its in _SIGHTS.items())
-            hint = did_you_mean(who.text, _SIGHTS)
-            raise mistake(who.span, f"after `seen by` comes one of {choices}", hint)
-        return who.text
+    def sight(self, _: Span, its: Token | None, who: Expression) -> Sight:
+        if isinstance(who, Name) and who.text in SIGHTS:
+            return who.text
+        if its:
+            hint = did_you_mean(who.text, SIGHTS) if isinstance(who, Name) else ""
+            raise mistake(who.span, "after `seen by its` comes `owner` or `team`", hint)
+        return rules.Viewers(who, who.span)
 
-    def zone_options(self, span: Span, *options: str | Expression) -> tuple[str, Expression | None]:
-        sights = [option for option in options if isinstance(option, str)]
-        refills = [option for option in options if not isinstance(option, str)]
+    def zone_options(
+        self, span: Span, *options: Sight | Expression
+    ) -> tuple[Sight, Expression | None]:
+        sights = [option for option in options if isinstance(option, Sight)]
+        refills = [option for option in options if not isinstance(option, Sight)]
         if len(sights) > 1 or len(refills) > 1:
             raise mistake(span, "a zone has one `seen by` and one `refilled from` at most")
         return sights[0] if sights else "everybody", refills[0] if refills else None
@@ -154,7 +153,7 @@ class RuleBuilder(StepBuilder):
         span: Span,
         name: Name,
         per: Values | None,
-        options: tuple[str, Expression | None],
+        options: tuple[Sight, Expression | None],
         text: str,
     ) -> Rule:
         return rules.Zone(name, per or (), *options, text, span)
@@ -172,7 +171,7 @@ class RuleBuilder(StepBuilder):
         per: Values | None,
         values: tuple[Expression, bool] | None,
         start: Expression | None,
-        sight: str | None,
+        sight: Sight | None,
         text: str,
     ) -> Rule:
         held, optional = values or (None, False)

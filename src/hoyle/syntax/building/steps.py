@@ -7,7 +7,7 @@ from lark import Token
 
 from hoyle.source import Span
 from hoyle.syntax import examples, steps
-from hoyle.syntax.building.expressions import ExpressionBuilder, mistake
+from hoyle.syntax.building.expressions import ExpressionBuilder, Ranking, mistake
 from hoyle.syntax.examples import MoveText
 from hoyle.syntax.expressions import Call, Expression, Message, Name
 from hoyle.syntax.steps import Block, Chooser, Parameter, Step
@@ -80,8 +80,16 @@ class StepBuilder(ExpressionBuilder):
         return steps.If(condition, only_steps(then), only_steps(otherwise or ()), span)
 
     def for_each(
-        self, span: Span, name: Name, source: Expression, condition: Expression | None, body: Body
+        self,
+        span: Span,
+        name: Name,
+        source: Expression,
+        condition: Expression | None,
+        sorting: Ranking | None,
+        body: Body,
     ) -> Step:
+        if sorting:
+            source = self.selection(source.span, name, name, source, None, sorting)
         return steps.ForEach(name, source, condition, only_steps(body), span)
 
     def repeat(self, span: Span, times: Expression | None, body: Body) -> Step:
@@ -117,6 +125,16 @@ class StepBuilder(ExpressionBuilder):
 
     def let(self, span: Span, name: Name, value: Expression) -> Step:
         return steps.Let(name, value, span)
+
+    def local_variable(
+        self,
+        span: Span,
+        name: Name,
+        values: tuple[Expression, bool] | None,
+        start: Expression | None,
+    ) -> Step:
+        held, optional = values or (None, False)
+        return steps.Var(name, held, optional, start, span)
 
     def assign(self, span: Span, target: Expression, value: Expression) -> Step:
         return steps.Assign("=", target, value, span)
@@ -176,11 +194,13 @@ class StepBuilder(ExpressionBuilder):
             chooser, name, amount, different, kind, zone, *worth, refusal, span
         )
 
-    def roll(self, span: Span, name: Name, source: Expression) -> Step:
-        return steps.Roll(name, source, span)
+    def roll(self, span: Span, secretly: object, name: Name, source: Expression) -> Step:
+        return steps.Roll(name, source, span, secretly is not None)
 
     def every(self, _: Span, word: Token) -> Token:
         return word
+
+    secretly = its = every
 
     def move(
         self, span: Span, every: object, what: Expression, to: Expression, via: Expression | None
@@ -212,6 +232,9 @@ class StepBuilder(ExpressionBuilder):
 
     def drops_out(self, span: Span, seat: Expression) -> Step:
         return steps.DropsOut(seat, span)
+
+    def comes_back(self, span: Span, seat: Expression) -> Step:
+        return steps.ComesBack(seat, span)
 
     def stop(self, span: Span) -> Step:
         return steps.Stop(span)
