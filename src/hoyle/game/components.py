@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hoyle.core.visibility import SPECTATOR
+from hoyle.core.visibility import SPECTATOR, Zone
 from hoyle.game.setup import Setup
 from hoyle.layout import positions
 
@@ -15,6 +15,17 @@ def components(setup: Setup) -> dict[str, Any]:
     def seats_in(audience: int) -> list[str]:
         return [name for seat, name in enumerate(names.seats) if audience >> seat & 1]
 
+    def described(zone: Zone) -> dict[str, Any]:
+        entry = {
+            "name": zone.name,
+            "seen_by": seats_in(zone.audience),
+            "public": bool(zone.audience & SPECTATOR),
+        }
+        if order := zone.order:
+            entry["ordered"] = order.ordered
+            entry["top_seen_by"] = seats_in(zone.audience | order.top_audience)
+        return entry
+
     places = positions(program)
     return {
         "title": program.title,
@@ -24,14 +35,7 @@ def components(setup: Setup) -> dict[str, Any]:
             table: [names.card(card) for card in cards]
             for table, cards in program.card_tables.items()
         },
-        "zones": [
-            {
-                "name": zone.name,
-                "seen_by": seats_in(zone.audience),
-                "public": bool(zone.audience & SPECTATOR),
-            }
-            for zone in program.zones
-        ],
+        "zones": list(map(described, program.zones)),
         "pieces": [names.thing(piece) for piece in sorted(names.families["piece"])],
         "board": {
             "surface": board.surface,

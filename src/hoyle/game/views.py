@@ -4,6 +4,7 @@ Views, histories, what `play` returns and the offer of a take-back all come from
 own slots and the random generator are shown to nobody.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from functools import cached_property, partial
@@ -15,7 +16,17 @@ from hoyle.core.decisions import Decision
 from hoyle.core.engine import Record, State, Trace
 from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program
 from hoyle.core.things import Cell
-from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, EventType, Field, Sort
+from hoyle.core.visibility import (
+    EVERYBODY,
+    SPECTATOR,
+    EventKind,
+    EventType,
+    Field,
+    Order,
+    Sort,
+    Variable,
+    Zone,
+)
 from hoyle.errors import UsageError, echoed
 from hoyle.game.events import Detail, Event, blank_event, defer
 from hoyle.game.names import Names, fill, listed
@@ -39,6 +50,7 @@ ALL_SEEING = 0
 """The referee's eyes. Those of any other viewer are its bit in an audience."""
 
 _MOST_EVENTS = 40_000
+_MOST_SIGHTS = 1_000
 _UNSEEN = "something"
 
 _Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], str]] | None
@@ -53,6 +65,8 @@ class _Visible(NamedTuple):
     """Each one's piece or "", name and address, and unless it is a number, what its values show."""
     zones: Sequence[tuple[str, int, bool]]
     """Each one's name and address, and whether its cards are seen."""
+    lists: Sequence[tuple[Zone, Order, bool]]
+    """The zones that keep a list of their cards, and whether each is seen."""
 
 
 class Views:
@@ -64,7 +78,10 @@ class Views:
         self._open = Memo[Record, Event | None](partial(self._tell, False), _MOST_EVENTS)
         self._veiled = Memo[Record, Event | None](partial(self._tell, True), _MOST_EVENTS)
         self._has_veil = [event.veiled is not None for event in program.events]
-        self._visible = Memo(self._visible_to)
+        self._visible = Memo(self._visible_to, _MOST_SIGHTS)
+        parts: list[Zone | Variable] = [*program.zones, *program.variables]
+        self._viewers = sorted({part.viewers for part in parts if part.viewers is not None})
+        """The slots that hold the audiences which change in play."""
         self._faces = Memo(names.card, len(program.things))
         self._tellings = Memo(self._telling)
         self._fields = Memo[Field, _Shown](lambda field: Memo(partial(self._show, field)))
@@ -107,7 +124,8 @@ class Views:
         scores: dict[str, int] | None,
     ) -> dict[str, Any]:
         """What a viewer sees of a position."""
-        visible = self._visible[self.eyes(viewer)]
+        eyes = self.eyes(viewer)
+        visible = self._visible[eyes, *[slot for slot in self._viewers if state[slot] & eyes]]
         pieces: dict[str, dict[str, Any]] = {piece: {} for piece in visible.pieces}
         variables: dict[str, Any] = {}
         for piece, name, address, values in visible.variables:
@@ -117,6 +135,8 @@ class Views:
             name: {"count": state[address], "cards": self._cards(state, address) if seen else []}
             for name, address, seen in visible.zones
         }
+        for zone, order, seen in visible.lists:
+            zones[zone.name] = self._listed(state, zone.address, order, seen, eyes)
         return {
             "seat": viewer.value if isinstance(viewer, Referee) else viewer,
             "to_move": list(to_move),
@@ -139,9 +159,12 @@ class Views:
         Any step of a rule can act on a secret. So in a game that has secrets, a move is harmless
         only if it is a bare choice, or puts the seat's own cards where no more eyes see them.
         This is judged from what the seat saw, so that the answer itself gives nothing away.
+        An audience can change by a step that the seat did not see, so where one can, any move may.
         """
         if not self.has_secrets:
             return False
+        if self._viewers:
+            return True
         eyes, zones = 1 << seat, self._names.zones
         for record in log:
             kind = self._program.events[record[0]].kind
@@ -149,35 +172,80 @@ class Views:
                 continue
             if kind not in (EventKind.CARD, EventKind.CARDS):
                 return True
-            before, after = zones[record[2]].audience, zones[record[3]].audience
-            if not before & eyes or after & ~before:
+            source, target = zones[record[2]], zones[record[3]]
+            before = source.audience
+            after = target.audience | (target.order.top_audience if target.order else 0)
+            if not before & eyes or after & ~before or _covers(source):
                 return True
         return False
 
     @cached_property
     def has_secrets(self) -> bool:
-        """Whether any zone, variable or choice is hidden from anybody."""
+        """Whether any card, variable, choice or roll is hidden from anybody."""
         program = self._program
-        audiences = [part.audience for part in program.zones] + [
-            part.audience for part in program.variables
-        ]
-        return any(audience != EVERYBODY for audience in audiences) or any(
-            event.kind is EventKind.MOVE and any(field.secret for field in event.fields)
-            for event in program.events
+        return (
+            any(zone.audience != EVERYBODY or _covers(zone) for zone in program.zones)
+            or any(variable.audience != EVERYBODY for variable in program.variables)
+            or any(
+                field.secret
+                for event in program.events
+                if event.kind in (EventKind.MOVE, EventKind.ROLL)
+                for field in event.fields
+            )
         )
 
-    def _visible_to(self, eyes: int) -> _Visible:
+    def _visible_to(self, sight: tuple[int, ...]) -> _Visible:
+        """Takes some eyes, and then the slots of the changing audiences that they are in."""
         program, things = self._program, self._names.things
         values = {Sort.THING: (None, *things[1:]), Sort.FLAG: (False, True)}
+        eyes, *joined = sight
+
+        def sees(part: Zone | Variable) -> bool:
+            return part.audience & eyes == eyes or part.viewers in joined
+
         return _Visible(
             [*dict.fromkeys(things[each.piece] for each in program.variables if each.piece)],
             [
                 (things[v.piece] if v.piece else "", v.name, v.address, values.get(v.sort, ()))
                 for v in program.variables
-                if v.audience & eyes == eyes
+                if sees(v)
             ],
-            [(zone.name, zone.address, zone.audience & eyes == eyes) for zone in program.zones],
+            [(zone.name, zone.address, sees(zone) and not zone.order) for zone in program.zones],
+            [(zone, zone.order, sees(zone)) for zone in program.zones if zone.order],
         )
+
+    def _listed(
+        self, state: State, zone: int, order: Order, seen: bool, eyes: int
+    ) -> dict[str, Any]:
+        """A zone that keeps a list of its cards, with what is seen of the copy at each position."""
+        size, names = state[zone], self._names
+        held = state[order.cards : order.cards + size]
+        face_up = [order.face_down is None or not state[order.face_down + n] for n in range(size)]
+        sees_top = order.top_audience & eyes == eyes
+        in_sight = [
+            eyes == ALL_SEEING or (face_up[n] and (seen or (sees_top and n == size - 1)))
+            for n in range(size)
+        ]
+        variables = [
+            each
+            for each in order.variables
+            if (each.audience | (0 if each.viewers is None else state[each.viewers])) & eyes == eyes
+        ]
+        copies = [
+            {
+                "card": names.things[card] if card and in_sight[n] else None,
+                "face_up": face_up[n],
+                "vars": {v.name: names.value(v.sort, state[v.address + n]) for v in variables},
+            }
+            for n, card in enumerate(held)
+        ]
+        cards = [card for card in compress(held, in_sight) if card]
+        if seen and 0 in held and all(in_sight[n] for n in range(size) if not held[n]):
+            # These cards are known to be there, though chance has yet to say where.
+            counts = Counter(dict(enumerate(state[zone + 1 : zone + 1 + self._program.cards], 1)))
+            cards = [*(counts - Counter(held)).elements(), *cards]
+        faces = [self._faces[card].copy() for card in (cards if order.ordered else sorted(cards))]
+        return {"count": size, "cards": faces, "copies": copies}
 
     def _cards(self, state: State, zone: int) -> list[dict[str, Any]]:
         if not state[zone]:
@@ -238,6 +306,16 @@ class Views:
         if field.sort is Sort.VARIABLE and (piece := names.variables[number].piece):
             details.append(("piece", names.things[piece]))
         return tuple(details), names.words(field.sort, number)
+
+
+def _covers(zone: Zone) -> bool:
+    """Whether a card that leaves a zone may bring to light more than the zone's audience saw."""
+    order = zone.order
+    return order is not None and (
+        order.face_down is not None
+        or bool(order.top_audience & ~zone.audience)
+        or any(variable.audience != EVERYBODY for variable in order.variables)
+    )
 
 
 def _worded(source: tuple[Views, Trace, int], at: int) -> Event:
