@@ -97,7 +97,10 @@ class Environment:
         self.built_in: dict[str, Callable[[], Value]] = {}
         self.refills: dict[int, int] = {}
         """The zone that each zone is refilled from, by their addresses."""
-        self.teams: Callable[[], tuple[int, ...]] = tuple
+        self.teams: Callable[[], tuple[int, ...] | None] = tuple
+        """The bits of each seat's team, or None if they depend on the state."""
+        self.result = 0
+        """The address of the `Result`."""
         self.turn = 0
         """The address of the count of turns."""
         self.playing: int | None = None

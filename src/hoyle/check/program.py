@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import TypeVar
 
 from attrs import evolve
 
 from hoyle.check import examples, lints, symbols
 from hoyle.check.declarations.board import finished_board
-from hoyle.check.declarations.names import build_parts, declare_names, has_won
+from hoyle.check.declarations.names import build_parts, declare_names, has_won, team_of
 from hoyle.check.declarations.settings import Settings
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
@@ -173,7 +174,9 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
         context.run(flow.body)
         lowering.graph.barrier()
         endings.test_endings(context, mid_turn=False)
-        endings.finish(context, flow.span, "", False, endings.highest_scores(context, flow.span))
+        endings.finish_on_scores(
+            context, flow.span, partial(endings.finish, context, flow.span, "", False)
+        )
     triggers.lower_deferred(context)
     lints.check_unused_rules(context)
     triggers.lower_deferred(context)
@@ -207,6 +210,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
     with env.report.noting():
         estimates = endings.per_seat_numbers(env, "estimate")
     teams = env.teams()
+    dealt_teams = None if teams else tuple(team_of(env, thing(seat)) for seat in env.seats)
     symbols.check_spelling(env)
     return Program(
         title=env.ruleset.title,
@@ -214,7 +218,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         seats=env.seats,
         cards=len(env.copies),
         card_tables=env.card_tables,
-        teams=teams,
+        teams=teams or tuple(1 << index for index in range(len(env.seats))),
         board=finished_board(env),
         zones=tuple(env.zones.values()),
         variables=tuple(env.variables.values()),
@@ -230,4 +234,6 @@ def _assembled(context: Context, linked: Linked) -> Program:
         invariants=tuple(invariants),
         limits=env.limits,
         score_range=endings.score_range(env) if scores else (0, 1),
+        result=env.result,
+        dealt_teams=dealt_teams,
     )

@@ -1,6 +1,7 @@
 """A ruleset lowered to the core, for one seating and one choice of settings."""
 
 from collections.abc import Mapping
+from enum import IntEnum
 
 from attrs import frozen
 
@@ -24,6 +25,18 @@ ASKED = 4
 """The first of a slot for each seat, which says what decision the seat owes, plus 1."""
 
 
+class Result(IntEnum):
+    """How a game ended, as the slot `Program.result` holds it. The slot is 0 until then."""
+
+    WON = 1
+    """By the seats in `WINNERS`, which is 0 for every other result."""
+    DRAWN = 2
+    LOST = 3
+    """A `lose` took out every seat."""
+    SCORED = 4
+    """It ended on points, with no other side to beat."""
+
+
 @frozen
 class Invariant:
     """A test that is not 0 whenever a seat is to move or the game is over."""
@@ -45,7 +58,7 @@ class Program:
     """Things 1 to `cards` are the cards, so a zone takes `cards + 1` slots."""
     card_tables: Mapping[str, tuple[int, ...]]
     teams: tuple[int, ...]
-    """For each seat, the bits of the seats on its team."""
+    """For each seat, the bits of the seats on its team. Where teams are dealt, only its own."""
     board: Board
     zones: tuple[Zone, ...]
     variables: tuple[Variable, ...]
@@ -66,6 +79,10 @@ class Program:
     limits: Limits
     score_range: tuple[int, int] = (SMALLEST, LARGEST)
     """No score is below the first or above the second."""
+    result: int = OVER
+    """The address of the slot that holds the `Result`."""
+    dealt_teams: tuple[Expression, ...] | None = None
+    """If teams depend on the state, the bits of each seat's team now. They may be secret."""
 
     @property
     def trial_work(self) -> int:

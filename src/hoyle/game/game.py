@@ -9,7 +9,7 @@ from attrs import evolve
 
 from hoyle.core import faults
 from hoyle.core.engine import BY_CHANCE, Engine, State, Transition
-from hoyle.core.program import ASKED, CHANCE, OVER
+from hoyle.core.program import ASKED, CHANCE, OVER, Result
 from hoyle.errors import (
     HoyleError,
     IllegalMove,
@@ -117,8 +117,14 @@ class Game:
 
     @property
     def winners(self) -> tuple[str, ...]:
-        """The seats that have won: none before the end, and none in a draw."""
+        """The seats that have won: none unless the `result` is `"won"`."""
         return self._setup.views.winners(self._state)
+
+    @property
+    def result(self) -> str | None:
+        """`"won"`, `"drawn"`, `"lost"` by all, or only `"scored"`; `None` before the end."""
+        number = self._state[self._setup.program.result]
+        return Result(number).name.lower() if number else None
 
     @property
     def scores(self) -> dict[str, int]:

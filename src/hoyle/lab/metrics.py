@@ -38,6 +38,8 @@ class Sample:
     totals: Totals
     challenges: Totals
     """The games that had a stronger bot in one seat."""
+    only_draws: bool
+    """Whether a game that nobody wins is a draw, and cannot be lost by all or only scored."""
 
     @property
     def sides(self) -> dict[str, int]:

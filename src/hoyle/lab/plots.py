@@ -53,7 +53,7 @@ def plots(runs: Sequence[Run]) -> list[tuple[str, str]]:
     shares = [(n, e) for group in SHARES for n, e in _rows(runs, group) if n != _GAP]
     means = [(_text(run.label), [run.figures["length"]["decisions"]]) for run in runs]
     found = [
-        ("Wins and draws, with 95% intervals", _dots(runs, shares, "% of games", 100)),
+        ("Who wins, with 95% intervals", _dots(runs, shares, "% of games", 100)),
         ("The length of a game", _svg(3, lambda axes: _lengths(axes, runs))),
     ]
     if runs[1:]:

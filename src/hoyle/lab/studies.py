@@ -23,6 +23,7 @@ from hoyle.lab.executors import INTERRUPTED, Progress, run
 from hoyle.lab.metrics import ALPHA, Sample, differences, grouped
 from hoyle.lab.report import Comparison, Simulation
 from hoyle.lab.totals import Totals
+from hoyle.syntax.rules import Ending
 
 GAMES = 2_000
 SKILL_GAMES = 100
@@ -73,7 +74,9 @@ def compare(
     by_label, findings = {}, []
     for (other, sample), found in zip(rest, changes, strict=True):
         by_label[other.label] = grouped(found)
-        findings += wording.changes(other.label, found, sample.is_like(control))
+        findings += wording.changes(
+            other.label, found, sample.is_like(control), sample.only_draws and control.only_draws
+        )
     return Comparison(first, tuple(other for other, _ in rest), by_label, tuple(findings))
 
 
@@ -99,8 +102,10 @@ def _study(
     found, remaining = [], iter(totals)
     for (label, rules), (main, *further) in zip(rulesets.items(), plans, strict=True):
         teams = rules.program(main.seats).teams
+        endings = [r.outcome for r in rules.assembly.ruleset.rules if isinstance(r, Ending)]
+        only_draws = len(set(teams)) > 1 and "lose" not in endings
         sample = Sample(
-            main.seats, teams, next(remaining), next(remaining) if further else Totals()
+            main.seats, teams, next(remaining), next(remaining) if further else Totals(), only_draws
         )
         if sample.totals.games:
             found.append((_simulation(label, rules, main, sample, options, stopped), sample))

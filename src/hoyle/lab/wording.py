@@ -10,7 +10,7 @@ from hoyle.lab.metrics import ALPHA, DRAWS, GAP, HEADLINES, LEAD, SHARES, SKILL,
 from hoyle.lab.totals import Key
 
 TITLES = {
-    DRAWS: "draws",
+    DRAWS: "no winner",
     GAP: "gap, most wins to fewest",
     SKILL: "stronger bot wins",
     PAR: "par for one seat",
@@ -24,7 +24,7 @@ _CHANGES = {
     DECISIONS: ("games are shorter", "games are longer"),
     GAP: ("wins are shared more evenly", "wins are shared less evenly"),
     LEAD: ("luck counts for more", "skill counts for more"),
-    DRAWS: ("fewer games are drawn", "more games are drawn"),
+    DRAWS: ("fewer games end without a winner", "more games end without a winner"),
     CHOICES: ("there is less to choose from", "there is more to choose from"),
     TURNS: ("games have fewer turns", "games have more turns"),
 }
@@ -102,7 +102,9 @@ def skill(bot: str | None, estimates: Mapping[Key, Estimate], games: int) -> lis
     ]
 
 
-def changes(label: str, differences: Mapping[Key, Estimate], alike: bool) -> list[str]:
+def changes(
+    label: str, differences: Mapping[Key, Estimate], alike: bool, only_draws: bool
+) -> list[str]:
     """What changed, and then what the sample cannot tell."""
     main = {key: change for key, change in differences.items() if key[0] in HEADLINES}
     if any(group == "teams" for group, _ in main):
@@ -111,8 +113,9 @@ def changes(label: str, differences: Mapping[Key, Estimate], alike: bool) -> lis
         del main[TURNS]
     ordered = sorted(main, key=lambda key: key not in (DECISIONS, TURNS))
     clear = [_clause(key, main[key]) for key in ordered if main[key].sign]
-    told = {_topic(key) for key in main if main[key].sign}
-    unsure = [*dict.fromkeys(_topic(key) for key in main if _topic(key) not in told)]
+    topics = {key: _topic(key, only_draws) for key in main}
+    told = {topics[key] for key in main if main[key].sign}
+    unsure = [*dict.fromkeys(topic for topic in topics.values() if topic not in told)]
     uses = {key: change for key, change in differences.items() if key[0] in USES and change.sign}
 
     sentences = [f"With {label}, {listed(clear)}."] if clear else []
@@ -144,8 +147,12 @@ def _clearest(uses: Mapping[Key, Estimate]) -> str:
     return listed(shown, most=3)
 
 
-def _topic(key: Key) -> str:
-    named = {DRAWS: "draws", GAP: "fairness", LEAD: "the part that luck plays"}
+def _topic(key: Key, only_draws: bool) -> str:
+    named = {
+        DRAWS: "draws" if only_draws else "how often nobody wins",
+        GAP: "fairness",
+        LEAD: "the part that luck plays",
+    }
     return named.get(key) or _TOPICS[key[0]]
 
 

@@ -87,7 +87,8 @@ def audience(env: Environment, seen_by: Sight, member: Member, span: Span) -> in
     index = env.seats.index(member.owner)
     if seen_by == "others":
         return (1 << len(env.seats)) - 1 - (1 << index)
-    return env.teams()[index] if seen_by == "team" else 1 << index
+    teams = env.teams() if seen_by == "team" else None
+    return teams[index] if teams else 1 << index
 
 
 def family_of_things(

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from functools import cache, partial
 
-from hoyle.analysis.folding import add, binary, nonzero, slot, table
+from hoyle.analysis.folding import NotConstant, add, binary, equal, nonzero, slot, table, within
 from hoyle.check.declarations import board, storage
 from hoyle.check.declarations.settings import Settings, declare_setting, refuse_unknown
 from hoyle.check.declarations.things import count_packs, declare_tables
 from hoyle.check.environment import Environment, Lazy, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_scalar
-from hoyle.check.expressions.lower import settled
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, Value, flag, number, thing
-from hoyle.core.expressions import FALSE, TRUE, Expression, Load, Op
+from hoyle.core.expressions import FALSE, TRUE, Expression, Fault, Load, Op, Reduce
 from hoyle.core.program import ASKED, OVER, WINNERS
 from hoyle.core.things import NameParts
 from hoyle.core.visibility import EVERYBODY, Sort, Variable
@@ -76,7 +75,7 @@ def _refuse_clashes(env: Environment) -> None:
 
 def _declare_built_ins(env: Environment) -> None:
     span, catalogue = env.ruleset.span, env.catalogue
-    env.turn = env.allocate(1, span)
+    env.turn, env.result = env.allocate(1, span), env.allocate(1, span)
     turns = Numbers(0, env.limits.number)
     env.variables[env.turn] = Variable(
         "turn", env.turn, Sort.NUMBER, EVERYBODY, range(turns.high + 1)
@@ -146,9 +145,37 @@ def for_each_seat(env: Environment, name: str) -> list[tuple[Scalar, rules.Defin
     return [(as_scalar(env, value, definition.value.span), definition) for value in values]
 
 
-def _teams(env: Environment) -> tuple[int, ...]:
-    sides: list[int | None] = list(env.seats)
+def _teams(env: Environment) -> tuple[int, ...] | None:
+    sides = list(env.seats)
     with env.report.noting():
         found = for_each_seat(env, "team")
-        sides = [settled(env, v, d.value.span, "a team").constant for v, d in found] or sides
+        for value, definition in found:
+            if isinstance(value.code, Fault):
+                raise Mistake(definition.value.span, value.code.site.message)
+        try:
+            sides = [env.evaluator.value(value.code, {}) for value, _ in found] or sides
+        except NotConstant:
+            return None
     return tuple(sum(1 << i for i, other in enumerate(sides) if other == side) for side in sides)
+
+
+def team_of(env: Environment, seat: Scalar) -> Expression:
+    """The bits of the seats on a seat's team."""
+    if (teams := env.teams()) is not None:
+        return table(seat.code, dict(zip(env.seats, teams, strict=True)))
+    definition = env.names["team"]
+    assert isinstance(definition, rules.Definition)
+
+    def side(player: Scalar) -> Scalar:
+        value = lower.apply(Scope(env), definition, [player], definition.name.span)
+        return as_scalar(env, value, definition.value.span)
+
+    bindings, own = env.named(side(seat))
+    return within(bindings, bits_where(env, lambda other: equal(side(other).code, own.code)))
+
+
+def bits_where(env: Environment, test: Callable[[Scalar], Expression]) -> Expression:
+    """The bits of the seats that pass a test."""
+    seats = collections.filtered(env, collections.fixed_things(env.seats), test)
+    bits = collections.transformed(env, seats, partial(seat_bit, env), env.numbers)
+    return collections.reduced(env, Reduce.SUM, bits)

@@ -15,10 +15,9 @@ from hoyle.analysis.folding import (
     negation,
     nonzero,
     slot,
-    table,
     total,
 )
-from hoyle.check.declarations.names import for_each_seat, has_won, seat_bit
+from hoyle.check.declarations.names import for_each_seat, has_won, seat_bit, team_of
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_number
@@ -28,12 +27,21 @@ from hoyle.check.flow.loops import go_through
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
-from hoyle.core.program import OVER, WINNERS
+from hoyle.core.program import OVER, WINNERS, Result
 from hoyle.core.statements import Halt
 from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
 from hoyle.syntax.rules import Ending
+
+End = Callable[[Expression, Result], None]
+"""Ends the game, given the bits of the winners, and the result if there are none."""
+
+_WITHOUT_WINNERS = {
+    Result.DRAWN: "The game is drawn.",
+    Result.LOST: "The game is lost.",
+    Result.SCORED: "The game is over.",
+}
 
 
 def count_turn(context: Context) -> None:
@@ -53,7 +61,7 @@ def test_endings(context: Context, mid_turn: bool) -> None:
             )
 
 
-def _test_ending(context: Context, ending: Ending, end: Callable[[Expression], None]) -> None:
+def _test_ending(context: Context, ending: Ending, end: End) -> None:
     env, graph, span = context.env, context.graph, ending.name.span
     me = context.scope.me
     for_all = ending.each is not None or me is None
@@ -67,16 +75,20 @@ def _test_ending(context: Context, ending: Ending, end: Callable[[Expression], N
 
     def fire(winners: Callable[[], Expression]) -> None:
         context.fired(span)
-        end(winners())
+        end(winners(), Result.DRAWN)
+
+    def count_up() -> None:
+        context.fired(span)
+        finish_on_scores(context, span, end)
 
     somebody = holds(me) if me and not for_all else collections.exists(env, seats, holds)
     match ending.outcome:
         case "draw":
             graph.branch(somebody, lambda: fire(lambda: FALSE))
         case "end":
-            graph.branch(somebody, lambda: fire(lambda: highest_scores(context, span)))
+            graph.branch(somebody, count_up)
         case "win" if me and not for_all:
-            graph.branch(somebody, lambda: fire(lambda: _team(env, me)))
+            graph.branch(somebody, lambda: fire(lambda: team_of(env, me)))
         case "win":
             graph.branch(somebody, lambda: fire(lambda: _teams_where(env, holds)))
         case _:
@@ -84,12 +96,8 @@ def _test_ending(context: Context, ending: Ending, end: Callable[[Expression], N
             graph.branch(somebody, lambda: _eliminate(context, losers, holds, end, span))
 
 
-def _team(env: Environment, seat: Scalar) -> Expression:
-    return table(seat.code, dict(zip(env.seats, env.teams(), strict=True)))
-
-
 def _teams_where(env: Environment, holds: Callable[[Scalar], Expression]) -> Expression:
-    teams = (cond(holds(seat), _team(env, seat), FALSE) for seat in map(thing, env.seats))
+    teams = (cond(holds(seat), team_of(env, seat), FALSE) for seat in map(thing, env.seats))
     return total(teams, Op.BIT_OR)
 
 
@@ -97,7 +105,7 @@ def _eliminate(
     context: Context,
     seats: Collection,
     holds: Callable[[Scalar], Expression],
-    end: Callable[[Expression], None],
+    end: End,
     span: Span,
 ) -> None:
     env, graph = context.env, context.graph
@@ -114,8 +122,13 @@ def _eliminate(
 
     go_through(context, seats, span, drop_if_lost)
     left = context.kept(_teams_where(env, env.is_playing), span)
-    last_sides = {0, *env.teams()} - {(1 << len(env.seats)) - 1}
-    graph.branch(either(*(equal(left, side) for side in sorted(last_sides))), lambda: end(left))
+    sides = dict.fromkeys(team_of(env, thing(seat)) for seat in env.seats)
+    last_sides = (both(equal(left, side), negation(_is_everybody(env, side))) for side in sides)
+    graph.branch(either(equal(left, 0), *last_sides), lambda: end(left, Result.LOST))
+
+
+def _is_everybody(env: Environment, seats: Expression) -> Expression:
+    return equal(seats, (1 << len(env.seats)) - 1)
 
 
 def drop_out(context: Context, seat: Scalar, span: Span) -> None:
@@ -151,7 +164,18 @@ def score_range(env: Environment) -> tuple[int, int]:
     return min(ends), max(ends)
 
 
-def highest_scores(context: Context, span: Span) -> Expression:
+def finish_on_scores(context: Context, span: Span, end: End) -> None:
+    """The highest score wins, if there is another side to beat."""
+    env = context.env
+    one_side = _is_everybody(env, team_of(env, thing(env.seats[0])))
+    context.graph.branch(
+        one_side,
+        lambda: end(FALSE, Result.SCORED),
+        lambda: end(_highest_scores(context, span), Result.DRAWN),
+    )
+
+
+def _highest_scores(context: Context, span: Span) -> Expression:
     """The teams of the seats still playing that score highest, unless all are level."""
     env = context.env
     seats = [thing(seat) for seat in env.seats]
@@ -164,12 +188,16 @@ def highest_scores(context: Context, span: Span) -> Expression:
     best = context.kept(reduce(partial(binary, Op.MAX), points), span)
     top = dict(zip(seats, points, strict=True))
     winners = context.kept(_teams_where(env, lambda seat: equal(top[seat], best)), span)
-    return cond(equal(winners, (1 << len(seats)) - 1), FALSE, winners)
+    return cond(_is_everybody(env, winners), FALSE, winners)
 
 
-def finish(context: Context, span: Span, text: str, mid_turn: bool, winners: Expression) -> None:
+def finish(
+    context: Context, span: Span, text: str, mid_turn: bool, winners: Expression, otherwise: Result
+) -> None:
     env, graph = context.env, context.graph
     graph.store(WINNERS, winners)
+    won = nonzero(winners if isinstance(winners, Const) else slot(WINNERS))
+    graph.store(env.result, cond(won, Const(Result.WON.value), Const(otherwise.value)))
     graph.store(OVER, 1)
     if mid_turn:
         count_turn(context)
@@ -177,12 +205,12 @@ def finish(context: Context, span: Span, text: str, mid_turn: bool, winners: Exp
     listing = (Field("winners", Sort.THING), collections.sequence(env, seats))
     reason = f" {text}" if text else ""
     graph.branch(
-        nonzero(winners if isinstance(winners, Const) else slot(WINNERS)),
+        won,
         lambda: context.announce(
             EventKind.END, span, ("The game is won by ", 0, f".{reason}"), listing=listing
         ),
         lambda: context.announce(
-            EventKind.END, span, (f"The game is drawn.{reason}",), listing=listing
+            EventKind.END, span, (_WITHOUT_WINNERS[otherwise] + reason,), listing=listing
         ),
     )
     graph.close(Halt())
