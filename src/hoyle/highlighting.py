@@ -62,7 +62,7 @@ class HoyleLexer(RegexLexer):
         ],
         "code": [
             (r"\n|[^\S\n]+", Text.Whitespace),
-            ("['\u2018\u2019][^'\u2018\u2019\n]+['\u2018\u2019]", Name),
+            (r"['\u2018\u2019](?:[^'\u2018\u2019\n]|''|\b['\u2019]\b)+['\u2018\u2019]", Name),
             (_SIGNS, Operator),
             (rf"(\.)({_WORD})", bygroups(Punctuation, Name.Attribute)),
             (_WORD, _word),

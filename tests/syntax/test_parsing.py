@@ -116,7 +116,7 @@ def test_a_choice_of_cards_takes_any_of_its_parts(rules, text, parts):
     ],
 )
 def test_a_rule_has_its_parts_in_their_places(rules, text, tree):
-    rows = " ".join(f"Row({name} [])" for name in ("A", "9", "10", "w08", "w09"))
+    rows = " ".join(f"Row({name} [] [])" for name in ("A", "9", "10", "w08", "w09"))
     assert sketch(rules(text)[0]) == tree.format(rows)
 
 

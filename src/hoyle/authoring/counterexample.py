@@ -26,6 +26,7 @@ from hoyle.game.names import written
 from hoyle.game.views import ALL_SEEING
 from hoyle.source import Source
 from hoyle.syntax import parse
+from hoyle.syntax.lines import quoted
 from hoyle.syntax.rules import Example, Ruleset
 
 Item = TypeVar("Item")
@@ -136,7 +137,7 @@ class _Syntax:
 
     def name(self, name: str) -> str:
         # A word of the language can be a name only in quotes, so its file has it in quotes too.
-        return name if re.fullmatch(r"\w+", name) and name not in self._quoted else f"'{name}'"
+        return name if re.fullmatch(r"\w+", name) and name not in self._quoted else quoted(name)
 
     def lines(self, moves: Sequence[Move]) -> list[str]:
         """A line for each seat's move. Outcomes of chance that follow each other share lines."""

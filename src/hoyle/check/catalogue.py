@@ -1,5 +1,6 @@
 """Every named thing of a ruleset, with its number, its columns and its kinds."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 
@@ -17,7 +18,7 @@ from hoyle.check.values import (
     Zone,
     thing,
 )
-from hoyle.core.things import Cell, NameParts, Route, Thing, ThingSort
+from hoyle.core.things import Cell, Column, NameParts, Route, Thing, ThingSort
 from hoyle.source import Span
 
 
@@ -38,6 +39,9 @@ class Catalogue:
         """What `<` and `next` go by. The first that fits is used."""
         self.places_on: dict[int, tuple[int, ...]] = {}
         """The members of each route and line."""
+        self.lists: dict[int, tuple[int, ...]] = {}
+        """The members of each thing that is a list in a cell."""
+        self.list_columns: set[str] = set()
         self._routes: dict[int, Route] = {}
         self._sorts: dict[int, set[ThingSort]] = {}
 
@@ -140,11 +144,34 @@ class Catalogue:
             case Things():
                 return self.parts[value]
 
+    def cells(self, heading: str) -> set[int]:
+        """All the things in a column."""
+        cells = (columns[heading] for columns in self.columns if heading in columns)
+        return {cell.constant or NONE for cell in cells if isinstance(cell.type, Things)}
+
+    def members(self, cell: int) -> tuple[int, ...]:
+        """A cell in a column of lists, which may also hold one thing or `none`."""
+        return self.lists.get(cell, () if cell == NONE else (cell,))
+
+    def are_numbers(self, members: Iterable[int]) -> bool:
+        return all(re.fullmatch(r"-?[0-9]{1,9}", self.names[member]) for member in members)
+
     def things(self) -> tuple[Thing, ...]:
+        numeric = {
+            heading: self.are_numbers(m for cell in self.cells(heading) for m in self.members(cell))
+            for heading in self.list_columns
+        }
+
+        def shown(heading: str, cell: Scalar) -> Column:
+            if heading not in numeric or not isinstance(cell.type, Things):
+                return self.shown(cell.constant or 0, cell.type)
+            names = (self.names[member] for member in self.members(cell.constant or NONE))
+            return tuple(map(int, names) if numeric[heading] else names)
+
         return tuple(
             Thing(
                 name,
-                {key: self.shown(c.constant or 0, c.type) for key, c in columns.items()},
+                {key: shown(key, cell) for key, cell in columns.items()},
                 frozenset(self.off_card.get(index, ())),
                 frozenset(self._sorts.get(index, ())),
                 self.parts[index],

@@ -6,6 +6,8 @@ from enum import StrEnum, auto
 from attrs import Factory, field, frozen
 
 Cell = int | bool | str | None
+Column = Cell | tuple[int | str, ...]
+"""What a thing has in one column: a value, or a list of them."""
 
 
 @frozen
@@ -68,7 +70,7 @@ class Thing:
     """A card, seat, place, piece, route or other named thing, with its table's columns."""
 
     name: str
-    columns: Mapping[str, Cell]
+    columns: Mapping[str, Column]
     off_card: frozenset[str] = frozenset()
     """For a card, the columns that it has only as a place or a seat of the same name."""
     sorts: frozenset[ThingSort] = frozenset()

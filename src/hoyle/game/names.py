@@ -11,6 +11,13 @@ from hoyle.core.things import Cell, NameParts, ThingSort
 from hoyle.core.visibility import Sentence, Sort
 
 
+class _WithLists(dict[str, Any]):
+    """A thing whose copies share no list. Views copy each card, and most have none."""
+
+    def copy(self) -> dict[str, Any]:
+        return {key: cell[:] if isinstance(cell, list) else cell for key, cell in self.items()}
+
+
 class Names:
     """The names of one program's things, zones and variables."""
 
@@ -74,12 +81,14 @@ class Names:
         things = [values for sort, values in choices if sort is Sort.THING]
         return sum(any(" " in self.things[n] for n in values) for values in things) > 1
 
-    def thing(self, number: int) -> dict[str, Cell]:
+    def thing(self, number: int) -> dict[str, Any]:
         """A thing with all of its columns."""
         thing = self._program.things[number]
-        return {"name": thing.name, **thing.columns}
+        shown: dict[str, Any] = {"name": thing.name, **thing.columns}
+        lists = {key: list(cell) for key, cell in shown.items() if isinstance(cell, tuple)}
+        return _WithLists(shown | lists) if lists else shown
 
-    def card(self, number: int) -> dict[str, Cell]:
+    def card(self, number: int) -> dict[str, Any]:
         """A card with its own table's columns."""
         card = self.thing(number)
         for column in self._program.things[number].off_card:

@@ -23,7 +23,7 @@ from hoyle.lsp.workspace import Document, FileSet, heading_of
 from hoyle.source import Span
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.grammar import RESERVED, grammar
-from hoyle.syntax.lines import Line, scan
+from hoyle.syntax.lines import Line, quoted, scan
 from hoyle.syntax.walk import walk
 
 _MOST_LINES = 6
@@ -165,7 +165,7 @@ def _locate(query: Query, span: Span) -> types.Location | None:
 def _written(symbol: Symbol) -> str:
     tokens = scan(Line(1, symbol.name, 0, 0))
     is_word = tokens == [symbol.name] and symbol.name not in RESERVED
-    return symbol.name if is_word or symbol.kind == "keyword" else f"'{symbol.name}'"
+    return symbol.name if is_word or symbol.kind == "keyword" else quoted(symbol.name)
 
 
 _SYMBOL_KINDS = {

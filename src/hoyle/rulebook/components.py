@@ -139,7 +139,7 @@ class Components:
         groups: dict[tuple[str, int], list[str]] = {}
         for card in (things[index] for index in self._program.card_tables[pack.name.text]):
             if count := copies[card.name]:
-                groups.setdefault((written(card.columns.get(by)), count), []).append(card.name)
+                groups.setdefault((str(card.columns[by]), count), []).append(card.name)
         rows = tuple((kind, " ".join(names), str(count)) for (kind, count), names in groups.items())
         table = Table((words(by), "cards", "of each"), rows, ("",) * len(rows))
         kinds_used = (

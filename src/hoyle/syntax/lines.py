@@ -10,8 +10,10 @@ from lark import Token
 from lark.tree import Meta
 
 from hoyle.source import Source, Span
+from hoyle.syntax import delimited
+from hoyle.syntax.delimited import Field
 from hoyle.syntax.diagnostics.samples import FOREIGN_SIGNS
-from hoyle.syntax.grammar import grammar
+from hoyle.syntax.grammar import Stack, grammar
 
 DOUBLE_QUOTES = '"“”„'
 STRAY = "STRAY"
@@ -19,12 +21,12 @@ STRAY = "STRAY"
 
 _PLAIN = str.maketrans("‘’‚‐‑‒–—−×", "'''------*")  # noqa: RUF001
 _SIGNS = {"→": "->", "≤": "<=", "≥": ">="}
-_PASTED_HEADING = re.compile(r'\s*"?name"?\t+\S', re.IGNORECASE)
+_OPENER = re.compile(r"\s*(?:\w+\s+){1,2}(?:\w+|['\u2018\u2019].+['\u2018\u2019])\s*:\s*(?:#.*)?")
 
 
 @frozen
 class Line:
-    """A line that is neither blank nor a comment."""
+    """A line that is neither blank nor a comment. A table's row has all the lines of its cells."""
 
     number: int
     text: str
@@ -52,6 +54,20 @@ def span_of(part: Token | Meta, source: Source) -> Span:
 def plain(text: str) -> str:
     """The text with a keyboard's dashes and single quotes in place of a word processor's."""
     return text.translate(_PLAIN)
+
+
+def quoted(name: str) -> str:
+    """A name in single quotes. An apostrophe is doubled unless it stands between two letters.
+
+    >>> print(quoted("Miller's Wheel"), quoted("Millers' Inn"))
+    'Miller's Wheel' 'Millers'' Inn'
+    """
+    return "'" + re.sub(r"(?<!\w)'|'(?!\w)", "''", name) + "'"
+
+
+def unquoted(word: str) -> str:
+    """The name that a word stands for, in single quotes or not."""
+    return word[1:-1].replace("''", "'") if word.startswith("'") else str(word)
 
 
 def rules_of(source: Source) -> list[list[Line]]:
@@ -87,25 +103,109 @@ def scan(line: Line, start: int = 0, end: int | None = None) -> list[Token]:
 
 
 def _lines(text: str) -> Iterator[Line]:
-    above: Line | None = None
-    pasted_under: Line | None = None
-    for number, raw in enumerate(text.split("\n"), 1):
-        content = raw.strip()
-        if "\t" not in raw.lstrip():
-            pasted_under = None
-        if not content or content.startswith("#"):
-            continue
-        margin = raw[: len(raw) - len(raw.lstrip())]
-        line = Line(number, raw.rstrip(), len(margin.expandtabs(4)), len(margin.expandtabs(8)))
-        # Rows from a spreadsheet land at the margin, whatever they are pasted under.
-        if above and _PASTED_HEADING.match(raw):
-            pasted_under = above
-        if pasted_under:
-            deeper = 0 if pasted_under.text.lstrip()[0] in DOUBLE_QUOTES else 4
-            indents = pasted_under.indent + deeper, pasted_under.wide_indent + deeper
-            line = evolve(line, indent=indents[0], wide_indent=indents[1])
-        yield line
-        above = line
+    table: _Table | None = None
+    number, start = 1, 0
+    while start < len(text):
+        end = text.find("\n", start)
+        raw = text[start : end if end >= 0 else None]
+        line = _line(number, raw)
+        if table and (row := table.row(line, raw, text, start)):
+            line, raw = row, row.text
+            if not delimited.is_blank(raw) and not delimited.SEPARATOR_LINE.fullmatch(raw):
+                yield line
+        elif line.text and not line.text.lstrip().startswith("#"):
+            if table and table.is_sentence(line):
+                table.depth = line
+            else:
+                table = _Table(line) if _opens_a_table(line) else None
+            yield line
+        number, start = number + raw.count("\n") + 1, start + len(raw) + 1
+
+
+def _line(number: int, raw: str) -> Line:
+    margin = raw[: len(raw) - len(raw.lstrip())]
+    return Line(number, raw.rstrip(), len(margin.expandtabs(4)), len(margin.expandtabs(8)))
+
+
+class _Table:
+    """Picks out the rows under a table's first line.
+
+    Rows from a spreadsheet land at the margin, whatever they are pasted under, so they are known by
+    their separators, and are given the depth that they should have had.
+    """
+
+    def __init__(self, opener: Line) -> None:
+        self._opener = opener
+        self.depth = evolve(opener, indent=opener.indent + 4, wide_indent=opener.wide_indent + 4)
+        self._separator = ""
+        """Empty until the headings are found."""
+        self._width = 0
+        self._after_a_gap = False
+
+    def is_sentence(self, line: Line) -> bool:
+        if self._separator or "\t" in line.text.lstrip() or line.indent <= self._opener.indent:
+            return False
+        return all(token.type == "TEXT" for token in scan(line))
+
+    def row(self, line: Line, raw: str, text: str, start: int) -> Line | None:
+        """The row that starts on this line, with all the lines of its cells, if one does."""
+        if delimited.is_blank(raw) or delimited.SEPARATOR_LINE.fullmatch(raw):
+            self._after_a_gap |= not raw.strip(" ")
+            return evolve(line, text=raw)
+        first = start + line.start
+        separator = self._separator or delimited.separator_of(text, first)
+        cells = delimited.fields(text, separator, first)
+        if raw[line.start] == "#":
+            if not self._may_start_with_a_hash(text, cells, separator):
+                return None
+        elif self.is_sentence(line):
+            return None
+        if line.indent <= self._opener.indent and not self._is_pasted(line, separator, len(cells)):
+            return None
+        if not self._separator:
+            self._separator, self._width = separator, len(cells)
+        self._after_a_gap = False
+        depth = line if separator == delimited.TYPED else self.depth
+        return evolve(depth, number=line.number, text=text[start : cells[-1][1]])
+
+    def _may_start_with_a_hash(self, text: str, cells: list[Field], separator: str) -> bool:
+        """A column may be headed `#`, and hold `#12`."""
+        if separator == delimited.TYPED or len(cells) < max(2, self._width):
+            return False
+        start, end = cells[0]
+        if self._separator:
+            return text[start + 1].isdecimal()
+        below = text[cells[-1][1] :].lstrip().partition("\n")[0]
+        return end == start + 1 and not re.match(r"name\s", below, re.IGNORECASE)
+
+    def _is_pasted(self, line: Line, separator: str, cells: int) -> bool:
+        if separator == delimited.TYPED or cells == 1:
+            return False
+        if self._after_a_gap and self._separator and cells < self._width:
+            return False
+        if separator == "\t" and not self._after_a_gap:
+            return True
+        return _reading(line) is None
+
+
+def _opens_a_table(line: Line) -> bool:
+    stack = _reading(line) if _OPENER.fullmatch(line.text) else None
+    inside = stack and grammar().after(stack, "_INDENT")
+    return bool(inside and grammar().after(inside, "ROW"))
+
+
+def _reading(line: Line) -> Stack | None:
+    """The parser's stack at the line's first colon or its end, if a rule can start like that."""
+    after = grammar().after
+    stack: Stack = grammar().parser.parse_interactive("").parser_state.state_stack
+    for token in scan(line):
+        read = after(stack, token.type) or (token in grammar().keywords and after(stack, "NAME"))
+        if not read:
+            return None
+        stack = read
+        if token == ":":
+            break
+    return stack
 
 
 def _matchable(text: str) -> str:

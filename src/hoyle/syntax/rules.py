@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from hoyle.errors import Problem
 from hoyle.source import Span
 from hoyle.syntax.examples import ExampleLine
 from hoyle.syntax.expressions import Expression, Name, Number
@@ -10,11 +11,18 @@ from hoyle.syntax.steps import Block, Parameter
 
 @frozen
 class Row:
-    """One thing in a table, with a cell for each column after `name`."""
+    """One thing in a table, with a cell for each column other than `name`."""
 
     name: Name
     cells: tuple[Name | Number, ...]
     span: Span
+    doubts: tuple[Problem, ...] = ()
+    """Where the text could have been read in another way, for the checker to warn of."""
+
+
+def column_key(heading: str) -> str:
+    """A heading without its letter case and spaces: `Victory Points` is `victory_points`."""
+    return "_".join(heading.casefold().split())
 
 
 @frozen

@@ -9,8 +9,8 @@ from attrs import evolve
 from hoyle.errors import Problem, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax.changes import RemoveLinks
-from hoyle.syntax.expressions import Binary, Conditional, Expression, Name, Number
-from hoyle.syntax.rules import Lane, Pack, Row, Table
+from hoyle.syntax.expressions import Binary, Conditional, Expression, Listing, Name, Number
+from hoyle.syntax.rules import Lane, Pack, Row, Table, column_key
 from hoyle.syntax.walk import wording
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import Draft, Key, choices, mistake
@@ -53,6 +53,7 @@ def table_key(name: Name, draft: Draft) -> Key:
 def add_rows(added: Table, draft: Draft) -> None:
     """Add rows at the end of a table. A column that they leave out is 0, `false` or `none`."""
     key = table_key(added.name, draft)
+    added = evolve(added, columns=tuple(_heading(draft.rules.get(key), c) for c in added.columns))
     columns = wording(added.columns)
     rows = [r for r in added.rows if touch_row(key, r.name, (columns, wording(r)), draft)]
     table = draft.find("table", Name(key[1], added.name.span))
@@ -110,13 +111,16 @@ def set_cell(name: Name, column: Name, value: Expression, span: Span, draft: Dra
     if not keys:
         message = f"no table of {draft.title} has a row called `{name.text}`"
         raise mistake(name.span, message, did_you_mean(name.text, row_names(draft, span)))
-    key = next((key for key in keys if column.text in _columns(draft.rules.get(key))), keys[0])
+    having = [key for key in keys if column.text in _columns(draft.rules.get(key))]
+    having += [key for key in keys if _heading(draft.rules.get(key), column) != column]
+    key = [*having, *keys][0]
     _set_cell(key, name, column, value, span, draft)
 
 
 def _set_cell(
     key: Key, name: Name, column: Name, value: Expression, span: Span, draft: Draft
 ) -> None:
+    column = _heading(draft.rules.get(key), column)
     what = f"`{name.text}.{column.text}`"
     touch = Touch((*key, name.text, column.text), Effect.OVERWRITES, span, what, wording(value))
     draft.touch(touch)
@@ -131,12 +135,11 @@ def _set_cell(
         return
     if not isinstance(table, Table) or not (old := _row(table, name.text)):
         raise mistake(name.span, f"`{name.text}` has been removed from `{key[1]}`")
-    if not isinstance(value, Name | Number):
-        raise mistake(value.span, "a cell holds a plain number or name", "write its value out")
+    cell = _as_cell(value)
     table = _with_column(table, column)
     index = [other.text for other in table.columns].index(column.text)
     rows = tuple(
-        evolve(row, cells=(*row.cells[:index], value, *row.cells[index + 1 :]))
+        evolve(row, cells=(*row.cells[:index], cell, *row.cells[index + 1 :]))
         if row.name.text == name.text
         else row
         for row in table.rows
@@ -161,6 +164,23 @@ def _columns(table: object) -> list[str]:
         return ["count"]
     names = [column.text for column in table.columns]
     return [*names, "count"] if table.role == "cards" and "count" not in names else names
+
+
+def _heading(table: object, column: Name) -> Name:
+    """A column as its table spells it."""
+    alike = [text for text in _columns(table) if column_key(text) == column_key(column.text)]
+    return Name(alike[0], column.span) if len(alike) == 1 else column
+
+
+def _as_cell(value: Expression) -> Name | Number:
+    """A list is written as a spreadsheet's cell would have it."""
+    if isinstance(value, Name | Number):
+        return value
+    if not isinstance(value, Listing):
+        hint = "write its value out"
+        raise mistake(value.span, "a cell holds a plain number or name, or a list of them", hint)
+    members = (m.text if isinstance(m, Name) else str(m.value) for m in map(_as_cell, value.items))
+    return Name(", ".join(f'"{m}"' if "," in m else m for m in members) or "none", value.span)
 
 
 def _with_column(table: Table, column: Name) -> Table:

@@ -3,6 +3,7 @@
 from functools import partial
 from itertools import product
 
+from hoyle.check.declarations.columns import declare_lists, warn_of_doubtful_cells
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions.collections import fixed_things
 from hoyle.check.expressions.lower import fixed_number
@@ -40,6 +41,8 @@ def declare_tables(env: Environment) -> None:
     catalogue.kinds = {k: catalogue.kinds.get(k, set()) for k in ("seat", *catalogue.kinds)}
     for table in tables:
         _fill_columns(env, table)
+    declare_lists(env, tables)
+    warn_of_doubtful_cells(env, tables)
     for pack in env.rules_of(Pack):
         with env.report.noting():
             _fill_pack(env, pack, tables)

@@ -98,13 +98,21 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
         distinct = list({(cell.code, cell.type): cell for cell in cells.values()}.values())
         adjusted, type_ = unified(env, distinct, name.span)
         values = {old: new.constant or 0 for old, new in zip(distinct, adjusted, strict=True)}
-        return mapped(owner, lambda member: values[cells[member]] if member in cells else 0, type_)
+        read = mapped(owner, lambda member: values[cells[member]] if member in cells else 0, type_)
+        if name.text in catalogue.list_columns and isinstance(type_, Things):
+            # A cell with one member is to be read as the others of its column are.
+            return evolve(read, type=Things(members_of(read) | catalogue.cells(name.text)))
+        return read
     if name.text == "at" and not members.isdisjoint(catalogue.kinds.get("piece", ())):
         return position(env, owner, span)
     if family := _variable_for(env, name.text):
         return index(env, family, owner, span, span)
     if members_of(owner) and (sample := _cell_elsewhere(env, owner, name.text)):
         return mapped(owner, lambda _: 0, sample.type)
+    headings = {key for member in _relatives(env, owner) for key in catalogue.columns[member]}
+    match [key for key in headings if rules.column_key(key) == rules.column_key(name.text)]:
+        case [heading] if heading != name.text:
+            return column(env, owner, Name(heading, name.span), span)
     raise _no_column(env, owner, name)
 
 

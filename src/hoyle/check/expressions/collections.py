@@ -75,8 +75,10 @@ def by_key(key: Scalar, lists: dict[int, tuple[int, ...]], like: Type) -> Collec
 
 
 def singleton(env: Environment, value: Scalar) -> Collection:
-    """A route as its places, and any other value as a collection of one, or of none for `none`."""
+    """A route or a list as its members, any other value as a collection of one, `none` as empty."""
     members, places_on = members_of(value), env.catalogue.places_on
+    if may_be_a_list(env, value):
+        return _listed(env, value)
     if members - {NONE} and all(member in places_on for member in members - {NONE}):
         return by_key(value, {member: places_on.get(member, ()) for member in members}, value.type)
     if value.constant is not None:
@@ -90,6 +92,19 @@ def singleton(env: Environment, value: Scalar) -> Collection:
         bindings=bindings,
         origin=value.origin,
     )
+
+
+def may_be_a_list(env: Environment, value: Scalar) -> bool:
+    return not env.catalogue.lists.keys().isdisjoint(members_of(value))
+
+
+def _listed(env: Environment, cell: Scalar) -> Collection:
+    catalogue = env.catalogue
+    lists = {each: catalogue.members(each) for each in members_of(cell)}
+    if not all(map(catalogue.are_numbers, lists.values())):
+        return by_key(cell, lists, cell.type)
+    numbers = {each: tuple(int(catalogue.names[m]) for m in lists[each]) for each in lists}
+    return by_key(cell, numbers, env.numbers)
 
 
 def cards_in(env: Environment, zone: Zone) -> Collection:

@@ -253,7 +253,7 @@ def _zone_within(bindings: Bindings, inner: Zone) -> Zone:
 
 def _is_empty(scope: Scope, node: tree.Expression) -> core.Expression:
     env, operand = scope.env, value(scope, node)
-    if isinstance(operand, Scalar):
+    if isinstance(operand, Scalar) and not collections.may_be_a_list(env, operand):
         hint = "for a single value, write `is none`"
         raise conversions.wrong_sort(env, operand, "a zone or a collection", node.span, hint)
     return negation(collections.exists(env, conversions.as_collection(env, operand, node.span)))

@@ -18,6 +18,7 @@ from hoyle.check.expressions.conversions import (
 from hoyle.check.expressions.scalars import adapted, arithmetic, bounds, compatible, mapped
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
+    NONE,
     Collection,
     Family,
     Numbers,
@@ -45,6 +46,7 @@ def operate(env: Environment, node: Binary, left: Value, right: Value) -> Value:
             return flag(both(*tests) if node.operator == "and" else either(*tests))
         case "is":
             a, b = _pair(env, node, left, right)
+            _warn_of_whole_list(env, node, a, b)
             return flag(equal(a.code, b.code))
         case "<" | "<=" | ">" | ">=":
             return flag(_ordered(env, node, left, right))
@@ -91,6 +93,13 @@ def _columns_like(env: Environment, owner: Things, wanted: Type) -> list[str]:
     return [name for name, cell in cells if compatible(env, cell.type, wanted) and name != "count"]
 
 
+def _warn_of_whole_list(env: Environment, node: Binary, *sides: Scalar) -> None:
+    lists = [side for side in sides if collections.may_be_a_list(env, side)]
+    if len(lists) == 1 and all(members_of(side) != {NONE} for side in sides):
+        hint = "test its members, as in `Action in card.types`"
+        env.report.warn(node.span, "this cell can hold a list, which is compared as a whole", hint)
+
+
 def _pair(env: Environment, node: Binary, left: Value, right: Value) -> tuple[Scalar, Scalar]:
     if (
         isinstance(left, Scalar)
@@ -135,14 +144,15 @@ def _member(env: Environment, node: Binary, left: Value, right: Value) -> Expres
         return Const(0)
     value = adapted(env, value, source.type)
     _refuse_strangers(env, node, value.type, source.type)
+    _warn_of_whole_list(env, node, value)
     return collections.contains(env, source, value)
 
 
 def _has(env: Environment, node: Binary, left: Value, right: Value) -> Expression:
-    if isinstance(left, Scalar):
+    if isinstance(left, Scalar) and not collections.may_be_a_list(env, left):
         raise wrong_sort(env, left, "a zone", node.left.span)
     source = as_collection(env, left, node.left.span)
-    if isinstance(right, Scalar):
+    if isinstance(right, Scalar) and not collections.may_be_a_list(env, right):
         _refuse_strangers(env, node, source.type, right.type)
         return collections.contains(env, source, right)
     wanted = as_collection(env, right, node.right.span)

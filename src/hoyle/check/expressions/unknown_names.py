@@ -1,5 +1,6 @@
 """The error and the hint for a name that is not declared."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from hoyle.check.environment import Environment
@@ -8,7 +9,9 @@ from hoyle.check.report import Mistake, listed
 from hoyle.errors import did_you_mean
 from hoyle.syntax import rules
 from hoyle.syntax.expressions import Alias, Name
+from hoyle.syntax.lines import quoted
 
+_PLAIN_NAME = re.compile(r"[\w.]+")
 _FOREIGN_WORDS = {
     "True": "true",
     "False": "false",
@@ -36,7 +39,8 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
         hint = "only a declaration with `per seat` has one; elsewhere write `thing.owner`"
         return Mistake(name.span, "there is no `owner` here", hint)
     declared = _writable(env.names)
-    hint = did_you_mean(text, [*nearby, *declared, *env.built_in, *env.catalogue.names[:2000]])
+    things = (n if _PLAIN_NAME.fullmatch(n) else quoted(n) for n in env.catalogue.names[:2000])
+    hint = did_you_mean(text, [*nearby, *declared, *env.built_in, *things])
     if text in _FOREIGN_WORDS:
         hint = f"did you mean `{_FOREIGN_WORDS[text]}`?"
     elif any(text in columns for columns in env.catalogue.columns):

@@ -15,7 +15,7 @@ export type Players = number | readonly string[];
 /** A number, a flag, a thing by its name, or `null` for none. */
 export type Value = number | boolean | string | null;
 /** A card, seat, piece, place or route, with its table's columns. */
-export type Thing = { name: string; [column: string]: Value };
+export type Thing = { name: string; [column: string]: Value | Value[] };
 
 export interface Rules {
   readonly name: string;

@@ -22,7 +22,7 @@ from hoyle.syntax.expressions import (
     Selection,
     Unary,
 )
-from hoyle.syntax.lines import span_of
+from hoyle.syntax.lines import span_of, unquoted
 
 Ranking = tuple[str, Expression]
 """A `Selection`'s `ranking` and `key`."""
@@ -62,7 +62,7 @@ class ExpressionBuilder:
 
     def _word(self, token: Token) -> Token | Name | Number:
         if token.type == "NAME":
-            return Name(token.value.strip("'"), span_of(token, self.source))
+            return Name(unquoted(token.value), span_of(token, self.source))
         if token.type == "NUMBER":
             return number(token.value, span_of(token, self.source))
         return token

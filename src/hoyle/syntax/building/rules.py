@@ -8,8 +8,9 @@ from hoyle.limits import MOST_SEATS
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.building.expressions import mistake
-from hoyle.syntax.building.rows import read_table, written_out
+from hoyle.syntax.building.rows import written_out
 from hoyle.syntax.building.steps import Body, Sentence, StepBuilder, part_text
+from hoyle.syntax.building.tables import read_table
 from hoyle.syntax.examples import ExampleLine
 from hoyle.syntax.expressions import Expression, Index, Name, Number
 from hoyle.syntax.rules import SIGHTS, Pattern, Row, Rule, Sight, Table

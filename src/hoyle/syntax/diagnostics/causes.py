@@ -4,6 +4,7 @@ Each likely cause is tried in turn, the most specific first. The last resort say
 come next, and shows how that kind of line is written.
 """
 
+import re
 from collections.abc import Callable
 
 from lark import Token
@@ -20,7 +21,7 @@ from hoyle.syntax.diagnostics.samples import (
     STEPS,
 )
 from hoyle.syntax.grammar import RESERVED, grammar
-from hoyle.syntax.lines import DOUBLE_QUOTES, STRAY
+from hoyle.syntax.lines import DOUBLE_QUOTES, STRAY, plain, quoted
 
 
 def wrong_opening(context: ErrorContext) -> Problem | None:
@@ -86,6 +87,7 @@ def near_word(context: ErrorContext) -> Problem | None:
     return context.problem(f"`{word}` cannot come here", hint) if hint else None
 
 
+_APOSTROPHE_NAME = re.compile(r"\b(?:[A-ZÀ-Þ]\w* )*\w+'\w*(?: [A-ZÀ-Þ]\w*)*")
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -118,6 +120,18 @@ def _missing_colon_after(last: Token, context: ErrorContext) -> Problem:
     return _open_bracket(context) or Problem(span, "a colon is missing here", sample(context))
 
 
+def _apostrophe(context: ErrorContext) -> Problem | None:
+    token, last = context.token, context.before[-1] if context.before else None
+    if not token.startswith("'") or not last or last.end_pos != token.start_pos:
+        return None
+    line = context.source.text.split("\n")[(token.line or 1) - 1]
+    for found in _APOSTROPHE_NAME.finditer(plain(line)):
+        if found.start() < (token.start_pos or 0) < found.end() and found[0][0].isupper():
+            message = "a name with an apostrophe goes in single quotes"
+            return context.problem(message, f"write {quoted(found[0])}")
+    return None
+
+
 def _open_quote(context: ErrorContext) -> Problem | None:
     if context.token.type != STRAY:
         return None
@@ -128,7 +142,7 @@ def _open_quote(context: ErrorContext) -> Problem | None:
         last = context.before[-1] if context.before else None
         if last and last.end_pos == context.token.start_pos:
             hint = "for something that belongs to a thing, write `card.rank` or `hand[me]`"
-            return context.problem("a name cannot have an apostrophe", hint)
+            return context.problem("an apostrophe can stand only inside a quoted name", hint)
         return context.problem("this name has no closing quote", "add `'` at its end")
     return None
 
@@ -160,7 +174,7 @@ def _stray_sentence(context: ErrorContext) -> Problem | None:
         and "_INDENT" not in context.expected
         and "_NL" not in context.expected
     ):
-        hint = f"a name needs no quotes, or single ones if it has a space: '{token[1:-1]}'"
+        hint = f"a name needs no quotes, or single ones if it has a space: {quoted(token[1:-1])}"
         return context.problem("double quotes are only for sentences", hint)
     if before[-1] == ":":
         hint = "move it to the next line, and indent it"
@@ -304,6 +318,7 @@ def _name_with_a_space(context: ErrorContext) -> Problem | None:
 
 
 _DIAGNOSES: tuple[Callable[[ErrorContext], Problem | None], ...] = (
+    _apostrophe,
     _open_quote,
     _unquoted_sentence,
     _foreign_sign,
