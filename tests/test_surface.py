@@ -39,8 +39,8 @@ MEMBERS = {
         title variants""",
     hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key() last_events(seat)
         legal_moves(seat) moves_made over parse_move(move,seat) play(move,seat)
-        playouts(games,seed,engine) replay() rules save(path) scores seats take_back(seat) to_move
-        undo() view(seat) why_not(move,seat) winners""",
+        playouts(games,seed,engine) replay() result rules save(path) scores seats take_back(seat)
+        to_move undo() view(seat) why_not(move,seat) winners""",
     hoyle.Move: "action args arguments description label probability seat to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",
