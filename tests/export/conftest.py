@@ -119,7 +119,7 @@ class Script:
             self.expect([e.to_json() for e in game.last_events(viewer)], "lastEvents", viewer)
         self.expect(game.to_move, "toMove")
         self.expect(game.moves_made, "movesMade")
-        for name in ("seats", "over", "winners", "scores"):
+        for name in ("seats", "over", "result", "winners", "scores"):
             self.expect(getattr(game, name), name)
 
     def attempt(self, game, text, seat):

@@ -18,9 +18,11 @@ action share(ways: 0..3):
     require few: ways < 3  else "{ways} is too many."
     pot = pot / ways
 action dare:
-    roll die: 1..6
+    roll secretly die: 1..6
     me drops out
 flow:
+    åsa drops out
+    åsa comes back
     take turns: choose share, dare
 """
 

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import asdict
+
 from hoyle import Problem, Rules
 from hoyle.core.decisions import Chance, Decision, Option, Pick
-from hoyle.core.visibility import EventType, Field, Refusal, Sort
+from hoyle.core.program import Result
+from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
 from hoyle.game.moves import chance_moves
 from hoyle.game.names import Names, label
 from hoyle.game.views import prompt
@@ -32,20 +35,9 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
             for sort, all_ in numbers.items()
         },
         "cards": [names.card(card) for card in range(1, program.cards + 1)],
-        "zones": [
-            {"name": zone.name, "address": zone.address, "audience": zone.audience}
-            for zone in program.zones
-        ],
-        "variables": [
-            {
-                "name": variable.name,
-                "address": variable.address,
-                "audience": variable.audience,
-                "sort": variable.sort.value,
-                "piece": names.value(Sort.THING, variable.piece or 0),
-            }
-            for variable in program.variables
-        ],
+        "zones": [_zone(names, zone) for zone in program.zones],
+        "variables": [_variable(names, variable) for variable in program.variables],
+        "result": {"address": program.result, "names": {r: r.name.lower() for r in Result}},
         "decisions": [_decision(each, module, n) for n, each in enumerate(program.decisions)],
         "options": [_option(names, option) for d in program.decisions for option in d.options],
         "chances": [_chance(names, chance) for chance in program.chances],
@@ -54,6 +46,23 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         "faults": list(map(_fault, module.faults)),
         "components": rules.components(seats),
     }
+
+
+def _zone(names: Names, zone: Zone) -> Json:
+    order = zone.order and {
+        **asdict(zone.order, recurse=False),
+        "variables": [_variable(names, variable) for variable in zone.order.variables],
+    }
+    return {**_stored(zone), "order": order}
+
+
+def _variable(names: Names, variable: Variable) -> Json:
+    piece = names.value(Sort.THING, variable.piece or 0)
+    return {**_stored(variable), "sort": variable.sort.value, "piece": piece}
+
+
+def _stored(part: Zone | Variable) -> Json:
+    return {key: getattr(part, key) for key in ("name", "address", "audience", "viewers")}
 
 
 def _decision(decision: Decision, module: Module, index: int) -> Json:

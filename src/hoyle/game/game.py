@@ -9,7 +9,7 @@ from attrs import evolve
 
 from hoyle.core import faults
 from hoyle.core.engine import BY_CHANCE, Engine, State, Transition
-from hoyle.core.program import ASKED, CHANCE, OVER, Result
+from hoyle.core.program import ASKED, CHANCE, OVER
 from hoyle.errors import (
     HoyleError,
     IllegalMove,
@@ -123,8 +123,7 @@ class Game:
     @property
     def result(self) -> str | None:
         """`"won"`, `"drawn"`, `"lost"` by all, or only `"scored"`; `None` before the end."""
-        number = self._state[self._setup.program.result]
-        return Result(number).name.lower() if number else None
+        return self._setup.views.result(self._state)
 
     @property
     def scores(self) -> dict[str, int]:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
 from hoyle.core.engine import Record, State, Trace
-from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program
+from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program, Result
 from hoyle.core.things import Cell
 from hoyle.core.visibility import (
     EVERYBODY,
@@ -141,6 +141,7 @@ class Views:
             "seat": viewer.value if isinstance(viewer, Referee) else viewer,
             "to_move": list(to_move),
             "over": bool(state[OVER]),
+            "result": self.result(state),
             "winners": list(self.winners(state)),
             "scores": scores,
             "prompt": self._prompt(state, viewer),
@@ -148,6 +149,10 @@ class Views:
             "pieces": pieces,
             "vars": variables,
         }
+
+    def result(self, state: State) -> str | None:
+        number = state[self._program.result]
+        return Result(number).name.lower() if number else None
 
     def winners(self, state: State) -> tuple[str, ...]:
         seats = enumerate(self._names.seats) if state[WINNERS] else ()

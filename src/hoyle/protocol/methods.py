@@ -55,7 +55,7 @@ class Session:
 
     def status(self, game: str) -> Json:
         held = self._get(Game, game)
-        keys = ("seats", "to_move", "over", "winners", "moves_made")
+        keys = ("seats", "to_move", "over", "result", "winners", "moves_made")
         return {"game": game, **{key: getattr(held, key) for key in keys}}
 
     def legal_moves(self, game: str, seat: str | None = None) -> list[Json]:

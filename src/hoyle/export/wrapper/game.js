@@ -48,6 +48,10 @@ export class Game {
     return this.#step.state[OVER] !== 0;
   }
 
+  get result() {
+    return this.#seating.sight.result(this.#step);
+  }
+
   get winners() {
     return this.#seating.sight.winners(this.#step);
   }

@@ -14,8 +14,10 @@ export type Viewer = string | null | typeof REFEREE;
 export type Players = number | readonly string[];
 /** A number, a flag, a thing by its name, or `null` for none. */
 export type Value = number | boolean | string | null;
-/** A card, seat, piece, place or route, with its table's columns. */
+/** A card, seat, piece, place or route, with its table's columns. A card may have a `text`. */
 export type Thing = { name: string; [column: string]: Value | Value[] };
+/** How a game ended, or `null` until then. Only one that is "won" has winners. */
+export type Result = "won" | "drawn" | "lost" | "scored" | null;
 
 export interface Rules {
   readonly name: string;
@@ -43,6 +45,7 @@ export interface Game {
   /** The seats that owe a decision, or `["chance"]`, or none once the game is over. */
   readonly toMove: string[];
   readonly over: boolean;
+  readonly result: Result;
   readonly winners: string[];
   /** Each seat's score, which may count what is hidden. */
   readonly scores: Record<string, number>;
@@ -91,14 +94,23 @@ export interface View {
   seat: string | null;
   to_move: string[];
   over: boolean;
+  result: Result;
   winners: string[];
   /** `null` until the game is over. */
   scores: Record<string, number> | null;
   /** What the viewer is asked, if it is to move. */
   prompt: { text: string; actions: Record<string, string>; picked: Thing[] } | null;
-  zones: Record<string, { count: number; cards: Thing[] }>;
+  zones: Record<string, Zone>;
   pieces: Record<string, Record<string, Value>>;
   vars: Record<string, Value>;
+}
+
+export interface Zone {
+  count: number;
+  /** Those that the viewer sees, from the bottom up if the zone is ordered. */
+  cards: Thing[];
+  /** If it is ordered or its copies have state, an entry for each position, from the bottom up. */
+  copies?: { card: string | null; face_up: boolean; vars: Record<string, Value> }[];
 }
 
 /** Something that happened. A field that the viewer did not see is left out. */
@@ -108,10 +120,10 @@ export type GameEvent = { rule: string; text: string } & (
   | { kind: "cards"; from: string; to: string; count: number; cards?: string[] }
   | { kind: "piece"; piece: string; from: string | null; to: string | null; path?: Value[] }
   | { kind: "set"; var: string; value?: Value; piece?: string }
-  | { kind: "roll"; value: Value }
+  | { kind: "roll"; value?: Value }
   | { kind: "show"; zone: string; cards?: Value[] }
   | { kind: "say" }
-  | { kind: "turn" | "out"; seat: string }
+  | { kind: "turn" | "out" | "back"; seat: string }
   | { kind: "end"; winners: string[] }
 );
 
@@ -120,7 +132,15 @@ export interface Components {
   seats: Thing[];
   teams: string[][];
   cards: Record<string, Thing[]>;
-  zones: { name: string; seen_by: string[]; public: boolean }[];
+  zones: {
+    name: string;
+    /** The seats that always see it. Others may join them in play. */
+    seen_by: string[];
+    public: boolean;
+    /** These two are there if its views have `copies`. */
+    ordered?: boolean;
+    top_seen_by?: string[];
+  }[];
   pieces: Thing[];
   board: {
     surface: string;

@@ -33,6 +33,11 @@ export class Sight {
     return state[CHANCE] ? ["chance"] : this.#tables.seats.filter((_, n) => state[ASKED + n]);
   }
 
+  result({ state }) {
+    const { address, names } = this.#tables.result;
+    return names[state[address]] ?? null;
+  }
+
   winners({ state }) {
     return this.#tables.seats.filter((_, n) => (state[WINNERS] >> n) & 1);
   }
@@ -45,20 +50,26 @@ export class Sight {
   view(position, viewer) {
     const { state } = position;
     const sees = this.#eyes(viewer);
+    const shows = ({ audience, viewers }) =>
+      sees(audience) || (viewers !== null && sees(state[viewers]));
     const groups = new Map([[null, []]]);
-    for (const { name, address, audience, sort, piece } of this.#tables.variables) {
+    for (const variable of this.#tables.variables) {
+      const { name, address, sort, piece } = variable;
       if (!groups.has(piece)) groups.set(piece, []);
-      if (sees(audience)) groups.get(piece).push([name, this.#names.value(sort, state[address])]);
+      if (shows(variable)) groups.get(piece).push([name, this.#names.value(sort, state[address])]);
     }
     const [[, vars], ...pieces] = [...groups].map(([key, all]) => [key, Object.fromEntries(all)]);
-    const zones = this.#tables.zones.map(({ name, address, audience }) => {
-      const cards = sees(audience) ? this.#cards(state, address) : [];
-      return [name, { count: state[address], cards }];
+    const zones = this.#tables.zones.map((zone) => {
+      const contents = zone.order
+        ? this.#listed(state, zone, viewer, shows)
+        : { cards: shows(zone) ? this.#cards(state, zone.address) : [] };
+      return [zone.name, { count: state[zone.address], ...contents }];
     });
     return {
       seat: viewer === REFEREE ? "referee" : viewer,
       to_move: this.toMove(position),
       over: state[OVER] !== 0,
+      result: this.result(position),
       winners: this.winners(position),
       // A score can count hidden cards, so none is shown before the end.
       scores: state[OVER] ? this.scores(position) : null,
@@ -82,9 +93,43 @@ export class Sight {
     return (audience) => (audience & bit) !== 0;
   }
 
+  /** The number of each card in a zone, once for each copy. */
+  #numbers(state, zone) {
+    return this.#tables.cards.flatMap((_, n) => Array(state[zone + n + 1]).fill(n + 1));
+  }
+
+  #faces(cards) {
+    return cards.map((card) => structuredClone(this.#tables.cards[card - 1]));
+  }
+
   #cards(state, zone) {
-    const copies = (card, n) => Array.from({ length: state[zone + n + 1] }, () => ({ ...card }));
-    return this.#tables.cards.flatMap(copies);
+    return this.#faces(this.#numbers(state, zone));
+  }
+
+  /** A zone that keeps a list of its cards, with what is seen of the copy at each position. */
+  #listed(state, zone, viewer, shows) {
+    const { order, address } = zone;
+    const held = Array.from({ length: state[address] }, (_, n) => state[order.cards + n]);
+    const faceUp = (n) => order.face_down === null || !state[order.face_down + n];
+    const [seen, seesTop] = [shows(zone), this.#eyes(viewer)(order.top_audience)];
+    const inSight = (n) =>
+      viewer === REFEREE || (faceUp(n) && (seen || (seesTop && n === held.length - 1)));
+    const variables = order.variables.filter(shows);
+    const copies = held.map((card, n) => ({
+      card: this.#names.value("thing", inSight(n) ? card : 0),
+      face_up: faceUp(n),
+      vars: Object.fromEntries(
+        variables.map((v) => [v.name, this.#names.value(v.sort, state[v.address + n])]),
+      ),
+    }));
+    const cards = held.filter((card, n) => card && inSight(n));
+    if (seen && held.every((card, n) => card || inSight(n))) {
+      // These cards are known to be there, though chance has yet to say where.
+      const unplaced = this.#numbers(state, address);
+      for (const card of held.filter(Boolean)) unplaced.splice(unplaced.indexOf(card), 1);
+      cards.unshift(...unplaced);
+    }
+    return { cards: this.#faces(order.ordered ? cards : cards.sort((a, b) => a - b)), copies };
   }
 
   #prompt(state, viewer) {
