@@ -114,6 +114,27 @@ def test_an_example_is_changed_by_a_setting_that_overturns_it():
     assert fates({"extra": EXTRA}, {"goal": 1})["one_step"] == ("changed", "goal=1")
 
 
+def test_an_example_with_a_mistake_does_not_spoil_the_others():
+    text = """game "Count"
+seats a
+var n = 0
+setting goal = 2
+action go: add 1 to n
+flow: take turns: choose go
+example misspelt:
+    given m = 1
+example sound:
+    given n = 1
+    a plays go
+    then n = 2 and goal = 2
+example longer:
+    set goal = 3
+    then goal = 3
+"""
+    results = run_examples(hoyle.loads(text))
+    assert [result.status for result in results] == ["failed", "passed", "passed"]
+
+
 def test_proofreading_finds_a_mistake_that_only_some_numbers_of_players_have():
     text = GAME.replace("var die = 0", "var die: 0..6 = 14 - 7 * players")
     (problem,) = proofread(Source("race.rules", text)).problems

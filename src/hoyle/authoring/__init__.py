@@ -4,8 +4,9 @@ They answer an author's two questions: do these rules work, and what do they say
 """
 
 from hoyle.authoring.contents import Entry, contents
-from hoyle.authoring.example_runner import ExampleResult, examples_of, run_example, run_examples
+from hoyle.authoring.example_runner import ExampleResult, run_example, run_examples
 from hoyle.authoring.lint import Proof, proofread
+from hoyle.authoring.programs import examples_of
 from hoyle.authoring.random_testing import Finding, Trials, never_fired, random_games
 from hoyle.pickles import moved
 from hoyle.rulebook import rulebook

@@ -12,8 +12,9 @@ from typing import TypeVar
 
 from attrs import Factory, define
 
-from hoyle.authoring.example_runner import changed_settings, examples_of, run_against
+from hoyle.authoring.example_runner import run_against
 from hoyle.authoring.playthrough import Failure, Luck, Played, Playthrough, random_game
+from hoyle.authoring.programs import changed_settings, examples_of
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Engine, State, Transition
 from hoyle.core.generator import Generator

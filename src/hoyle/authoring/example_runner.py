@@ -6,14 +6,14 @@ more than its own file and what that file builds on.
 """
 
 from collections import deque
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Literal
 
 from attrs import evolve, frozen
 
 from hoyle.authoring.playthrough import check_invariants, legal_candidates, rules_fired
-from hoyle.check import players_of, script, scripts
+from hoyle.authoring.programs import Programs, changed_settings, examples_of, programs_of
 from hoyle.core.engine import BY_CHANCE, Record, State, Transition
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
@@ -70,11 +70,6 @@ class ExampleResult:
         return "\n".join((*map(str, self.problems), *notes))
 
 
-def examples_of(rules: Rules) -> tuple[Example, ...]:
-    """The examples of the game and of its variants."""
-    return tuple(rule for rule in rules.assembly.ruleset.rules if isinstance(rule, Example))
-
-
 def run_examples(rules: Rules) -> Iterator[ExampleResult]:
     """Runs each example against the rules in force."""
     return (run_example(rules, example) for example in examples_of(rules))
@@ -82,65 +77,32 @@ def run_examples(rules: Rules) -> Iterator[ExampleResult]:
 
 def run_example(rules: Rules, example: Example) -> ExampleResult:
     """Runs one example against the rules in force."""
-    if shared := _shared_script(rules, example):
-        result = _run_script(shared)
-    else:
-        result = run_against(rules.assembly.ruleset, example, changed_settings(rules), rules.limits)
+    result = _run(programs_of(rules), example)
     return _blame_variants(rules, example, result) if result.problems else result
-
-
-def _shared_script(rules: Rules, example: Example) -> Script | None:
-    """Checking takes far longer than running, so a file's examples share a program if they can."""
-    group = _shared_scripts(rules, example.span.source, players_of(example))
-    return group.get(example.name.span)
-
-
-@lru_cache(maxsize=8)
-def _shared_scripts(rules: Rules, source: Source, players: Hashable) -> dict[Span, Script]:
-    group = [
-        example
-        for example in examples_of(rules)
-        if (example.span.source, players_of(example)) == (source, players) and not example.settings
-    ]
-    ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
-    try:
-        found = scripts(ruleset, group, settings, rules.limits) if group else ()
-    except RulesError:
-        return {}
-    return {each.span: each for each in found}
 
 
 def mistakes_in_examples(rules: Rules) -> tuple[Problem, ...]:
     """What keeps examples from being run at all, apart from those that a variant has changed."""
     problems: list[Problem] = []
     for example in examples_of(rules):
-        if _shared_script(rules, example):
-            continue
-        try:
-            script(rules.assembly.ruleset, example, changed_settings(rules), rules.limits)
-        except RulesError as error:
-            if run_example(rules, example).status == "failed":
-                problems += error.problems
+        mistakes = programs_of(rules).mistakes(example)
+        if mistakes and run_example(rules, example).status == "failed":
+            problems += mistakes
     return tuple(dict.fromkeys(problems))
-
-
-def changed_settings(rules: Rules) -> Settings:
-    """The settings that the caller has changed."""
-    settings = rules.outline.settings
-    return {s.name: s.value for s in settings if s.value != s.default and s.value is not None}
 
 
 def run_against(
     ruleset: Ruleset, example: Example, settings: Settings, limits: Limits
 ) -> ExampleResult:
     """Runs an example, which need not be the ruleset's own. It passes or it fails."""
+    return _run(Programs(ruleset, (), settings, limits), example)
+
+
+def _run(programs: Programs, example: Example) -> ExampleResult:
     try:
-        return _run_script(script(ruleset, example, settings, limits))
+        prepared = programs.script(example)
     except RulesError as error:
         return ExampleResult(example.name.text, example.name.span, "failed", error.problems)
-
-
-def _run_script(prepared: Script) -> ExampleResult:
     run = _ScriptRun(prepared)
     problem = run.run()
     fired = frozenset(event.span for event in rules_fired(prepared.program, run.log))
@@ -168,20 +130,28 @@ def _blame_variants(rules: Rules, example: Example, failure: ExampleResult) -> E
 
 def _passes(rules: Rules, example: Example, variants: Sequence[str]) -> bool:
     """Whether the example passes with only some of the variants, and no setting changed."""
-    game, *texts = rules.assembly.texts()
-    pairs = zip(rules.assembly.variants, texts, strict=True)
     try:
-        fewer = reassemble([game, *(t for v, t in pairs if v.name in variants)], rules.limits)
-        return not run_against(fewer.ruleset, example, {}, rules.limits).problems
+        fewer = _with_only(rules, frozenset(variants), example.span.source)
+        return not _run(fewer, example).problems
     except HoyleError:
         return False
+
+
+@lru_cache(maxsize=4)
+def _with_only(rules: Rules, variants: frozenset[str], source: Source) -> Programs:
+    """The programs for one file's examples, under only some of the variants."""
+    game, *texts = rules.assembly.texts()
+    pairs = zip(rules.assembly.variants, texts, strict=True)
+    fewer = reassemble([game, *(t for v, t in pairs if v.name in variants)], rules.limits)
+    examples = [example for example in examples_of(rules) if example.span.source == source]
+    return Programs(fewer.ruleset, examples, {}, rules.limits)
 
 
 class _Mismatch(Exception):
     """A line of the example does not hold."""
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _setup(program: Program) -> Setup:
     """Examples that share a program share its closures too."""
     return Setup(program)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from attrs import evolve, frozen
 
-from hoyle.authoring.example_runner import changed_settings, mistakes_in_examples
-from hoyle.check import check, review
+from hoyle.authoring.example_runner import mistakes_in_examples
+from hoyle.authoring.programs import programs_of
+from hoyle.check import check
 from hoyle.check.seating import seats_of
 from hoyle.errors import Problem, RulesError
 from hoyle.game import Rules
-from hoyle.game.rules import File, Settings, checked_limits
+from hoyle.game.rules import File, Players, Settings, checked_limits
 from hoyle.limits import Limits
 from hoyle.rulebook.headcount import headcount
 from hoyle.variants import assemble
@@ -43,8 +44,8 @@ def proofread(
     except RulesError as error:
         return Proof(None, error.problems)
     try:
-        rules = Rules(assembly, settings, limits)
-        warnings = review(assembly.ruleset, settings, limits)
+        rules = Rules(assembly, settings, limits, lazy=True)
+        warnings = programs_of(rules).warnings()
     except RulesError as error:
         counts: dict[Problem, list[int]] = {}
         for count in seats.players:
@@ -57,10 +58,20 @@ def proofread(
     return Proof(rules, mistakes_in_examples(rules), warnings)
 
 
+def load_for_testing(
+    game: File, variants: Sequence[File], settings: Settings, limits: Limits, players: Players
+) -> Rules:
+    """Like `hoyle.load`, but checks by lowering the programs that the tests will go on to use."""
+    rules = Rules(assemble(game, variants, limits), settings, limits, lazy=True)
+    for each in (None, players):
+        programs_of(rules).for_seating(rules.outline.seating(each))
+    return rules
+
+
 def warnings_of(rules: Rules) -> tuple[Problem, ...]:
     """The warnings for rules that load, or none if some other number of players has an error."""
     try:
-        return review(rules.assembly.ruleset, changed_settings(rules), rules.limits)
+        return programs_of(rules).warnings()
     except RulesError:
         return ()
 

@@ -7,9 +7,8 @@ from attrs import frozen
 
 from hoyle.authoring.blame import blame
 from hoyle.authoring.counterexample import as_example, shrink
-from hoyle.authoring.example_runner import changed_settings
 from hoyle.authoring.playthrough import Failure, Playthrough, random_game, rules_fired
-from hoyle.check import check
+from hoyle.authoring.programs import programs_of
 from hoyle.core.generator import Generator
 from hoyle.core.program import OVER
 from hoyle.errors import Problem
@@ -93,8 +92,7 @@ def random_games(
     while finding is None and not _enough(games, played, decisions, len(seatings)):
         seats = seatings[played % len(seatings)]
         if seats not in setups:
-            ruleset, settings = rules.assembly.ruleset, changed_settings(rules)
-            setups[seats] = Setup(check(ruleset, seats, settings, rules.limits, traced=True))
+            setups[seats] = Setup(programs_of(rules).for_seating(seats).program)
             if games is None and engine is None:
                 # A run of this length repays compiling, so none of it need be interpreted.
                 setups[seats].engines.change_over()

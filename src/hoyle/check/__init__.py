@@ -8,8 +8,26 @@ triggers are lowered once for each kind of arguments, and called.
 of play, and `program` runs them all.
 """
 
-from hoyle.check.program import check, outline, players_of, review, script, scripts
+from hoyle.check.program import (
+    TracedProgram,
+    check,
+    outline,
+    players_of,
+    review,
+    script,
+    settings_of,
+)
 from hoyle.check.seating import Outline
 from hoyle.check.values import Setting
 
-__all__ = ["Outline", "Setting", "check", "outline", "players_of", "review", "script", "scripts"]
+__all__ = [
+    "Outline",
+    "Setting",
+    "TracedProgram",
+    "check",
+    "outline",
+    "players_of",
+    "review",
+    "script",
+    "settings_of",
+]

@@ -1,8 +1,8 @@
 """The whole pass, from a ruleset to a program."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from typing import TypeVar
 
 from attrs import evolve
@@ -25,6 +25,7 @@ from hoyle.core.program import Invariant, Program
 from hoyle.core.scripts import Arrange, Line, Script
 from hoyle.errors import Problem, RulesError, UsageError
 from hoyle.limits import Limits
+from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.rules import Ruleset
 
@@ -63,54 +64,99 @@ def check(
     traced: bool = False,
 ) -> Program:
     """The program for one seating. A traced one also has an event for each rule that fires."""
-    return _checked(Environment(ruleset, seating, limits), settings, traced)[1]
+    env = Environment(ruleset, seating, limits)
+    with _reporting(env):
+        return _spellchecked(_lower(env, settings, traced, for_examples=False))
+
+
+class TracedProgram:
+    """One lowering of a seating that serves all its tests: examples, random games and warnings.
+
+    Raises `RulesError` for a mistake in the rules. One in an example spoils only that example.
+    """
+
+    def __init__(
+        self,
+        ruleset: Ruleset,
+        seating: Sequence[str],
+        settings: Settings,
+        limits: Limits,
+        group: Sequence[rules.Example] = (),
+    ) -> None:
+        env = Environment(ruleset, seating, limits)
+        with _reporting(env):
+            self._context = _lower(env, settings, traced=True, for_examples=True)
+            self.program = _spellchecked(self._context)
+        self._entered = set(env.entered)
+        self._lines: dict[Span, list[Line] | RulesError] = {}
+        for example in group:
+            try:
+                with env.report.apart(), _reporting(env):
+                    self._lines[example.name.span] = examples.lower_lines(self._context, example)
+            except RulesError as error:
+                self._lines[example.name.span] = error
+        self._with_examples: tuple[Program, Linked] | None = None
+
+    def mistakes(self, example: rules.Example) -> tuple[Problem, ...]:
+        """What keeps one of the group's examples from being run."""
+        lines = self._lines[example.name.span]
+        return lines.problems if isinstance(lines, RulesError) else ()
+
+    def script(self, example: rules.Example) -> Script:
+        """One of the group's examples, which all share a program."""
+        lines = self._lines[example.name.span]
+        if isinstance(lines, RulesError):
+            raise lines
+        program, linked = self._linked_examples()
+        restarts = self._context.lowering.restarts
+        pause = restarts.pause if restarts and restarts.turns else None
+        renumbered = tuple(
+            evolve(line, block=linked.roots[line.block]) if isinstance(line, Arrange) else line
+            for line in lines
+        )
+        return Script(example.name.text, program, pause, renumbered, example.name.span)
+
+    @cached_property
+    def warnings(self) -> tuple[Problem, ...]:
+        """Likely slips in the rules. What only an example uses counts as unchecked."""
+        env = self._context.env
+        if self._lines:
+            with suppress(RulesError):
+                self._linked_examples()  # Unused rules are lowered into the graph, which spoils it.
+        env.entered = self._entered
+        lints.warn_of_mistakes_in_unused_rules(self._context)
+        lints.warn_of_unused_names(env)
+        lints.warn_of_lonely_places(env)
+        lints.warn_of_steps_out_of_reach(env)
+        return env.report.warnings
+
+    def _linked_examples(self) -> tuple[Program, Linked]:
+        if self._with_examples is None:
+            env = self._context.env
+            sound = (lines for lines in self._lines.values() if isinstance(lines, list))
+            roots = [line.block for lines in sound for line in lines if isinstance(line, Arrange)]
+            with env.report.apart(), _reporting(env):
+                linked = link(self._context.graph, [0, *roots])
+                self._with_examples = _assembled(self._context, linked), linked
+        return self._with_examples
 
 
 def review(ruleset: Ruleset, settings: Settings, limits: Limits) -> tuple[Problem, ...]:
     """Check every number of players, and give the warnings that hold for the most."""
     seats = seats_of(ruleset)
     for count in seats.players:
-        env = Environment(ruleset, seats.seating(count), limits)
-        context, _ = _checked(env, settings, traced=False)
-    lints.warn_of_mistakes_in_unused_rules(context)
-    lints.warn_of_unused_names(env)
-    lints.warn_of_lonely_places(env)
-    lints.warn_of_steps_out_of_reach(env)
-    return env.report.warnings
+        traced = TracedProgram(ruleset, seats.seating(count), settings, limits)
+    return traced.warnings
 
 
 def script(ruleset: Ruleset, example: rules.Example, settings: Settings, limits: Limits) -> Script:
     """An example, with a traced program of its own."""
-    return scripts(ruleset, [example], settings, limits)[0]
-
-
-def scripts(
-    ruleset: Ruleset, group: Sequence[rules.Example], settings: Settings, limits: Limits
-) -> list[Script]:
-    """Examples that share one traced program, with the players and settings of the first."""
-    first = group[0]
     try:
-        seating = seats_of(ruleset).seating(players_of(first))
-        settings = {**settings, **_settings_of(Environment(ruleset, seating, limits), first)}
-        env = Environment(ruleset, seating, limits)
-        with _reporting(env):
-            context = _lower(env, settings, traced=True, for_examples=True)
-            lowered = [examples.lower_lines(context, example) for example in group]
-            roots = [line.block for lines in lowered for line in lines if isinstance(line, Arrange)]
-            linked = link(context.graph, [0, *roots])
-            program = _assembled(context, linked)
+        seating = seats_of(ruleset).seating(players_of(example))
+        settings = {**settings, **settings_of(ruleset, example, seating, limits)}
+        return TracedProgram(ruleset, seating, settings, limits, [example]).script(example)
     except UsageError as error:
-        raise RulesError([Problem(first.name.span, str(error))]) from None
-    restarts = context.lowering.restarts
-    pause = restarts.pause if restarts and restarts.turns else None
-
-    def renumbered(line: Line) -> Line:
-        return evolve(line, block=linked.roots[line.block]) if isinstance(line, Arrange) else line
-
-    return [
-        Script(example.name.text, program, pause, tuple(map(renumbered, lines)), example.name.span)
-        for example, lines in zip(group, lowered, strict=True)
-    ]
+        raise RulesError([Problem(example.name.span, str(error))]) from None
 
 
 def players_of(example: rules.Example) -> int | tuple[str, ...] | None:
@@ -118,9 +164,13 @@ def players_of(example: rules.Example) -> int | tuple[str, ...] | None:
     return tuple(seat.text for seat in players) if isinstance(players, tuple) else players
 
 
-def _settings_of(env: Environment, example: rules.Example) -> dict[str, object]:
+def settings_of(
+    ruleset: Ruleset, example: rules.Example, seating: Sequence[str], limits: Limits
+) -> dict[str, object]:
+    """The values that an example's `set` lines give."""
     values: dict[str, object] = {}
     if example.settings:
+        env = Environment(ruleset, seating, limits)
         with _reporting(env):
             declare_names(env, {})
             for name, node in example.settings:
@@ -140,12 +190,6 @@ def _reporting(env: Environment) -> Iterator[None]:
     except RecursionError:
         env.report.add(Problem(env.ruleset.span, "these rules are nested too deeply"))
     env.report.raise_problems()
-
-
-def _checked(env: Environment, settings: Settings, traced: bool) -> tuple[Context, Program]:
-    with _reporting(env):
-        context = _lower(env, settings, traced, for_examples=False)
-        return context, _assembled(context, link(context.graph, [0]))
 
 
 def _by_name(env: Environment, kind: type[Named]) -> dict[str, Named]:
@@ -197,6 +241,13 @@ def _the_flow(env: Environment) -> rules.Flow:
     return flows[0]
 
 
+def _spellchecked(context: Context) -> Program:
+    """The program of the game itself. Its names can be checked only once all of it is lowered."""
+    program = _assembled(context, link(context.graph, [0]))
+    symbols.check_spelling(context.env)
+    return program
+
+
 def _assembled(context: Context, linked: Linked) -> Program:
     env = context.env
     invariants = []
@@ -211,7 +262,6 @@ def _assembled(context: Context, linked: Linked) -> Program:
         estimates = endings.per_seat_numbers(env, "estimate")
     teams = env.teams()
     dealt_teams = None if teams else tuple(team_of(env, thing(seat)) for seat in env.seats)
-    symbols.check_spelling(env)
     return Program(
         title=env.ruleset.title,
         things=env.catalogue.things(),

@@ -71,20 +71,27 @@ class Report:
             pass
 
     @contextmanager
+    def apart(self) -> Iterator[None]:
+        """Give the block an empty report of its own, which is dropped after it."""
+        problems, warnings = self._problems, self._warnings
+        self._problems, self._warnings = {}, {}
+        try:
+            yield
+        finally:
+            self._problems, self._warnings = problems, warnings
+
+    @contextmanager
     def as_warnings(self) -> Iterator[None]:
         """Make each mistake inside the block a warning.
 
         What is checked there is out of its context, so its own warnings are dropped.
         """
-        problems, warnings = self._problems, self._warnings
-        self._problems, self._warnings = {}, {}
-        try:
+        with self.apart():
             with suppress(LimitExceeded, RecursionError), self.noting():
                 yield
-        finally:
-            for span, (problem, _) in self._problems.items():
-                warnings.setdefault(span, problem)
-            self._problems, self._warnings = problems, warnings
+            found = self._problems
+        for span, (problem, _) in found.items():
+            self._warnings.setdefault(span, problem)
 
     def raise_problems(self) -> None:
         if self._problems:

@@ -77,12 +77,12 @@ def test(
 ) -> None:
     """Run a rule file's examples, and then random games."""
     from hoyle.authoring import never_fired, random_games, run_examples
-    from hoyle.authoring.lint import warnings_of
+    from hoyle.authoring.lint import load_for_testing, warnings_of
 
     def run() -> bool:
-        rules = options.rules_from(game, variants, settings, limits)
-        seating = options.players_from(players)
-        rules.setup(seating)
+        changed, seating = options.settings_from(settings), options.players_from(players)
+        allowed = options.limits_from(limits)
+        rules = load_for_testing(game, variants or (), changed, allowed, seating)
         warnings, results = warnings_of(rules), list(run_examples(rules))
         if not as_json:
             _show_warnings(warnings)

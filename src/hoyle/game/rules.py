@@ -44,14 +44,18 @@ class Rules:
     (3, ('red', 'blue'))
     """
 
-    def __init__(self, assembly: Assembly, settings: Settings, limits: Limits) -> None:
+    def __init__(
+        self, assembly: Assembly, settings: Settings, limits: Limits, *, lazy: bool = False
+    ) -> None:
+        """Checks the rules for the fewest players, unless a caller that will do so is `lazy`."""
         self.assembly = assembly
         self.limits = limits
         self.outline: Outline = outline(assembly.ruleset, settings, limits)
         self.given_settings = {s.name: s.value for s in self.outline.settings if s.name in settings}
         self._setups = Memo(self._prepare, _MOST_SEATINGS)
         self._seatings = Memo(self.outline.seating, _MOST_SEATINGS)
-        self.setup()
+        if not lazy:
+            self.setup()
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """The control-flow graph: builds its blocks one step at a time, and then links them."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 
 from attrs import Factory, define, evolve, frozen
 
@@ -147,7 +148,12 @@ class Linked:
 
 
 def link(graph: Graph, roots: Sequence[int]) -> Linked:
-    """Mark the risky blocks, drop the unreachable and empty ones, merge chains, and renumber."""
+    """Mark the risky blocks, drop the unreachable and empty ones, merge chains, and renumber.
+
+    The graph is left as it was, so that it can be linked again with more roots.
+    """
+    graph = copy(graph)
+    graph.builders = [copy(builder) for builder in graph.builders]
     _resolve_returns(graph, roots)
     builders, risky = graph.builders, risky_blocks(graph.builders)
 
