@@ -53,6 +53,17 @@ class Menu:
             for number, move in zip(self.numbered, firsts, strict=True)
         }
 
+    def cards(self) -> list[str]:
+        """The cards that an entry is about, whichever of its moves is then chosen."""
+        return [
+            str(argument.value)
+            for entry in self.entries
+            for argument in entry.moves[0].arguments
+            if argument.sort == "card"
+            and argument.value
+            and all(argument in move.arguments for move in entry.moves)
+        ]
+
     def lines(self, columns: int, prompt: str = "") -> list[Text]:
         """The entries in columns, under the sentence of their action unless that is the prompt."""
         lines = []

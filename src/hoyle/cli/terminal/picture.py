@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from rich.text import Text
 
 from hoyle.cli.output import counted
 from hoyle.drawing import Legend, draw
-from hoyle.game.names import written
+from hoyle.game.names import listed, written
 
 View = Mapping[str, Any]
 Card = Mapping[str, Any]
 
 _MOST_CARDS_SHOWN = 8
+_MOST_COPIES_SHOWN = 20
 _LONGEST_UNSORTED_HAND = 6
 
 
@@ -23,10 +25,12 @@ class Picture:
     def __init__(self, components: Mapping[str, Any]) -> None:
         self.legend = Legend(components)
         self._public = {zone["name"] for zone in components["zones"] if zone["public"]}
+        self._seen_by = {zone["name"]: zone["seen_by"] for zone in components["zones"]}
+        self.cards = {card["name"]: card for each in components["cards"].values() for card in each}
 
     def table(self, view: View, columns: int) -> list[Text]:
         """All of a position but the viewer's own cards."""
-        return [*self.board(view, columns), *self.standings(view)]
+        return [*self.board(view, columns), *self.standings(view), *self.piles(view)]
 
     def board(self, view: View, columns: int, hints: Mapping[str, str] | None = None) -> list[Text]:
         lines = [Text.assemble(*line) for line in draw(self.legend, view, columns, hints)]
@@ -46,12 +50,49 @@ class Picture:
             lines.append(Text.assemble(name, "  ", "; ".join(facts[seat])))
         return lines
 
+    def piles(self, view: View) -> list[Text]:
+        """A line for each zone in which it matters where or how a card lies."""
+        zones = [name for name in view["zones"] if self._is_laid_out(name, view)]
+        rows = {in_words(name, self.legend): name for name in zones if not self._is_own(name, view)}
+        column = max(map(len, rows), default=0) + 1
+        return [
+            Text(f"{f'{words}:':<{column}} {self.contents(name, view, _MOST_COPIES_SHOWN)}")
+            for words, name in rows.items()
+        ]
+
+    def contents(self, name: str, view: View, most: int | None = None) -> str:
+        """All that is seen of a zone, or of its list, the `most` that lie highest."""
+        zone = view["zones"][name]
+        if not zone["count"]:
+            return "empty"
+        if self._is_laid_out(name, view):
+            return _laid_out(zone["copies"], self._is_blind(name, view), most or zone["count"])
+        return spread(zone["cards"]) or f"{counted(zone['count'], 'card')}, hidden"
+
+    def texts(self, cards: Iterable[str]) -> list[Text]:
+        """What some cards do. Those that do the same share a line."""
+        alike: dict[str, list[str]] = {}
+        for card in dict.fromkeys(cards):
+            if text := _text_of(self.cards[card]):
+                alike.setdefault(text, []).append(card)
+        return [
+            Text.assemble(f"  {listed(names, most=_MOST_CARDS_SHOWN)}: ", (text, "dim"))
+            for text, names in alike.items()
+        ]
+
+    def held(self, view: View) -> list[str]:
+        """The names of the viewer's own cards."""
+        zones = (zone for name, zone in view["zones"].items() if self._is_own(name, view))
+        return [card for zone in zones for card in _names(zone["cards"])]
+
     def own_cards(self, view: View) -> list[Text]:
-        """The cards that only this viewer sees, and those that they are in the midst of picking."""
+        """The viewer's cards that are not public, and those that they are picking."""
         lines = [
-            Text.assemble((f"Your {without_owner(name, self.legend)}: ", "bold"), spread(cards))
+            Text.assemble(
+                (f"Your {without_owner(name, self.legend)}: ", "bold"), self.contents(name, view)
+            )
             for name, zone in view["zones"].items()
-            if self._is_own(name, view) and (cards := zone["cards"])
+            if self._is_own(name, view) and (zone["cards"] or self._is_laid_out(name, view))
         ]
         if view["prompt"] and (picked := view["prompt"]["picked"]):
             lines.append(Text.assemble(("Picked so far: ", "bold"), spread(picked)))
@@ -59,13 +100,29 @@ class Picture:
 
     def _is_own(self, zone: str, view: View) -> bool:
         parts = self.legend.names[zone]
-        return parts["owner"] == view["seat"] and not parts["indexes"] and zone not in self._public
+        owned = parts["owner"] is not None and parts["owner"] == view["seat"]
+        return owned and not parts["indexes"] and zone not in self._public
+
+    def _is_blind(self, zone: str, view: View) -> bool:
+        """Whether it is the viewer's own, and yet for other eyes only."""
+        seen_by = self._seen_by[zone]
+        return self._is_own(zone, view) and bool(seen_by) and view["seat"] not in seen_by
+
+    def _is_laid_out(self, name: str, view: View) -> bool:
+        """Whether a zone's list says more than its count. An empty one in the open is a space."""
+        copies = view["zones"][name].get("copies")
+        if not copies:
+            return copies is not None and name in self._public
+        tells = any(copy["card"] or copy["vars"] or not copy["face_up"] for copy in copies)
+        return tells or self._is_blind(name, view)
 
     def _facts(self, view: View) -> dict[str | None, list[str]]:
         """What there is to say of each seat, and under `None`, of the table."""
         facts: dict[str | None, list[str]] = {}
         marked: dict[tuple[str | None, str], list[str]] = {}
         for name, zone in view["zones"].items():
+            if self._is_laid_out(name, view):
+                continue
             owner, words = self._owned(name)
             shown = 0 < len(zone["cards"]) <= _MOST_CARDS_SHOWN or view["seat"] == "referee"
             if shown and zone["cards"] and not self._is_own(name, view):
@@ -100,13 +157,52 @@ class Picture:
 
 def spread(cards: Sequence[Card]) -> str:
     """Cards with the numbers on them. A large hand from a pack is sorted by its last column."""
-    if cards and all("".join(map(str, [*card.values()][1:])) == card["name"] for card in cards):
+    columns = [[value for key, value in card.items() if key != "text"] for card in cards]
+    if cards and all("".join(map(str, rest)) == name for name, *rest in columns):
         groups: dict[object, list[str]] = {}
-        for card in cards:
-            key = [*card.values()][-1] if len(cards) > _LONGEST_UNSORTED_HAND else None
-            groups.setdefault(key, []).append(card["name"])
+        for name, *rest in columns:
+            key = rest[-1] if len(cards) > _LONGEST_UNSORTED_HAND else None
+            groups.setdefault(key, []).append(name)
         return "   ".join(" ".join(groups[key]) for key in sorted(groups, key=str))
     return tallied(map(_with_numbers, cards))
+
+
+def _laid_out(copies: Sequence[Mapping[str, Any]], blind: bool, most: int) -> str:
+    """A zone's list from the bottom up, numbered if a move may have to tell copies by position."""
+    seen = [copy["card"] for copy in copies if copy["card"]]
+    skipped = max(len(copies) - most, 0) if len(seen) > most else 0
+    words = [f"[{skipped} more]"] if skipped else []
+    if blind or len(set(seen)) < len(seen) or any(copy["vars"] for copy in copies):
+        numbered = enumerate(copies[skipped:], skipped + 1)
+        return "  ".join([*words, *(f"{position}:{_copy(copy)}" for position, copy in numbered)])
+    for label, alike in groupby(copies[skipped:], _copy):
+        unseen = {"?": "hidden", "? (face down)": "face down"}.get(label)
+        words.append(f"[{len([*alike])} {unseen}]" if unseen else label)
+    return (", " if any(" " in card for card in seen) else " ").join(words)
+
+
+def _copy(copy: Mapping[str, Any]) -> str:
+    state = [] if copy["face_up"] else ["face down"]
+    for name, value in copy["vars"].items():
+        if value:
+            state.append(name.replace("_", " ") + ("" if value is True else f" {value}"))
+    return (copy["card"] or "?") + (f" ({', '.join(state)})" if state else "")
+
+
+def _text_of(card: Card) -> str:
+    return text if isinstance(text := card.get("text"), str) else ""
+
+
+def described(card: Card) -> Text:
+    """A card with all of its columns, and its text."""
+    text = _text_of(card)
+    cells = {
+        column.replace("_", " "): " ".join(map(str, value)) if type(value) is list else value
+        for column, value in card.items()
+        if column != "name" and value not in (None, []) and value is not text
+    }
+    columns = ", ".join(f"{column} {written(value)}" for column, value in cells.items())
+    return Text.assemble((card["name"], "bold"), columns and f" ({columns})", text and f": {text}")
 
 
 def _with_numbers(card: Card) -> str:

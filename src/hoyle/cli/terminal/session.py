@@ -17,6 +17,12 @@ from hoyle.core.visibility import EventKind
 from hoyle.game import setup_of
 from hoyle.game.names import listed
 
+_WITHOUT_WINNER: dict[str | None, str] = {
+    "drawn": "it is a draw",
+    "lost": "the game is lost",
+    "scored": "it ends with a score",
+}
+
 
 class Session:
     """One game, with its people and bots.
@@ -160,10 +166,10 @@ class Session:
 
 
 def show_result(game: Game) -> None:
-    """Who won, with the scores if they say more than that."""
+    """How it ended, with the scores if they say more than that."""
     winners = game.winners
-    verdict = f"{listed(winners)} win{'s' * (len(winners) == 1)}" if winners else "it is a draw"
-    say((f"Game over: {verdict}.", "bold green"))
-    if any(abs(score) > 1 for score in game.scores.values()):
+    won = f"{listed(winners)} win{'s' * (len(winners) == 1)}"
+    say((f"Game over: {_WITHOUT_WINNER.get(game.result, won)}.", "bold green"))
+    if game.result == "scored" or any(abs(score) > 1 for score in game.scores.values()):
         ranked = sorted(game.scores.items(), key=lambda pair: -pair[1])
         say("Scores: ", ", ".join(f"{seat} {score}" for seat, score in ranked))

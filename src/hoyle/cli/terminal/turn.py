@@ -6,11 +6,13 @@ from collections.abc import Callable, Sequence
 from rich.text import Text
 
 from hoyle import HoyleError, IllegalMove, Move, UsageError, bots
-from hoyle.cli.output import counted, say
+from hoyle.cli.output import say
 from hoyle.cli.terminal import screen
 from hoyle.cli.terminal.menu import Menu, meant
-from hoyle.cli.terminal.picture import in_words, spread
+from hoyle.cli.terminal.picture import described, in_words
 from hoyle.cli.terminal.session import Session
+from hoyle.errors import did_you_mean
+from hoyle.game.move_parsing import folded, split
 
 _HELP = """\
 Type a move's number, or the move itself. A part of a move narrows the list,
@@ -20,6 +22,7 @@ and a cell of a grid by its column and row.
   hint          what a bot would play
   undo          take back your last move, if nothing has come to light
   look [ZONE]   the position again, or the cards that you can see in a zone
+  card [NAME]   what a card does, or what each does
   rules [NAME]  the rules in short, one of them in full, or `all`
   save [FILE]   save the game
   quit          leave
@@ -39,12 +42,15 @@ class Turn:
         self._seat = seat
         self._board: list[Text] = []
         self._standings: list[Text] = []
+        self._texts: list[Text] = []
         self._commands: dict[str, Callable[[str], None]] = {
             "help": lambda _: say(_HELP),
             "?": lambda _: say(_HELP),
             "hint": self._hint,
             "undo": self._undo,
             "look": self._look,
+            "card": self._card,
+            "cards": self._card,
             "rules": self._rules,
             "save": self._save,
             "quit": self._quit,
@@ -92,7 +98,16 @@ class Turn:
         self._standings = standings
         prompt = view["prompt"]["text"]
         heading = Text.assemble(*picture.legend.seat(self._seat), " to move. ", (prompt, "bold"))
-        screen.show([*picture.own_cards(view), heading, *self._menu.lines(columns, prompt)])
+        screen.show([*picture.piles(view), *picture.own_cards(view)])
+        self._explain(picture.held(view))
+        screen.show([heading, *self._menu.lines(columns, prompt)])
+
+    def _explain(self, held: Sequence[str] = ()) -> None:
+        """Shows what the cards in hand and on the menu do, once in a turn."""
+        texts = self._session.picture.texts([*held, *self._menu.cards()])
+        new = [line for line in texts if line not in self._texts]
+        screen.show(new)
+        self._texts = [*self._texts, *new]
 
     def _handle(self, line: str) -> None:
         session, game = self._session, self._session.game
@@ -116,6 +131,7 @@ class Turn:
             session.play(moves[0])
             return
         self._shown, self._menu = moves, Menu(moves, session.components)
+        self._explain()
         screen.show(self._menu.lines(screen.columns(), moves[0].description))
         say(("Which one? An empty line goes back.", "dim"))
 
@@ -141,19 +157,29 @@ class Turn:
     def _look(self, name: str) -> None:
         game = self._session.game
         if not name:
-            self._board = self._standings = []
+            self._board = self._standings = self._texts = []
             self._offer(game.legal_moves(self._seat))
             return
-        legend = self._session.picture.legend
-        zones = game.view(self._seat)["zones"]
+        picture, view = self._session.picture, game.view(self._seat)
+        legend, zones = picture.legend, view["zones"]
         wanted = f"{name.casefold().replace(' ', '.')}."
         if not (found := [zone for zone in zones if f"{zone.casefold()}.".startswith(wanted)]):
             known = ", ".join(dict.fromkeys(legend.names[zone]["base"] for zone in zones)) or "none"
             raise UsageError(f"There is no zone `{name}`. This game has {known}.")
         for zone in found:
-            cards, count = zones[zone]["cards"], zones[zone]["count"]
-            unseen = f"{counted(count, 'card')}, hidden" if count else "empty"
-            screen.show([Text(f"{in_words(zone, legend)}: {spread(cards) or unseen}")])
+            screen.show([Text(f"{in_words(zone, legend)}: {picture.contents(zone, view)}")])
+        screen.show(picture.texts(card["name"] for zone in found for card in zones[zone]["cards"]))
+
+    def _card(self, name: str) -> None:
+        picture, wanted = self._session.picture, folded(split(name.replace("_", " ")))
+        cards = picture.cards
+        if not name:
+            screen.show(picture.texts(cards) or [Text("No card in this game has a text.")])
+        elif found := [c for c in cards if folded(split(c.replace("_", " "))) == wanted]:
+            screen.show(described(cards[card]) for card in found)
+        else:
+            hint = did_you_mean(name, cards)
+            raise UsageError(f"There is no card `{name}`{f'; {hint}' if hint else '.'}")
 
     def _rules(self, name: str) -> None:
         from hoyle.rulebook import reference
