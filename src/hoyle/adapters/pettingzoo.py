@@ -31,13 +31,12 @@ class Environment(AECEnv):  # type: ignore[misc]
     `max_cycles` decisions for each seat is truncated, with no reward.
 
     >>> import hoyle
-    >>> env = Environment(hoyle.load("connect_four"))
+    >>> env = Environment(hoyle.load("examples/high_card.rules"))
     >>> env.reset()
-    >>> env.agent_selection, str(env.move(3))
-    ('red', 'drop 4')
-    >>> env.step(3)
-    >>> env.agent_selection
-    'yellow'
+    >>> env.agent_selection, str(env.move(5))
+    ('north', 'play Ace')
+    >>> int(env.observe("north")["action_mask"].sum())
+    2
     """
 
     def __init__(

@@ -41,9 +41,9 @@ class Entry:
     """A rule, under the kind and name by which a variant reaches it.
 
     >>> import hoyle
-    >>> entries = contents(hoyle.load("pig").assembly.ruleset)
-    >>> [entry.name for entry in entries if entry.kind == "action"]
-    ['roll', 'hold']
+    >>> entries = contents(hoyle.load("examples/high_card.rules").assembly.ruleset)
+    >>> [entry.name for entry in entries if entry.kind == "zone"]
+    ['deck', 'hand', 'table']
     """
 
     kind: str

@@ -40,8 +40,8 @@ class ExampleResult:
     """The result of running one example.
 
     >>> import hoyle
-    >>> {result.status for result in run_examples(hoyle.load("tic_tac_toe"))}
-    {'passed'}
+    >>> [result.status for result in run_examples(hoyle.load("examples/high_card.rules"))]
+    ['passed']
     """
 
     name: str

@@ -20,9 +20,9 @@ from hoyle.variants import assemble
 class Proof:
     """What `proofread` found. Examples are checked only once the rules themselves have no error.
 
-    >>> proof = proofread("tic_tac_toe")
+    >>> proof = proofread("examples/high_card.rules")
     >>> proof.rules, proof.problems
-    (<Rules Tic-tac-toe>, ())
+    (<Rules High card>, ())
     """
 
     rules: Rules | None

@@ -30,8 +30,8 @@ class Finding:
     """Something that went wrong in a random game, with an example that reproduces it.
 
     >>> import hoyle
-    >>> rules = hoyle.loads('variant "Brief" of tic_tac_toe\\nalways brief: turn < 3')
-    >>> finding = random_games(rules).finding
+    >>> brief = hoyle.Source("brief", 'variant "Brief" of high_card\\nalways brief: turn < 1')
+    >>> finding = random_games(hoyle.load("examples/high_card.rules", [brief])).finding
     >>> finding.kind, finding.problem.message
     ('invariant', 'the invariant `brief` is broken')
     """
@@ -58,7 +58,7 @@ class Trials:
     """The result of `random_games`, which stops at its first finding.
 
     >>> import hoyle
-    >>> trials = random_games(hoyle.load("tic_tac_toe"), games=5)
+    >>> trials = random_games(hoyle.load("examples/high_card.rules"), games=5)
     >>> trials.games, trials.finding
     (5, None)
     """

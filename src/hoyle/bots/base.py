@@ -11,9 +11,10 @@ class Situation:
     """A decision that a seat owes, with what that seat has seen.
 
     >>> import hoyle
-    >>> situation = Situation(hoyle.load("kuhn_poker").new_game(seed=1))
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+    >>> situation = Situation(game)
     >>> situation.seat, [str(move) for move in situation.moves]
-    ('north', ['check', 'bet'])
+    ('north', ['play Jack', 'play Ace'])
     >>> situation.view()["zones"]["hand.south"]["cards"]
     []
     """
@@ -56,11 +57,12 @@ class Bot(Protocol):
     """Anything that chooses moves. One bot is for one thread at a time.
 
     >>> import hoyle
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
     >>> class Last:
     ...     def choose(self, situation):
     ...         return situation.moves[-1]
-    >>> str(ask(Last(), hoyle.load("connect_four").new_game()))
-    'drop 7'
+    >>> ask(Last(), game) == game.legal_moves()[-1]
+    True
     """
 
     def choose(self, situation: Situation) -> Move | str:

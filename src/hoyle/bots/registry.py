@@ -28,11 +28,9 @@ def make(name: str, seed: int | None = None, *, trusted: bool = True) -> Bot:
     that nobody can import code or ask for an hour's thought.
 
     >>> import hoyle
-    >>> game = hoyle.load("connect_four").new_game()
-    >>> for column in (1, 2, 1, 2, 1, 2):
-    ...     _ = game.play(f"drop {column}")
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
     >>> str(hoyle.bots.ask(make("search:200", seed=1), game))
-    'drop 1'
+    'play Ace'
     """
     if not isinstance(name, str):
         raise UsageError(f"a bot is given by its name, not by {type(name).__name__}")

@@ -24,9 +24,10 @@ class Event(_Deferred):
     """Something that happened, as one viewer saw it. What the viewer did not see is left out.
 
     >>> import hoyle
-    >>> event = hoyle.load("tic_tac_toe").new_game().play("place cell.2.2")[0]
-    >>> event.kind, event.rule, event.data["args"]
-    ('move', 'place', {'spot': 'cell.2.2'})
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+    >>> event = game.play("play Jack")[1]
+    >>> event.kind, event.rule, event.data
+    ('card', 'play', {'from': 'hand.north', 'to': 'table.north', 'card': 'Jack'})
     """
 
     kind: str

@@ -47,15 +47,17 @@ class Game:
     `legal_moves` and `why_not` give for that seat. One game is for one thread at a time.
 
     >>> import hoyle
-    >>> game = hoyle.load("tic_tac_toe").new_game()
-    >>> len(game.legal_moves())
-    9
-    >>> print(game.play("place cell.2.2")[0])
-    x: place cell 2,2
-    >>> game.to_move, game.why_not("place cell.2.2").rule
-    (('o',), 'free')
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+    >>> [str(move) for move in game.legal_moves()]
+    ['play Jack', 'play Ace']
+    >>> print(game.why_not("play King").message)
+    King is not among the cards that you can choose.
+    >>> print(game.play("play Jack")[1])
+    Jack goes from north's hand to north's table.
+    >>> game.to_move
+    ('south',)
     >>> game.undo()
-    <Move x: place cell.2.2>
+    <Move north: play Jack>
     """
 
     __slots__ = (
@@ -183,7 +185,8 @@ class Game:
         After an `IllegalMove` or a `PlayFault`, the game is as it was.
         """
         # A move that has just been listed needs no second look.
-        for legal in self._legal.get(None, ()) if seat is None else ():
+        listed_moves = self._legal.get(None) or self._legal.get(getattr(move, "seat", None), ())
+        for legal in listed_moves if seat is None or seat == getattr(move, "seat", None) else ():
             if legal is move:
                 break
         else:

@@ -22,8 +22,9 @@ class Argument:
     """One argument of a move.
 
     >>> import hoyle
-    >>> hoyle.load("tic_tac_toe").new_game().legal_moves()[0].arguments
-    (Argument(name='spot', value='cell.1.1', sort='place'),)
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+    >>> game.legal_moves()[0].arguments
+    (Argument(name='card', value='Jack', sort='card'),)
     """
 
     name: str
@@ -37,11 +38,12 @@ class Move:
     """One decision by a seat or by chance. `str(move)` is text that `Game.play` accepts.
 
     >>> import hoyle
-    >>> move = hoyle.load("tic_tac_toe").new_game().legal_moves()[0]
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+    >>> move = game.legal_moves()[0]
     >>> move.seat, move.action, move.args
-    ('x', 'place', ('cell.1.1',))
+    ('north', 'play', ('Jack',))
     >>> str(move)
-    'place cell.1.1'
+    'play Jack'
     """
 
     seat: str

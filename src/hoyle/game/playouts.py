@@ -15,9 +15,9 @@ class Playouts:
     """The totals of some games of uniformly random moves.
 
     >>> import hoyle
-    >>> totals = hoyle.load("tic_tac_toe").playouts(100, seed=1, engine="interpreter")
-    >>> totals.wins["x"] + totals.wins["o"] + totals.draws
-    100
+    >>> totals = hoyle.load("examples/high_card.rules").playouts(100, seed=1)
+    >>> totals.decisions, sum(totals.wins.values()), totals.draws
+    (200, 100, 0)
     """
 
     games: int

@@ -37,11 +37,11 @@ _MOST_SEATINGS = 32
 class Rules:
     """A game with its variants and settings, made by `hoyle.load`. Threads may share it.
 
-    >>> rules = load("keezen", variants=["gentle"], settings={"pawns": 3})
+    >>> rules = load("examples/high_card.rules", settings={"dealt": 3})
     >>> rules
-    <Rules Keezen with gentle>
-    >>> rules.settings["pawns"], rules.new_game(players=2, seed=1).seats
-    (3, ('red', 'blue'))
+    <Rules High card>
+    >>> rules.seats, len(rules.new_game().legal_moves())
+    (('north', 'south'), 3)
     """
 
     def __init__(

@@ -31,11 +31,12 @@ class Simulation:
     """The statistics of many games of one ruleset, made by `simulate`.
 
     >>> import hoyle.lab
-    >>> result = hoyle.lab.simulate(hoyle.load("tic_tac_toe"), games=200, seed=1, workers=1)
+    >>> rules = hoyle.load("examples/high_card.rules")
+    >>> result = hoyle.lab.simulate(rules, games=200, seed=1, workers=1)
     >>> result.spread["min"], result.spread["max"]
-    (5, 9)
-    >>> wins = result.figures["wins"]
-    >>> wins["x"].low > wins["o"].high
+    (2, 2)
+    >>> wins = result.figures["wins"]["north"]
+    >>> wins.low < 0.5 < wins.high
     True
     """
 
@@ -103,9 +104,9 @@ class Comparison:
     """Simulations of some rulesets, and how each differs from a base. Made by `compare`.
 
     >>> import hoyle.lab
-    >>> short, long = (hoyle.load("pig", settings={"target": n}) for n in (10, 50))
-    >>> result = hoyle.lab.compare(short, long, games=50, seed=1, workers=1)
-    >>> result.differences["target=50"]["length"]["decisions"].sign
+    >>> few, many = (hoyle.load("examples/high_card.rules", settings={"dealt": n}) for n in (2, 3))
+    >>> result = hoyle.lab.compare(few, many, games=50, seed=1, workers=1)
+    >>> result.differences["dealt=3"]["choices"]["legal_moves"].sign
     1
     """
 

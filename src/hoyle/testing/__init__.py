@@ -4,7 +4,7 @@
 `state_machine` plays, undoes and saves in any order while it checks every property.
 
 >>> import hoyle
->>> check_position(hoyle.load("tic_tac_toe").new_game())
+>>> check_position(hoyle.load("examples/high_card.rules").new_game())
 """
 
 from hoyle.testing.properties import (

@@ -44,8 +44,8 @@ class Engine:
     """Plays a program as WebAssembly. Threads may share it, and then play at the same time.
 
     >>> import hoyle
-    >>> Engine(hoyle.load("tic_tac_toe").program()).playouts(10, seed=1).games
-    10
+    >>> Engine(hoyle.load("examples/high_card.rules").program()).playouts(10, seed=1).decisions
+    20
     """
 
     def __init__(self, program: Program) -> None:
