@@ -13,7 +13,7 @@ from hoyle.limits import Limits
 from hoyle.lsp.recovery import recover
 from hoyle.lsp.workspace import FileSet
 from hoyle.source import Source, Span
-from hoyle.syntax import changes, rules, steps
+from hoyle.syntax import changes, edits, rules, steps
 from hoyle.syntax.expressions import Expression, Name, Quantifier, Selection
 from hoyle.syntax.walk import walk
 from hoyle.variants import assemble
@@ -78,7 +78,7 @@ def _declared(item: object) -> Iterator[Symbol]:
             kind = "row" if item.table else item.kind.text if item.kind else ""
             for name in item.names:
                 yield evolve(_named("remove", name, item.span, amends=True), removes=kind)
-        case changes.Inside():
+        case edits.Inside():
             kind = item.kind.text if item.kind else "flow" if item.name.text == "flow" else "in"
             named = _named(kind, item.name, item.span, item.text, amends=True)
             yield _with_steps(named, item)

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
-from hoyle.syntax import changes, rules
+from hoyle.syntax import changes, edits, rules
 from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule
@@ -81,7 +81,7 @@ def _change(change: Change, draft: Draft) -> None:
             add_rows(table, draft)
         case changes.Offer():
             draft.offers.append((draft.variant.name, change))
-        case changes.Inside():
+        case edits.Inside():
             edit_rule(change, draft)
 
 

@@ -7,15 +7,8 @@ from attrs import evolve
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import steps
-from hoyle.syntax.changes import (
-    AddConditions,
-    Edit,
-    Insert,
-    Inside,
-    Offer,
-    RemoveSteps,
-    ReplaceStep,
-)
+from hoyle.syntax.changes import Offer
+from hoyle.syntax.edits import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action, Flow, Procedure, Trigger
 from hoyle.syntax.steps import Block, ChooseAction, Step, name_of

@@ -5,11 +5,12 @@ from lark import Token, Tree
 
 from hoyle.limits import Limits
 from hoyle.source import Source, Span
-from hoyle.syntax import changes, steps
+from hoyle.syntax import changes, edits, steps
 from hoyle.syntax.building.expressions import mistake
 from hoyle.syntax.building.rules import Contents, RuleBuilder, Values
 from hoyle.syntax.building.steps import Body, Sentence, only_steps, part_text
-from hoyle.syntax.changes import Change, Edit, Variant
+from hoyle.syntax.changes import Change, Variant
+from hoyle.syntax.edits import Edit
 from hoyle.syntax.expressions import Expression, Field, Name, Number
 from hoyle.syntax.rules import Rule, Ruleset, Table
 from hoyle.syntax.steps import Step
@@ -98,27 +99,27 @@ class _ChangeBuilder(RuleBuilder):
     def inside(
         self, span: Span, first: Name, second: Name | None, *lines: Edit | Sentence
     ) -> Change:
-        text, edits = part_text(lines)
-        return changes.Inside(first if second else None, second or first, edits, text, span)
+        text, inner = part_text(lines)
+        return edits.Inside(first if second else None, second or first, inner, text, span)
 
     def add_step(self, span: Span, step: Step) -> Edit:
         if not isinstance(step, steps.Require | steps.Let):
             hint = "put it under `at start:`, `at end:`, `before some_step:` or `after some_step:`"
             raise mistake(span, "this step does not say where it goes", hint)
-        return changes.AddConditions((step,), span)
+        return edits.AddConditions((step,), span)
 
     def replace_step(self, span: Span, step: Step) -> Edit:
         name = steps.name_of(step)
         if name is None:
             hint = "write `replace some_step:` with the new steps under it"
             raise mistake(step.span, "this step has no name to say which one it replaces", hint)
-        return changes.ReplaceStep(name, True, (step,), span)
+        return edits.ReplaceStep(name, True, (step,), span)
 
     def replace_named(self, span: Span, name: Name, body: Body) -> Edit:
-        return changes.ReplaceStep(name, False, only_steps(body), span)
+        return edits.ReplaceStep(name, False, only_steps(body), span)
 
     def remove_steps(self, span: Span, names: tuple[Name, ...]) -> Edit:
-        return changes.RemoveSteps(names, span)
+        return edits.RemoveSteps(names, span)
 
     def side(self, _: Span, word: Token) -> bool:
         return word in ("before", "start")
@@ -126,7 +127,7 @@ class _ChangeBuilder(RuleBuilder):
     edge = side
 
     def beside(self, span: Span, before: bool, name: Name, body: Body) -> Edit:
-        return changes.Insert(before, name, only_steps(body), span)
+        return edits.Insert(before, name, only_steps(body), span)
 
     def at_edge(self, span: Span, before: bool, body: Body) -> Edit:
-        return changes.Insert(before, None, only_steps(body), span)
+        return edits.Insert(before, None, only_steps(body), span)
