@@ -15,7 +15,7 @@ from hoyle.analysis.walk import Node, nodes
 from hoyle.core.expressions import Binary, Cond, Const, Expression, Let, Lookup, Op
 from hoyle.core.program import Program
 from hoyle.core.statements import Emit, Store
-from hoyle.core.visibility import EVERYBODY, NOBODY, SPECTATOR
+from hoyle.core.visibility import EVERYBODY, NOBODY, SPECTATOR, Variable, Zone
 
 
 class Secrecy:
@@ -66,6 +66,8 @@ class Secrecy:
         program, addresses = self._program, self._addresses
         found = [(slot_mask(z.address + 1, program.cards), z.audience) for z in program.zones]
         found += [(slot_mask(v.address), v.audience) for v in program.variables]
+        parts: list[Zone | Variable] = [*program.zones, *program.variables]
+        found += [(slot_mask(part.viewers), NOBODY) for part in parts if part.viewers is not None]
         found += [(addresses.zone(d.pile), NOBODY) for d in program.decisions if d.pile is not None]
         for emit in self._statements:
             if isinstance(emit, Emit) and (audience := _sure_audience(emit.audience)) != EVERYBODY:

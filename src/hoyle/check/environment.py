@@ -30,7 +30,8 @@ from hoyle.limits import Limits
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.expressions import Alias, Name
-from hoyle.syntax.walk import nodes
+from hoyle.syntax.steps import Show
+from hoyle.syntax.walk import mentions, nodes
 
 T = TypeVar("T")
 
@@ -56,6 +57,18 @@ class Lazy:
         if isinstance(self._value, ErrorValue):
             raise AlreadyReported
         return self._value
+
+
+@frozen
+class Audience:
+    """How the audience of one zone or variable changes in play."""
+
+    rule: rules.Zone | rules.Variable
+    owner: int | None
+    varies: bool
+    """Whether what follows its `seen by` depends on the state."""
+    shown: int | None
+    """The address of the bits of those to whom it has been shown since it last changed."""
 
 
 class Environment:
@@ -85,6 +98,10 @@ class Environment:
         """For the pieces of one declaration, the address of the first of them on each place."""
         self.shown: set[tuple[visibility.Zone, ...]] = set()
         """The zones that some step so far has shown."""
+        self.revealed: set[int] = set()
+        """The addresses of the variables that some step so far has shown to everybody."""
+        self.audiences: dict[int, Audience] = {}
+        """Those that change in play, by the address of their bits."""
         self.entered: set[str] = set()
         """The rules that have been checked, by the names that they have in a trail."""
         self.effort = 0
@@ -114,6 +131,11 @@ class Environment:
         """Every node of every rule, apart from the examples."""
         proper = (rule for rule in self.ruleset.rules if not isinstance(rule, rules.Example))
         return tuple(node for rule in proper for node in nodes(rule))
+
+    @cached_property
+    def named_in_shows(self) -> set[str]:
+        """The names in what any `show` shows."""
+        return mentions(tuple(node.what for node in self.nodes if isinstance(node, Show)))
 
     def rules_of(self, kind: type[T]) -> list[T]:
         return [rule for rule in self.ruleset.rules if isinstance(rule, kind)]

@@ -9,7 +9,7 @@ from hoyle.check.expressions import lower
 from hoyle.check.expressions.conversions import as_one_of
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import movement, steps
+from hoyle.check.flow import audiences, movement, steps
 from hoyle.check.flow.context import Context
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import Scalar, Zone, members_of, sort_of
@@ -136,6 +136,7 @@ def _hold(
     context.graph.store(
         cell.address, steps.assigned(context, target, cell, value, fact.values[0]).code
     )
+    audiences.end_showing(context, cell)
 
 
 def _fill_zones(context: Context, holdings: dict[int, list[tuple[int, Span]]], span: Span) -> None:

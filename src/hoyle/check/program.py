@@ -14,7 +14,7 @@ from hoyle.check.declarations.settings import Settings
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
-from hoyle.check.flow import endings, steps, triggers, turns
+from hoyle.check.flow import audiences, endings, steps, triggers, turns
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
@@ -262,7 +262,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         estimates = endings.per_seat_numbers(env, "estimate")
     teams = env.teams()
     dealt_teams = None if teams else tuple(team_of(env, thing(seat)) for seat in env.seats)
-    return Program(
+    program = Program(
         title=env.ruleset.title,
         things=env.catalogue.things(),
         seats=env.seats,
@@ -287,3 +287,4 @@ def _assembled(context: Context, linked: Linked) -> Program:
         result=env.result,
         dealt_teams=dealt_teams,
     )
+    return audiences.kept_right(env, program)

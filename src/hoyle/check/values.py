@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Sequence
 
 from attrs import frozen
 
-from hoyle.analysis.folding import Bindings, table
+from hoyle.analysis.folding import Bindings, cond, nonzero, table
 from hoyle.core import things as core_things
 from hoyle.core import visibility
-from hoyle.core.expressions import Const, Domain, Expression
+from hoyle.core.expressions import Const, Domain, Expression, Load
 from hoyle.core.visibility import Sort
 
 
@@ -106,6 +106,17 @@ def joined(a: Type, b: Type) -> Type | None:
 Mapper = Callable[[Expression], Expression]
 
 
+def _audience(
+    address: Expression, options: Sequence[visibility.Zone | visibility.Variable]
+) -> Expression:
+    """The bits of those who now see whichever of some zones or variables is at the address."""
+    fixed = table(address, {each.address: each.audience for each in options})
+    viewers = table(address, {each.address: each.viewers or 0 for each in options})
+    if options and all(each.viewers for each in options):
+        return Load(viewers)
+    return cond(nonzero(viewers), Load(viewers), fixed)
+
+
 @frozen
 class Zone:
     """One of some zones; `address` says which."""
@@ -119,7 +130,7 @@ class Zone:
 
     @property
     def audience(self) -> Expression:
-        return table(self.address, {zone.address: zone.audience for zone in self.options})
+        return _audience(self.address, self.options)
 
     @property
     def public(self) -> bool:
@@ -137,7 +148,7 @@ class Cell:
 
     @property
     def audience(self) -> Expression:
-        return table(self.address, {each.address: each.audience for each in self.options})
+        return _audience(self.address, self.options)
 
 
 @frozen

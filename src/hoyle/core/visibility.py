@@ -54,6 +54,8 @@ class EventKind(StrEnum):
     SET = auto()
     ROLL = auto()
     SHOW = auto()
+    REVEAL = auto()
+    HIDE = auto()
     SAY = auto()
     TURN = auto()
     OUT = auto()
@@ -75,6 +77,8 @@ class EventType:
     | `set`    | `var`, `value`                  |                                  |
     | `roll`   | `value`                         |                                  |
     | `show`   | `zone`                          | `cards`                          |
+    | `reveal` | `var`, `value`                  |                                  |
+    | `hide`   | `var` or `zone`                 |                                  |
     | `say`    | the values in the sentence      |                                  |
     | `turn`   | `seat`                          |                                  |
     | `out`    | `seat`                          |                                  |

@@ -30,7 +30,7 @@ def components(setup: Setup) -> dict[str, Any]:
     return {
         "title": program.title,
         "seats": [names.thing(seat) for seat in program.seats],
-        "teams": [seats_in(team) for team in dict.fromkeys(program.teams)],
+        "teams": [] if program.dealt_teams else [*map(seats_in, dict.fromkeys(program.teams))],
         "cards": {
             table: [names.card(card) for card in cards]
             for table, cards in program.card_tables.items()

@@ -169,7 +169,7 @@ class Roll:
     source: Expression
     span: Span
     secret: bool = False
-    """With `roll secretly`, only `me` sees the result."""
+    """With `roll secretly`, only `me` sees the result, or nobody if there is no `me`."""
 
 
 @frozen

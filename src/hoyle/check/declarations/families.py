@@ -7,7 +7,9 @@ from math import prod
 from attrs import frozen
 
 from hoyle.check.environment import Environment, Scope
-from hoyle.check.expressions.lower import fixed_collection
+from hoyle.check.expressions.conversions import as_all_of
+from hoyle.check.expressions.lower import fixed_collection, value
+from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.values import Axis, Family, Numbers, Scalar, Things, Value, holding, thing, things
 from hoyle.core.expressions import Const, Expression
@@ -15,7 +17,7 @@ from hoyle.core.things import NameParts, ThingSort
 from hoyle.core.visibility import EVERYBODY, NOBODY
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
-from hoyle.syntax.rules import Sight, Viewers
+from hoyle.syntax.rules import SIGHTS, Sight, Viewers
 
 
 @frozen
@@ -76,7 +78,15 @@ def _owner(env: Environment, key: int) -> int | None:
 
 def audience(env: Environment, seen_by: Sight, member: Member, span: Span) -> int:
     if isinstance(seen_by, Viewers):
-        seats = fixed_collection(member.scope(env), seen_by.seats, "what follows `seen by`")[0]
+        scope, node = member.scope(env), seen_by.seats
+        if isinstance(node, tree.Name) and node.text not in {
+            *env.names,
+            *env.built_in,
+            *env.catalogue.numbers,
+        }:
+            raise unknown_name(env, node, SIGHTS)
+        as_all_of(env, value(scope, node), "seat", node.span)
+        seats = fixed_collection(scope, node, "what follows `seen by`")[0]
         return sum(1 << index for index, seat in enumerate(env.seats) if seat in seats)
     if seen_by in ("everybody", "nobody"):
         return EVERYBODY if seen_by == "everybody" else NOBODY

@@ -1,6 +1,7 @@
 """Declares what has a slot in the state: zones, variables and pieces."""
 
 from hoyle.check.declarations import families
+from hoyle.check.declarations.audiences import declare_audience
 from hoyle.check.declarations.board import all_places
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import lower
@@ -36,8 +37,8 @@ def declare_zone(env: Environment, rule: rules.Zone) -> Value:
     base = env.allocate(families.size_of(axes) * spacing, rule.span)
     for spot, member in enumerate(families.members(env, rule.name.text, axes)):
         address = base + spot * spacing
-        audience = families.audience(env, rule.seen_by, member, rule.span)
-        env.zones[address] = visibility.Zone(member.name, address, audience, member.parts)
+        audience, viewers = declare_audience(env, rule, member)
+        env.zones[address] = visibility.Zone(member.name, address, audience, member.parts, viewers)
 
     def zone_at(code: Expression, possible: tuple[int, ...]) -> Zone:
         return Zone(code, tuple(env.zones[address] for address in possible))
@@ -99,14 +100,16 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
             start = fixed_scalar(member.scope(env), rule.start, f"`{name}`", type_).constant or 0
             default = start
         env.state[address] = start
+        audience, viewers = declare_audience(env, rule, member)
         env.variables[address] = visibility.Variable(
             name if on_pieces else member.name,
             address,
             sort_of(type_),
-            families.audience(env, rule.seen_by, member, rule.span),
+            audience,
             values,
             member.keys[0].constant if on_pieces else None,
             NameParts(name) if on_pieces else member.parts,
+            viewers,
         )
 
     def variable_at(code: Expression, possible: tuple[int, ...]) -> Scalar:

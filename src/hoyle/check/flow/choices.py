@@ -235,11 +235,7 @@ def roll(context: Context, step: Roll) -> Context:
         )
     audience: Expression = ALL
     if step.secret:
-        if context.scope.me is None:
-            hint = "put it inside `take turns`, `everyone at once` or an action"
-            message = "it is nobody's turn here, so nobody would see this roll"
-            raise context.scope.nobodys_turn(span, message, hint)
-        audience = seat_bit(env, context.scope.me)
+        audience = seat_bit(env, context.scope.me) if context.scope.me else FALSE
     graph.barrier()
     source = context.kept_collection(source, span)
     if source.where or source.item:

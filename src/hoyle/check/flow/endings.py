@@ -24,6 +24,7 @@ from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.scalars import checked
 from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.loops import go_through
+from hoyle.check.flow.secrets import reveal
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
@@ -134,6 +135,7 @@ def _is_everybody(env: Environment, seats: Expression) -> Expression:
 def drop_out(context: Context, seat: Scalar, span: Span) -> None:
     env = context.env
     assert env.playing is not None
+    reveal(context, seat)
     context.announce(EventKind.OUT, span, (0, " drops out."), [field_of("seat", seat)])
     context.graph.store(add(env.seat_index(seat.code), env.playing), 0)
 

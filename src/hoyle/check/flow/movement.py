@@ -123,7 +123,9 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
         at_once()
         context.env.effort = effort
 
-    if watchers := triggers.watching(context, target):
+    if any(zone.viewers for zone in target.options):
+        one_by_one()  # Each card may change who sees the zone, and so who may hear of it.
+    elif watchers := triggers.watching(context, target):
         calls.unless_running(context, watchers, one_by_one, instead)
     else:
         at_once()

@@ -45,8 +45,9 @@ def _slots(code: Expression) -> set[int]:
 
 
 def is_secret(context: Context, value: Scalar) -> bool:
-    if value.cell and any(option.audience != EVERYBODY for option in value.cell.options):
-        return True
+    for option in value.cell.options if value.cell else ():
+        if option.audience != EVERYBODY and option.address not in context.env.revealed:
+            return True
     if isinstance(value.code, Load) and _slots(value.code) and value.cell is None:
         return holds_secret(context, value.code)
     from_hidden_zone = value.origin is not None and not value.origin.public
@@ -65,6 +66,8 @@ def warn_of_peeking(context: Context, zone: Zone | None, span: Span) -> None:
     """A seat's list of moves names every card that it can choose."""
     env, me = context.env, context.scope.me
     if zone is None or zone.public or me is None or zone.options in env.shown:
+        return
+    if any(option.viewers for option in zone.options):
         return
     unseen = all(option.audience == NOBODY for option in zone.options)
     private = all(option.audience.bit_count() == 1 for option in zone.options)

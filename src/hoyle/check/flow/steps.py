@@ -12,7 +12,17 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, calls, choices, endings, loops, movement, turns, variables
+from hoyle.check.flow import (
+    actions,
+    audiences,
+    calls,
+    choices,
+    endings,
+    loops,
+    movement,
+    turns,
+    variables,
+)
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.secrets import conceal, is_secret, warn_of_telling
 from hoyle.check.flow.work import EFFORT_OF_A_STEP
@@ -90,7 +100,7 @@ def _step(context: Context, step: steps.Step) -> Context | None:
         case steps.Move():
             _move(context, step)
         case steps.Show():
-            movement.show(context, step, _audience(context, step.audience))
+            _show(context, step)
         case steps.Say():
             _say(context, step)
         case steps.Do():
@@ -200,6 +210,7 @@ def _assign(context: Context, step: steps.Assign) -> None:
         if is_secret(context, value):
             conceal(context, cell.address.value)
         return
+    audiences.end_showing(context, cell)
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
     context.announce(EventKind.SET, span, (0, " is now ", 1, "."), fields, audience=cell.audience)
 
@@ -231,6 +242,13 @@ def _audience(context: Context, node: tree.Expression | None) -> Expression:
         for seat in map(thing, env.seats)
     )
     return total(bits, Op.BIT_OR)
+
+
+def _show(context: Context, step: steps.Show) -> None:
+    what, audience = lower.value(context.scope, step.what), _audience(context, step.audience)
+    is_own = not _is_borrowed(context, step.what)
+    if not (is_own and audiences.show_variables(context, what, audience, step.span)):
+        movement.show(context, step, audience)
 
 
 def _say(context: Context, step: steps.Say) -> None:
