@@ -286,7 +286,7 @@ class _ScriptRun:
                 raise _Mismatch(f"chance cannot give {outcome.text} now") from None
         self._settle()
         if self._setup.to_move(self._state) or self._state[OVER]:
-            check_invariants(self._setup, self._state)
+            check_invariants(self._script.program, self._engine, self._state)
 
     def _can(self, claim: Claim) -> None:
         named = {self._allowed(claim.seat, text) for text in claim.moves}

@@ -121,7 +121,7 @@ class Playthrough:
             else:
                 self._arrive(last := step(luck.generator))
                 outcomes += [outcome for _, outcome in last.outcomes]
-            check_invariants(setup, self.state)
+            check_invariants(setup.program, engine, self.state)
             self.legal = legal_candidates(setup.program, engine, self.state)
         except BrokenInvariant as fault:
             self.failure = Failure("invariant", fault.problems[0])
@@ -159,12 +159,12 @@ def legal_candidates(
     return legal
 
 
-def check_invariants(setup: Setup, state: State) -> None:
-    """Raises `BrokenInvariant` for the first that does not hold. Later ones may rely on it."""
-    for invariant in setup.program.invariants:
-        if not all(setup.engines.interpreter.evaluate(state, [invariant.test])):
-            message = f"the invariant `{invariant.name}` is broken"
-            raise BrokenInvariant([Problem(invariant.span, message)])
+def check_invariants(program: Program, engine: Engine, state: State) -> None:
+    """Raises `BrokenInvariant` for the first that does not hold."""
+    if (index := engine.broken_invariant(state)) is not None:
+        invariant = program.invariants[index]
+        message = f"the invariant `{invariant.name}` is broken"
+        raise BrokenInvariant([Problem(invariant.span, message)])
 
 
 def rules_fired(program: Program, log: Sequence[Record]) -> list[EventType]:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import frozen
 
+from hoyle import wasm
 from hoyle.authoring.blame import blame
 from hoyle.authoring.counterexample import as_example, shrink
 from hoyle.authoring.playthrough import Failure, Playthrough, random_game, rules_fired
@@ -85,18 +86,19 @@ def random_games(
     for `Rules.new_game`.
     """
     seatings = [rules.outline.seating(p) for p in (rules.players if players is None else [players])]
-    setups: dict[tuple[str, ...], Setup] = {}
+    setups = [Setup(programs_of(rules).for_seating(seats).program) for seats in seatings[:games]]
+    # A default run repays compiling. A thread compiles the next seating while one is played.
+    compiling = games is None and engine is None and wasm.available()
     fired: set[Span] = set()
     played = decisions = 0
     finding = None
     while finding is None and not _enough(games, played, decisions, len(seatings)):
-        seats = seatings[played % len(seatings)]
-        if seats not in setups:
-            setups[seats] = Setup(programs_of(rules).for_seating(seats).program)
-            if games is None and engine is None:
-                # A run of this length repays compiling, so none of it need be interpreted.
-                setups[seats].engines.change_over()
-        playthrough = random_game(setups[seats], engine, Generator.for_game(seed, played), longest)
+        seats, setup = seatings[played % len(seatings)], setups[played % len(seatings)]
+        if compiling and played < len(setups):
+            for later in setups[played + 1 : played + 2]:
+                later.engines.change_over_soon()
+            setup.engines.change_over()
+        playthrough = random_game(setup, engine, Generator.for_game(seed, played), longest)
         played, decisions = played + 1, decisions + len(playthrough.moves)
         fired.update(
             event.span for event in rules_fired(playthrough.setup.program, playthrough.log)
@@ -107,7 +109,8 @@ def random_games(
             failure = short.failure or failure
             problem, example = blame(rules, short, failure), as_example(rules, short, failure)
             finding = Finding(failure.kind, problem, seats, played, len(playthrough.moves), example)
-    return Trials(played, decisions, tuple(sorted(map(len, setups))), frozenset(fired), finding)
+    counts = tuple(sorted(map(len, seatings[:played])))
+    return Trials(played, decisions, counts, frozenset(fired), finding)
 
 
 def never_fired(rules: Rules, fired: frozenset[Span]) -> Sequence[tuple[str, str, Span]]:

@@ -162,6 +162,9 @@ class Engine(Protocol):
     def scores(self, state: State) -> Sequence[int]:
         """Each seat's score."""
 
+    def broken_invariant(self, state: State) -> int | None:
+        """The index of the first invariant that does not hold. Later ones may rely on it."""
+
     def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
         """Plays games `first` onward of a seed's run, from the beginning or from a state."""
 

@@ -45,13 +45,18 @@ class Engines:
 
     def _first(self, name: str | None) -> Engine:
         warming = name is None and wasm.available()
-        return _Warming(self._program, self.change_over) if warming else self.named(name)
+        return _Warming(self._program, self.change_over_soon) if warming else self.named(name)
 
     def change_over(self) -> None:
         """Compiles the program and makes that the default. One that cannot be stays interpreted."""
         with suppress(HoyleError, MemoryError):
             self.compiled.start(None)
             self._by_name[None] = self.compiled
+
+    def change_over_soon(self) -> None:
+        """Begins `change_over` in a thread. Calling that as well waits for the thread's result."""
+        with suppress(RuntimeError):  # The system has no thread to spare, or Python is exiting.
+            threading.Thread(target=self.change_over, name=_COMPILER, daemon=True).start()
 
 
 class _Warming(Interpreter):
@@ -76,8 +81,7 @@ class _Warming(Interpreter):
         self._seconds_left -= perf_counter() - began
         if self._seconds_left < 0:
             self._seconds_left = float("inf")
-            with suppress(RuntimeError):  # The system has no thread to spare, or Python is exiting.
-                threading.Thread(target=self._compile, name=_COMPILER, daemon=True).start()
+            self._compile()
         return result
 
 

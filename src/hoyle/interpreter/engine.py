@@ -66,6 +66,13 @@ class Interpreter:
     def scores(self, state: State) -> Sequence[int]:
         return self.evaluate(state, self._program.scores)
 
+    def broken_invariant(self, state: State) -> int | None:
+        m = self._machine.memory(state)
+        for index, invariant in enumerate(self._program.invariants):
+            if not self._machine.evaluate(m, invariant.test):
+                return index
+        return None
+
     def evaluate(self, state: State, expressions: Sequence[Expression]) -> list[int]:
         """The value of each expression."""
         m = self._machine.memory(state)

@@ -2,6 +2,7 @@
 
 import ctypes
 import sys
+import threading
 from collections.abc import Callable
 from functools import cache, partial
 from importlib import import_module
@@ -11,6 +12,7 @@ from hoyle.errors import HoyleError
 from hoyle.wasm.layout import PAGE
 
 _UNCHECKED = "wasmtime_func_call_unchecked"
+_MAKING_ENGINE = threading.Lock()
 
 
 class Trap(Exception):
@@ -34,8 +36,14 @@ def _kept_at_exit(name: str) -> Any:
     return type(name, (base,), {"__del__": lambda self: finalizing() or base.__del__(self)})
 
 
-@cache
 def _engine() -> Any:
+    """The one engine. Threads must not each make their own, as its code runs in no other."""
+    with _MAKING_ENGINE:
+        return _new_engine()
+
+
+@cache
+def _new_engine() -> Any:
     config = wasmtime().Config()
     # A pool of compiler threads would not survive a fork, and the child would wait on it for ever.
     config.parallel_compilation = False

@@ -85,6 +85,10 @@ class Engine:
         """Each seat's score."""
         return self._own.stepper.scores(state)
 
+    def broken_invariant(self, state: State) -> int | None:
+        """The index of the first invariant that does not hold."""
+        return self._own.stepper.broken_invariant(state)
+
     def playouts(self, games: int, seed: int, start: State | None = None, first: int = 0) -> Tally:
         """Plays games `first` onward of a seed's run, from the beginning or from a state."""
         instance = self._take(Build.PLAYOUTS)

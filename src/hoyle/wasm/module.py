@@ -89,6 +89,7 @@ def _functions(assembly: Assembly, original: Program) -> list[str]:
     parts.append(readings.per_seat(assembly, "$scores", program.scores))
     if assembly.build is Build.FULL:
         parts += [*readings.chance(assembly), *why_not.functions(assembly, original)]
+        parts.append(readings.broken_invariant(assembly))
     elif assembly.build is Build.STEPPING:
         parts.append(readings.number(assembly, Numbering.of_moves(program)))
     else:

@@ -24,6 +24,18 @@ def per_seat(assembly: Assembly, name: str, values: Sequence[Expression]) -> str
     )
 
 
+def broken_invariant(assembly: Assembly) -> str:
+    """`$broken_invariant`, which gives the index of the first that does not hold, or -1."""
+    function = Function("$broken_invariant", "(result i32)")
+    code = Expressions(assembly, function)
+    tests = (
+        "(global.set $work (i64.const 0))"
+        f" (if (i32.eqz {code.value(invariant.test)}) (then (return {const(index)})))"
+        for index, invariant in enumerate(assembly.program.invariants)
+    )
+    return function.text("\n".join((*tests, const(-1))))
+
+
 def chance(assembly: Assembly) -> list[str]:
     """`$outcomes`, which writes how the chance that is due can fall, and `$draw`, which picks."""
 

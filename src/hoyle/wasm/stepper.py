@@ -29,8 +29,8 @@ class Stepper(Instance):
 
     def __init__(self, native: Native) -> None:
         super().__init__(native)
-        self._list, self._begin, self._advance = map(
-            self._sandbox.procedure, ("list", "begin", "advance")
+        self._list, self._begin, self._advance, self._verify = map(
+            self._sandbox.procedure, ("list", "begin", "advance", "verify")
         )
         self._loaded: State | None = None
         """The state that the memory holds, which need not be copied in again."""
@@ -89,6 +89,18 @@ class Stepper(Instance):
     def scores(self, state: State) -> Sequence[int]:
         self._load(state)
         return [self.call("score", seat) for seat in range(self.layout.seats)]
+
+    def broken_invariant(self, state: State) -> int | None:
+        if state is not self._loaded:
+            self._load(state)
+        try:
+            self._verify()
+        except binding.Trap as trap:
+            raise self._error(trap) from None
+        if self._sandbox.may_move:
+            self.memory = self._sandbox.memory()
+        (index,) = self.read("i", self.layout.job)
+        return None if index < 0 else index
 
     def _load(self, state: State) -> None:
         self._loaded, self._listed = None, (_NO_SEAT, 0, 0)

@@ -17,6 +17,10 @@
 (func (export "list")
   (call $clear) (call $list (i32.load (i32.const {JOB}))))
 
+;; Gives the index of the first invariant that is broken, or -1, in the place of the seat.
+(func (export "verify")
+  (i32.store (i32.const {JOB}) (call $broken_invariant)))
+
 ;; Plays chance, if the caller asks for that. The output is a `Trace`. The answer is complete
 ;; before any moves are listed, so that a fault in listing them does not spoil it.
 (func $go_on (local $outcome i32) (local $seat i32)
