@@ -63,13 +63,12 @@ def test_a_comma_makes_a_list_only_of_known_names_or_where_a_rule_reads_one(tabl
 
 
 def test_a_variant_adds_pasted_rows_and_sets_lists(tmp_path):
-    (tmp_path / "base.rules").write_text(SAMPLE.read_text())
     (tmp_path / "more.rules").write_text(
-        'variant "More" of base\nadd to building:\ntypes;NAME;victory points\n'
+        'variant "More" of lists_in_cells\nadd to building:\ntypes;NAME;victory points\n'
         "Victory, Action;Baker's Oven;2\nset Anvil.types = (Reaction, Victory)\n"
         "set 'Miller's Wheel'.pays_on = ()\nset Ruin.pays_on = (4, 5)\nset Ruin.Count = 0"
     )
-    rules = hoyle.load(tmp_path / "more.rules")
+    rules = hoyle.load(SAMPLE, variants=[tmp_path / "more.rules"])
     cards = faces(rules)
     assert cards["Baker's Oven"]["Types"] == ["Victory", "Action"]
     assert cards["Baker's Oven"]["Victory Points"] == 2

@@ -107,7 +107,9 @@ def test_a_typed_row_tells_a_comment_from_a_cell(rules, row, text):
 
 
 def test_rows_pasted_at_the_margin_stay_in_their_board(rules):
-    ports, lane = rules("board:\n    places port:\nname,x\nTurku,1\nRauma,2\n    lane Turku - Rauma")
+    ports, lane = rules(
+        "board:\n    places port:\nname,x\nTurku,1\nRauma,2\n    lane Turku - Rauma"
+    )
     assert read(ports) == {"Turku": {"x": 1}, "Rauma": {"x": 2}}
     assert [stop.text for stop in lane.stops] == ["Turku", "Rauma"]
 

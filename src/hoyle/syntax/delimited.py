@@ -10,6 +10,8 @@ from functools import cache
 TYPED = r"\t| {2,}"
 """The pattern of what parts the cells of a table that was typed by hand."""
 QUOTED = re.compile(r'"[^"]*+(?:""[^"]*+)*+"|[“”„][^“”„\n\t]*+[“”„]')
+HASHED_VALUE = re.compile(r"#(?:[0-9]+|(?:[0-9a-fA-F]{3}){1,2}|[A-Z/0]{3,}[!?]|N/A)")
+"""A cell that is no comment: a card's number, a colour, or a formula's error."""
 SEPARATOR_LINE = re.compile(r'\s*"?sep=[\t;,|]"?\s*', re.IGNORECASE)
 """The line with which Excel names a file's separator. The headings show it just as well."""
 

@@ -11,7 +11,7 @@ from lark.tree import Meta
 
 from hoyle.source import Source, Span
 from hoyle.syntax import delimited
-from hoyle.syntax.delimited import Field
+from hoyle.syntax.delimited import HASHED_VALUE, Field
 from hoyle.syntax.diagnostics.samples import FOREIGN_SIGNS
 from hoyle.syntax.grammar import Stack, grammar
 
@@ -174,7 +174,7 @@ class _Table:
             return False
         start, end = cells[0]
         if self._separator:
-            return text[start + 1].isdecimal()
+            return text[start + 1].isdecimal() or bool(HASHED_VALUE.fullmatch(text, start, end))
         below = text[cells[-1][1] :].lstrip().partition("\n")[0]
         return end == start + 1 and not re.match(r"name\s", below, re.IGNORECASE)
 
@@ -185,7 +185,7 @@ class _Table:
             return False
         if separator == "\t" and not self._after_a_gap:
             return True
-        return _reading(line) is None
+        return line.text[line.start] == "#" or _reading(line) is None
 
 
 def _opens_a_table(line: Line) -> bool:

@@ -22,7 +22,10 @@ _COPIES = re.compile(
     r"(?:qty|quantity|amount|copies|counts|cnt|card_count|(?:#|no\.?|num|number)_(?:of_)?"
     r"(?:cards|copies|in_deck))\.?"
 )
-_FORMATTED = re.compile(r"\(?[-+]?[$€£¥]? ?[0-9.,' ]*[0-9] ?[$€£%]?\)?|[0-9.,]+E[-+][0-9]+|-+")
+_FORMATTED = re.compile(
+    r"\(?[-+]?[$€£¥]? ?\d+(?:[.,' ]\d+)*(?:[Ee][-+]\d+| ?[$€£%-]| [a-z]+\.?)?\)?|-+"
+)
+"""A number with a currency, a unit, brackets or an exponent, or a dash for none."""
 _FORMULA_ERROR = re.compile(r"#(?:[A-Z/0]{3,}[!?]|N/A)")
 _WHOLE = re.compile(r"-?[0-9]{1,9}")
 
@@ -95,6 +98,10 @@ def warn_of_doubtful_cells(env: Environment, tables: Sequence[Table]) -> None:
     for table in tables:
         for doubt in (doubt for row in table.rows for doubt in row.doubts):
             env.report.warn(doubt.span, doubt.message, doubt.hint)
+        for last in table.rows[1:][-1:] if table.columns else ():
+            if last.name.text.casefold() in ("total", "totals", "grand total", "sum"):
+                message = f"`{last.name.text}` is read as a row like the others"
+                env.report.warn(last.name.span, message, "delete it, or if it is one, move it up")
         for index, column in enumerate(table.columns):
             first = spellings.setdefault((table.role, column_key(column.text)), column.text)
             if first != column.text:
@@ -103,7 +110,8 @@ def warn_of_doubtful_cells(env: Environment, tables: Sequence[Table]) -> None:
             if _is_meant_as_count(env, table, column):
                 message = f"`{column.text}` does not give the copies, so there is one of each card"
                 env.report.warn(column.span, message, "copies go in a column called `count`")
-            _warn_of_formats(env, [row.cells[index] for row in table.rows])
+            if column.text not in env.catalogue.list_columns:
+                _warn_of_formats(env, [row.cells[index] for row in table.rows])
 
 
 def _is_meant_as_count(env: Environment, table: Table, column: Name) -> bool:

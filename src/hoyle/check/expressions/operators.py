@@ -34,6 +34,7 @@ from hoyle.check.values import (
 from hoyle.core.expressions import Const, Expression, Op, Range, Site
 from hoyle.syntax.expressions import Binary, Conditional, Listing
 
+_LIST_HINT = "to test a list's members, write `value in thing.column`"
 _UNMETERED = 1000
 """A range that could be longer than this counts against the limit on work."""
 _EFFORT_FOR_A_PIECE = 5
@@ -83,6 +84,8 @@ def _refuse_strangers(env: Environment, node: Binary, a: Type, b: Type) -> None:
         hint = ""
         if left == "a piece" and right == "a place":
             hint = "a piece's place is its `.at`"
+        elif isinstance(a, Things) and not a.members.isdisjoint(env.catalogue.lists):
+            hint = _LIST_HINT
         elif isinstance(a, Things) and (columns := _columns_like(env, a, b)):
             hint = f"did you mean its `.{columns[0]}`?"
         raise Mistake(node.span, f"this compares {left} with {right}, which never match", hint)
@@ -96,8 +99,7 @@ def _columns_like(env: Environment, owner: Things, wanted: Type) -> list[str]:
 def _warn_of_whole_list(env: Environment, node: Binary, *sides: Scalar) -> None:
     lists = [side for side in sides if collections.may_be_a_list(env, side)]
     if len(lists) == 1 and all(members_of(side) != {NONE} for side in sides):
-        hint = "test its members, as in `Action in card.types`"
-        env.report.warn(node.span, "this cell can hold a list, which is compared as a whole", hint)
+        env.report.warn(node.span, "this compares a list in a cell as a whole", _LIST_HINT)
 
 
 def _pair(env: Environment, node: Binary, left: Value, right: Value) -> tuple[Scalar, Scalar]:

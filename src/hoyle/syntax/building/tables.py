@@ -22,8 +22,6 @@ _CELL_OR_NUMBER = re.compile(r"[+-]?[0-9]+(?!\S)|\S+(?: (?![+-]?[0-9]+(?!\S))\S+
 _WORD = re.compile(r"'[^']+'(?!\w)|\S+")
 _SPACED_NUMBER = re.compile(r"^[+-]?[0-9]+  | {2}[+-]?[0-9]+$")
 _HASH = re.compile(r"(?<!\S)#")
-_HASHED_VALUE = re.compile(r"#(?:[0-9]+|(?:[0-9a-fA-F]{3}){1,2}|[A-Z/0]{3,}[!?]|N/A)")
-"""A card's number, a colour, or a formula's error."""
 _WHOLE = re.compile(r"([+-]?[0-9]+)(?:[.,]00?)?")
 _THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}([.,' ])[0-9]{3}(\1[0-9]{3})*")
 _OTHER_NUMBER = re.compile(r"[+-]?[0-9]+(?:[., ][0-9]+)+")
@@ -107,9 +105,8 @@ class _Record:
             in_words = not set_apart and not _WHOLE.fullmatch(before.strip())
             if is_extra or (self.text.endswith("  ", 0, at) and after == " "):
                 return at
-            if (
-                not before.strip() and _HASHED_VALUE.fullmatch(field.partition("  #")[0].strip())
-            ) or (in_words and after.isdecimal()):
+            is_value = delimited.HASHED_VALUE.fullmatch(field.strip().partition("  #")[0].strip())
+            if (is_value and not before.strip()) or (in_words and after.isdecimal()):
                 continue
             if not is_last and separator != TYPED:
                 continue
@@ -141,6 +138,8 @@ class _Table:
     def __init__(self, heading: _Record, records: Sequence[_Record]) -> None:
         self._separator = delimited.separator_of(heading.text, len(heading.margin))
         self._is_typed = self._separator == TYPED
+        self._is_aligned = False
+        """Whether the headings mix spaces with their tabs, which no spreadsheet does."""
         self._headings = self._read_headings(heading, records[:1])
         """With those that are empty."""
         self.columns = [column for column in self._headings if column.text]
@@ -181,8 +180,9 @@ class _Table:
         cells = heading.split(self._separator, start, width)
         spaced = heading.parted(_SPACED_CELL)
         if not self._is_typed:
-            is_aligned = self._separator == "\t" and len(spaced) > sum(bool(c.text) for c in cells)
-            return spaced if is_aligned else cells
+            headed = sum(bool(cell.text) for cell in cells)
+            self._is_aligned = self._separator == "\t" and len(spaced) > headed
+            return spaced if self._is_aligned else cells
         if "\t" in heading.text.strip():
             return spaced
         words = heading.parted(_WORD)
@@ -217,6 +217,7 @@ class _Table:
         strays = [c for n, c in enumerate(cells) if c.text and not self._is_headed(n)]
         # Tabs that were typed to line the cells up are not one to a cell.
         is_uneven = len(cells) != width or any(_SPACED_NUMBER.search(c.text) for c in cells)
+        is_uneven = is_uneven or self._is_aligned or "  " in cells[0].text
         if self._separator == "\t" and self.name == 0 and (strays or is_uneven):
             loose = self._loose_cells(record, self.columns, strays)
             if not is_uneven and strays[-1] is cells[-1]:
@@ -245,7 +246,7 @@ class _Table:
         record.split("\t" if has_tabs else TYPED, len(record.margin), wanted)
         spaced = record.parted(_SPACED_CELL)
         ways = [spaced]
-        if "\t" in record.text.lstrip():
+        if has_tabs or (not self._is_typed and "\t" in record.text.lstrip()):
             tabbed = record.parted(_TABBED_CELL)
             while len(tabbed) > wanted and not tabbed[-1].text:
                 tabbed.pop()

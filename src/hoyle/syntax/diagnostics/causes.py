@@ -87,7 +87,7 @@ def near_word(context: ErrorContext) -> Problem | None:
     return context.problem(f"`{word}` cannot come here", hint) if hint else None
 
 
-_APOSTROPHE_NAME = re.compile(r"\b(?:[A-ZÀ-Þ]\w* )*\w+'\w*(?: [A-ZÀ-Þ]\w*)*")
+_APOSTROPHE_NAME = re.compile(r"\b(?:[A-ZÀ-Þ]\w* ){0,5}\w+'\w*(?: [A-ZÀ-Þ]\w*)*")
 _CLOSERS = {"(": ")", "[": "]"}
 
 
@@ -121,12 +121,12 @@ def _missing_colon_after(last: Token, context: ErrorContext) -> Problem:
 
 
 def _apostrophe(context: ErrorContext) -> Problem | None:
-    token, last = context.token, context.before[-1] if context.before else None
-    if not token.startswith("'") or not last or last.end_pos != token.start_pos:
-        return None
+    token = context.token
+    starts = {word.start_pos for word in context.before if word.line == token.line}
     line = context.source.text.split("\n")[(token.line or 1) - 1]
     for found in _APOSTROPHE_NAME.finditer(plain(line)):
-        if found.start() < (token.start_pos or 0) < found.end() and found[0][0].isupper():
+        is_here = found.start() in starts and found.start() < (token.start_pos or 0) < found.end()
+        if is_here and found[0][0].isupper():
             message = "a name with an apostrophe goes in single quotes"
             return context.problem(message, f"write {quoted(found[0])}")
     return None
