@@ -42,6 +42,8 @@ class Catalogue:
         self.lists: dict[int, tuple[int, ...]] = {}
         """The members of each thing that is a list in a cell."""
         self.list_columns: set[str] = set()
+        self.texts: dict[int, str] = {}
+        """What each card says that it does."""
         self._routes: dict[int, Route] = {}
         self._sorts: dict[int, set[ThingSort]] = {}
 
@@ -176,6 +178,7 @@ class Catalogue:
                 frozenset(self._sorts.get(index, ())),
                 self.parts[index],
                 self._routes.get(index),
+                self.texts.get(index, ""),
             )
             for index, (name, columns) in enumerate(zip(self.names, self.columns, strict=True))
         )

@@ -34,6 +34,8 @@ from hoyle.syntax.steps import Show
 from hoyle.syntax.walk import mentions, nodes
 
 T = TypeVar("T")
+LastingChange = Callable[["Scope", Sequence[Value], Value], tuple[Bindings, Value]]
+"""From a definition's arguments and its value, gives the new value and the bindings for it."""
 
 
 class Lazy:
@@ -88,6 +90,10 @@ class Environment:
         self.copies: dict[int, int] = {}
         """How many there are of each card."""
         self.card_tables: dict[str, tuple[int, ...]] = {}
+        self.card_groups: dict[str, tuple[int, ...]] = {}
+        """The cards that each name stands for at the head of a card's block."""
+        self.lasting: dict[str, LastingChange] = {}
+        """What cards do to each definition while they lie in some zone."""
         self.state = [0] * (ASKED + len(seating))
         self.zones: dict[int, visibility.Zone] = {}
         self.variables: dict[int, visibility.Variable] = {}

@@ -7,7 +7,7 @@ from attrs import evolve
 from hoyle.check.environment import Environment, Scope, trail_name
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.geometry import distances_from
-from hoyle.check.flow import actions, triggers
+from hoyle.check.flow import actions, effects, triggers
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.graph import risky_blocks
 from hoyle.check.report import AlreadyReported, listed
@@ -21,7 +21,7 @@ _READ_BY_THE_ENGINE = ("score", "team", "estimate")
 
 
 def check_unused_rules(context: Context) -> None:
-    """Check the actions, procedures and triggers that nothing uses, in unreachable blocks."""
+    """Check the rules with steps that nothing uses, in unreachable blocks."""
     env, used, graph = context.env, context.lowering.used, context.graph
     context = _in_any_move(context)
     seat = context.scope.me
@@ -29,7 +29,9 @@ def check_unused_rules(context: Context) -> None:
     idle = [
         rule
         for rule in env.ruleset.rules
-        if isinstance(rule, rules.Action | rules.Procedure | rules.Trigger)
+        if isinstance(
+            rule, rules.Action | rules.Procedure | rules.Trigger | rules.Effect | rules.Reaction
+        )
         and rule.name.span not in used
     ]
     for rule in idle:
@@ -48,6 +50,15 @@ def check_unused_rules(context: Context) -> None:
                         "no step moves such a thing there",
                     )
                     triggers.check_unused(context, rule)
+                case rules.Effect():
+                    message = f"nothing can run the effect of `{rule.name.text}`"
+                    _warn_unused(
+                        env, rule.span, message, "add `do effect of ...` where it is played"
+                    )
+                    effects.check_unused(context, rule)
+                case rules.Reaction():
+                    message = f"nobody can react with `{rule.name.text}`"
+                    _warn_unused(env, span, message, f"`{rule.procedure.text}` is never done")
                 case rules.Procedure():
                     _warn_unused(
                         env,

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from hoyle.check import examples, lints, symbols
+from hoyle.check import examples, lasting, lints, symbols
 from hoyle.check.declarations.board import finished_board
 from hoyle.check.declarations.names import build_parts, declare_names, has_won, team_of
 from hoyle.check.declarations.settings import Settings
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
-from hoyle.check.flow import audiences, endings, steps, triggers, turns
+from hoyle.check.flow import audiences, effects, endings, reactions, steps, triggers, turns
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
@@ -34,6 +34,8 @@ Named = TypeVar(
     rules.Action,
     rules.Procedure,
     rules.Trigger,
+    rules.Effect,
+    rules.Reaction,
     rules.Ending,
     rules.Invariant,
     rules.Example,
@@ -202,9 +204,12 @@ def _by_name(env: Environment, kind: type[Named]) -> dict[str, Named]:
 
 def _lower(env: Environment, settings: Settings, traced: bool, for_examples: bool) -> Context:
     declare_names(env, settings)
+    lasting.apply_lasting_changes(env)
     build_parts(env)
     actions, span = _by_name(env, rules.Action), env.ruleset.span
     _by_name(env, rules.Trigger)
+    _by_name(env, rules.Effect)
+    _by_name(env, rules.Reaction)
     _by_name(env, rules.Ending)
     _by_name(env, rules.Example)
     procedures, frames = _by_name(env, rules.Procedure), len(env.state)
@@ -213,6 +218,8 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
         lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
     context = Context(lowering, Scope(env), "flow", Routine("flow", span))
     triggers.find_watched_zones(context)
+    effects.find_effects(context)
+    reactions.find_reactions(context)
     with env.report.noting():
         flow = _the_flow(env)
         context.run(flow.body)
@@ -224,6 +231,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     triggers.lower_deferred(context)
     lints.check_unused_rules(context)
     triggers.lower_deferred(context)
+    effects.refuse_unbounded_nesting(context)
     lowering.calls.finish()
     turns.write_checkpoints(context)
     lints.warn_of_unseen_dead_ends(context)

@@ -5,7 +5,7 @@ broken or half typed. `Declarations` adds what only the checker knows: the thing
 generate, their columns, and the type of an expression.
 """
 
-from collections.abc import Generator, Iterable, Mapping
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import suppress
 from enum import Enum, auto
 
@@ -114,7 +114,7 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case steps.ChooseValue() | steps.Named():
             return (yield from occurrences(tuple(children(node)), scope))
         case rules.Pattern(name, things):
-            yield from occurrences(things, {})
+            yield from occurrences(things, {"it": scope["it"]} if "it" in scope else {})
             return (yield from _declare([name], node, scope, things))
         case rules.Enters(cards, zone, indexes):
             scope = yield from occurrences((zone, cards), scope)
@@ -137,6 +137,23 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case rules.Definition(parameters=names) | rules.Procedure(parameters=names):
             inner = yield from _declare(names, node, scope)
             yield from occurrences(tuple(children(node)), inner)
+        case rules.Card(name) | rules.Effect(name):
+            yield from occurrences(tuple(children(node)), _it(node, [name]))
+        case rules.Trigger(cards=cards) if cards:
+            yield from occurrences(tuple(children(node)), _it(node, cards))
+        case rules.Reaction(cards=cards, zone=zone, parameters=names):
+            inner = yield from _declare(names, node, _it(node, cards))
+            match zone:
+                case tree.Index(_, Name(text) as holder) if text not in (*inner, "me"):
+                    inner = yield from _declare([holder], node, inner, Name("seat", node.span))
+            yield from occurrences((zone, node.body), inner)
+        case rules.Lasting(cards=cards, zone=zone, holder=holder):
+            yield from occurrences(zone, scope)
+            new = holder if holder and holder.text != "me" else None
+            inner = yield from _declare([new], node, _it(node, cards), Name("seat", node.span))
+            yield from occurrences(node.changes, inner)
+        case rules.CardCell():
+            pass
         case rules.Pack(kinds=kinds, copies=copies):
             yield from occurrences(copies, {k.text: Local(k, node, k, {}) for k in kinds})
         case rules.Lane() | rules.Piece() | rules.Zone() | rules.Variable() if node.per:
@@ -148,6 +165,11 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case _:
             yield from occurrences(tuple(children(node)), scope)
     return scope
+
+
+def _it(rule: rules.Rule, cards: Sequence[Name]) -> Locals:
+    """The scope that a rule in a card's block begins with."""
+    return {"it": Local(Name("it", cards[0].span), rule, Name("card", rule.span), {})}
 
 
 def _declare(
@@ -164,6 +186,8 @@ _MAY_BE_UNREACHED = (
     rules.Action,
     rules.Procedure,
     rules.Trigger,
+    rules.Effect,
+    rules.Reaction,
     rules.Flow,
     rules.Ending,
     rules.Invariant,

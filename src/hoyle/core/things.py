@@ -77,6 +77,8 @@ class Thing:
     """One name can be, say, both a card and a place. A seat that nobody has taken is no `SEAT`."""
     parts: NameParts = field(default=UNDIVIDED)
     route: Route | None = None
+    text: str = ""
+    """For a card, what its block says that it does."""
 
 
 @frozen

@@ -89,10 +89,12 @@ class Names:
         return _WithLists(shown | lists) if lists else shown
 
     def card(self, number: int) -> dict[str, Any]:
-        """A card with its own table's columns."""
+        """A card with its own table's columns, and its text if it has one."""
         card = self.thing(number)
         for column in self._program.things[number].off_card:
             del card[column]
+        if text := self._program.things[number].text:
+            card["text"] = text
         return card
 
     def sort_of(self, sort: Sort, values: Sequence[int]) -> str:

@@ -213,6 +213,10 @@ class Instructions:
                 return "You are out" if noun(seat) == "you" else f"{noun(seat)} is out"
             case steps.ComesBack(seat):
                 return "You are back in" if noun(seat) == "you" else f"{noun(seat)} is back in"
+            case steps.DoEffect(card):
+                return f"Do what {noun(card)} says"
+            case steps.Cancel():
+                return "What you react to does not happen"
             case steps.Stop():
                 return "Stop repeating, and go on with what follows"
         raise NoPlainWords

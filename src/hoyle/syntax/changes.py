@@ -3,9 +3,9 @@
 from attrs import frozen
 
 from hoyle.source import Span
-from hoyle.syntax.edits import Inside
+from hoyle.syntax.edits import Edit, Inside
 from hoyle.syntax.expressions import Expression, Name
-from hoyle.syntax.rules import Rule, Table
+from hoyle.syntax.rules import Card, Rule, Table
 
 
 @frozen
@@ -69,7 +69,19 @@ class Offer:
     span: Span
 
 
-Change = Add | Replace | Remove | RemoveLinks | Set | AddRows | Offer | Inside
+@frozen
+class InCard:
+    """`in card names:`, or with `whole`, `replace card names:`."""
+
+    cards: tuple[Card, ...]
+    """Each with the new text and cells."""
+    parts: tuple[Add | Replace, ...]
+    edits: tuple[Edit, ...]
+    whole: bool
+    span: Span
+
+
+Change = Add | Replace | Remove | RemoveLinks | Set | AddRows | Offer | Inside | InCard
 
 
 @frozen

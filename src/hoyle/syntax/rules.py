@@ -4,8 +4,9 @@ from attrs import frozen
 
 from hoyle.errors import Problem
 from hoyle.source import Span
+from hoyle.syntax.edits import Inside
 from hoyle.syntax.examples import ExampleLine
-from hoyle.syntax.expressions import Expression, Name, Number
+from hoyle.syntax.expressions import Expression, Message, Name, Number
 from hoyle.syntax.steps import Block, Parameter
 
 
@@ -39,6 +40,11 @@ class Table:
     rows: tuple[Row, ...]
     text: str
     span: Span
+
+    @property
+    def is_implied(self) -> bool:
+        """Whether only `card NAME in TABLE` declares it, so that its span is that of its name."""
+        return self.span == self.name.span
 
 
 @frozen
@@ -235,6 +241,80 @@ class Trigger:
     body: Block
     text: str
     span: Span
+    cards: tuple[Name, ...] = ()
+    """The names at the head of the card's block that it stands in, if it does."""
+
+
+@frozen
+class CardCell:
+    """`column = value`, in a card's block."""
+
+    name: Name
+    value: Name | Number
+    span: Span
+
+
+@frozen
+class Card:
+    """`card name in table:`, for one of its names. The block's other parts are rules of their own.
+
+    The name is that of a card, of a table of cards, or of a member of a pack's kind.
+    """
+
+    name: Name
+    table: Name | None
+    cells: tuple[CardCell, ...]
+    """Applying variants moves these to the table."""
+    message: Message | None
+    """The card's text, of which `text` is the form as written."""
+    text: str
+    span: Span
+
+
+@frozen
+class Effect:
+    """`effect:`, under the name of its block."""
+
+    name: Name
+    body: Block
+    text: str
+    span: Span
+
+
+@frozen
+class Reaction:
+    """`reaction name from zone before procedure(parameters):`, in the block of some `cards`."""
+
+    name: Name
+    cards: tuple[Name, ...]
+    zone: Expression
+    procedure: Name
+    parameters: tuple[Name, ...]
+    body: Block
+    text: str
+    span: Span
+
+
+@frozen
+class Lasting:
+    """`while in zone[holder]:`, in the block of some `cards`. Its name is `cards in zone`."""
+
+    name: Name
+    cards: tuple[Name, ...]
+    zone: Name
+    holder: Name | None
+    changes: tuple[Definition | Procedure | Inside, ...]
+    text: str
+    span: Span
+
+
+@frozen
+class Nesting:
+    """`effects nest 12 deep`."""
+
+    depth: Expression
+    text: str
+    span: Span
 
 
 @frozen
@@ -295,6 +375,11 @@ Rule = (
     | Action
     | Procedure
     | Trigger
+    | Card
+    | Effect
+    | Reaction
+    | Lasting
+    | Nesting
     | Flow
     | Ending
     | Invariant

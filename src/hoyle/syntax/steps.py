@@ -222,6 +222,21 @@ class Do:
 
 
 @frozen
+class DoEffect:
+    """`do effect of card`."""
+
+    card: Expression
+    span: Span
+
+
+@frozen
+class Cancel:
+    """`cancel`: in a reaction, the procedure that it answers is not done."""
+
+    span: Span
+
+
+@frozen
 class GoesNext:
     """`seat goes next`: who takes the turn after this one."""
 
@@ -287,6 +302,8 @@ Step = (
     | Show
     | Say
     | Do
+    | DoEffect
+    | Cancel
     | GoesNext
     | DropsOut
     | ComesBack

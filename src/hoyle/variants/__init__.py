@@ -4,7 +4,7 @@ A variant changes named rules without the game having foreseen it. Variants that
 each other may be stacked only where their order cannot matter; anything else is a named conflict.
 """
 
-from hoyle.variants.assembly import Assembly, assemble, reassemble
+from hoyle.variants.assembly import Assembly, assemble, reassemble, with_changes
 from hoyle.variants.draft import Amendment
 from hoyle.variants.loader import bundled, bundled_variants
 from hoyle.variants.ordering import Overlay
@@ -17,4 +17,5 @@ __all__ = [
     "bundled",
     "bundled_variants",
     "reassemble",
+    "with_changes",
 ]

@@ -1,16 +1,17 @@
 """Applies one variant's changes. Those to whole rules are made here, and the rest dispatched."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from attrs import evolve
 
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import changes, edits, rules
-from hoyle.syntax.changes import Change, Variant
+from hoyle.syntax.changes import Change
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Rule
-from hoyle.syntax.walk import wording
+from hoyle.syntax.walk import mentions, wording
+from hoyle.variants.cards import add_card, drop_lost_blocks, edit_card
 from hoyle.variants.components import (
     add_rows,
     holders,
@@ -35,7 +36,7 @@ from hoyle.variants.draft import (
 from hoyle.variants.editing import edit_rule, home_of_step
 from hoyle.variants.original import first_original, refuse_original, wrap_rule, wrapper_form
 
-_KIND_WORDS = {kind: kind for kind in KINDS.values()} | {
+_KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
     **dict.fromkeys(("cards", "kind", "places", "seats"), "table"),
     **dict.fromkeys(("ring", "line", "grid"), "place"),
     **dict.fromkeys(("win", "lose", "draw", "end"), "ending"),
@@ -47,10 +48,11 @@ _KIND_WORDS = {kind: kind for kind in KINDS.values()} | {
 _ROW_WORDS = {"card": "cards", "seat": "seats", "place": "places"}
 
 
-def apply(variant: Variant, draft: Draft) -> list[Problem]:
+def apply(made: Iterable[Change], draft: Draft) -> list[Problem]:
     """Make a variant's changes in their order, and give the problems of those that fail."""
     problems: dict[Problem, None] = {}
-    for change in variant.changes:
+    before, done = tuple(draft.rules.values()), len(draft.amendments)
+    for change in made:
         try:
             _change(change, draft)
         except Exhausted:
@@ -59,11 +61,22 @@ def apply(variant: Variant, draft: Draft) -> list[Problem]:
             problems.update(dict.fromkeys(error.problems))
         if len(problems) >= MOST_PROBLEMS:
             break
+    losses = (a for a in draft.amendments[done:] if a.verb in ("removed", "replaced"))
+    if loss := next((amendment for amendment in losses if amendment.kind == "table"), None):
+        try:
+            drop_lost_blocks(before, loss.span, draft)
+        except RulesError as error:
+            problems.update(dict.fromkeys(error.problems))
     return list(problems)
 
 
 def _change(change: Change, draft: Draft) -> None:
     match change:
+        case changes.Add(rules.Card() as card):
+            add_card(card, draft)
+        case changes.InCard():
+            for part in edit_card(change, draft):
+                _change(part, draft)
         case changes.Add(rule):
             _add(rule, draft)
         case changes.Replace(rule, span):
@@ -97,7 +110,8 @@ def _touch(key: Key, effect: Effect, span: Span, form: Hashable, draft: Draft) -
 
 
 def _add(rule: Rule, draft: Draft) -> None:
-    refuse_original(rule, "to change a rule that is there, start this one with `replace`")
+    if not isinstance(rule, rules.Lasting):
+        refuse_original(rule, "to change a rule that is there, start this one with `replace`")
     key = _key(rule, draft)
     old = draft.rules.get(key)
     if isinstance(rule, rules.Lane) and not rule.name:
@@ -121,6 +135,8 @@ def _already_there(rule: Rule, key: Key, old: Rule, draft: Draft) -> RulesError:
     hint = "to change it, put `replace` at the start of this line"
     if isinstance(rule, rules.Table):
         hint = f"write `add to {key[1]}:` to add to it, or start with `replace`"
+    elif isinstance(rule, rules.Effect | rules.Lasting):
+        hint = "to change it, write `in card NAME:`, and under it start this line with `replace`"
     elif isinstance(rule, rules.Setting):
         hint = f"to change it, write `set {key[1]} = ...`"
     verb = "gives" if key[0] == "players" else "has"
@@ -136,7 +152,7 @@ def _replace(rule: Rule, span: Span, draft: Draft) -> None:
     if not key[1]:
         hint = "close the old lane with `remove lane A - B`, and write the new one by itself"
         raise mistake(span, "only a lane with a name can be replaced", hint)
-    wraps = first_original(rule) is not None
+    wraps = not isinstance(rule, rules.Lasting) and first_original(rule) is not None
     if wraps:
         things = set(row_names(draft, span))
         _touch(key, Effect.WRAPS, span, wrapper_form(rule, things.__contains__), draft)
@@ -148,7 +164,14 @@ def _replace(rule: Rule, span: Span, draft: Draft) -> None:
     old = draft.find(key[0], name, f"to add a new rule, {_as_new(rule)}")
     if isinstance(rule, rules.Table) and rule.name.text == "seats":
         rule = evolve(rule, name=name)
-    draft.put(key, wrap_rule(rule, old, draft) if wraps else rule, span)
+    rule = wrap_rule(rule, old, draft) if wraps else rule
+    if (
+        isinstance(rule, rules.Trigger)
+        and isinstance(old, rules.Trigger)
+        and "it" in mentions(rule)
+    ):
+        rule = evolve(rule, cards=rule.cards or old.cards)
+    draft.put(key, rule, span)
     draft.note("wrapped" if wraps else "replaced", key, "", span, old.span)
 
 

@@ -9,9 +9,11 @@ from hoyle.bundle import RULESETS
 from hoyle.errors import Problem, RulesError, UsageError
 from hoyle.limits import Limits
 from hoyle.source import Source
+from hoyle.syntax.changes import Change
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
+from hoyle.variants.cards import with_listed_cards
 from hoyle.variants.draft import Amendment, Draft
 from hoyle.variants.editing import settle_offers
 from hoyle.variants.loader import Given, Shelf, file_name
@@ -68,14 +70,25 @@ def reassemble(texts: Sequence[Sequence[str]], limits: Limits = Limits()) -> Ass
     return _applied(stack(game, variants, Shelf(None, limits)), limits)
 
 
+def with_changes(
+    ruleset: Ruleset, changes: Sequence[Change], limits: Limits
+) -> tuple[Ruleset, list[Problem]]:
+    """The ruleset with changes that belong to no variant, and the problems of those that fail."""
+    draft = Draft(ruleset, limits)
+    draft.begin(Overlay("", "", "", ruleset.span.source, (), frozenset()))
+    problems = apply(changes, draft)
+    return evolve(ruleset, rules=tuple(draft.rules.values())), problems
+
+
 def _applied(files: Stack, limits: Limits) -> Assembly:
+    files = evolve(files, game=with_listed_cards(files.game))
     if not files.variants:
         return Assembly(files.name, files.game, (), ())
     draft = Draft(files.game, limits)
     problems: list[Problem] = []
     for overlay, variant in files.variants:
         draft.begin(overlay)
-        problems.extend(apply(variant, draft))
+        problems.extend(apply(variant.changes, draft))
     # An offer may name an action whose own change failed, which is not a second mistake.
     if problems := problems or settle_offers(draft):
         raise RulesError(problems)

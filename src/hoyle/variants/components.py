@@ -194,12 +194,16 @@ def _with_column(table: Table, column: Name) -> Table:
 
 
 def _blank(table: Table, index: int, span: Span) -> Name | Number:
-    if table.role == "cards" and table.columns[index].text == "count":
-        return Number(1, span)
-    sample = table.rows[0].cells[index] if table.rows else Name("none", span)
-    if isinstance(sample, Number):
-        return Number(0, span)
-    return Name("false" if sample.text in ("true", "false") else "none", span)
+    is_count = table.role == "cards" and table.columns[index].text == "count"
+    return blank(is_count, table.rows[0].cells[index] if table.rows else None, span)
+
+
+def blank(is_count: bool, sample: object, span: Span) -> Name | Number:
+    """The cell that a new row leaves out, in a column that holds the sample."""
+    if is_count or isinstance(sample, Number):
+        return Number(int(is_count), span)
+    is_flag = isinstance(sample, Name) and sample.text in ("true", "false")
+    return Name("false" if is_flag else "none", span)
 
 
 def _combination(key: Key, card: Name, draft: Draft) -> tuple[str, ...] | None:

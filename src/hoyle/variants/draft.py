@@ -35,11 +35,18 @@ KINDS: dict[type, str] = {
     rules.Action: "action",
     rules.Procedure: "procedure",
     rules.Trigger: "trigger",
+    rules.Card: "card",
+    rules.Effect: "effect",
+    rules.Reaction: "reaction",
+    rules.Lasting: "while",
+    rules.Nesting: "nesting",
     rules.Flow: "flow",
     rules.Ending: "ending",
     rules.Invariant: "invariant",
     rules.Example: "example",
 }
+_SELF_NAMED = tuple(kind for kind in KINDS.values() if kind not in ("card", "effect"))
+"""The kinds of rule that a bare name can mean. A block and an effect bear their card's name."""
 MOST_PROBLEMS = 20
 _MOST_CHOICES = 12
 
@@ -72,7 +79,7 @@ class Exhausted(RulesError):
 def key_of(rule: Rule) -> Key:
     """The kind and name by which a variant reaches a rule. A lane may have no name."""
     kind = KINDS[type(rule)]
-    if isinstance(rule, rules.Players | rules.Surface | rules.Flow):
+    if isinstance(rule, rules.Players | rules.Surface | rules.Nesting | rules.Flow):
         return kind, kind
     return kind, rule.name.text if rule.name else ""
 
@@ -81,6 +88,7 @@ def in_words(key: Key) -> str:
     """A rule as a message names it."""
     kind, name = key
     special = {"flow": "the flow", "players": "the number of players", "board": "the board's look"}
+    special |= {"nesting": "the depth of effects", "effect": f"the effect of `{name}`"}
     return special.get(kind) or f"the {kind} `{name}`"
 
 
@@ -172,13 +180,14 @@ class Draft:
         """Record a change, for the rule book."""
         self.amendments.append(Amendment(self.variant.name, verb, *key, part, span, old, column))
 
-    def keys_called(self, name: str, kinds: Iterable[str] = KINDS.values()) -> list[Key]:
+    def keys_called(self, name: str, kinds: Iterable[str] = _SELF_NAMED) -> list[Key]:
         """The rules of these kinds that have a name."""
         return [(kind, name) for kind in dict.fromkeys(kinds) if (kind, name) in self.rules]
 
     def once_called(self, name: str) -> list[Key]:
         """The rules of this name that a variant has removed."""
-        return [(a.kind, name) for a in self._removals() if (a.name, a.part) == (name, "")][:1]
+        found = (a.kind for a in self._removals() if (a.name, a.part) == (name, ""))
+        return [(kind, name) for kind in found if kind in _SELF_NAMED][:1]
 
     def once_holding(self, row: str) -> list[Key]:
         """The tables from which a variant has removed this row."""
@@ -194,6 +203,9 @@ class Draft:
         """The rule of this kind and name. `new` is the hint where no name is near."""
         if rule := self.rules.get((kind, name.text)):
             return rule
+        if kind == "effect":
+            hint = "write `effect:` to give it one"
+            raise mistake(name.span, f"`{name.text}` has no effect of its own", hint)
         message = f"{self.title} has no {kind} called `{name.text}`"
         if others := self.keys_called(name.text):
             actual = others[0][0]
@@ -216,5 +228,6 @@ _HOW_TO_CHANGE = {
     "action": ": change it with `in action {}:`",
     "procedure": ": change it with `in procedure {}:`",
     "trigger": ": change it with `in trigger {}:`",
+    "reaction": ": change it with `in reaction {}:`",
     "table": ": change it with `add to {}:`, `set` or `remove`",
 }

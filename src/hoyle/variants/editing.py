@@ -6,11 +6,11 @@ from attrs import evolve
 
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
-from hoyle.syntax import steps
+from hoyle.syntax import rules, steps
 from hoyle.syntax.changes import Offer
 from hoyle.syntax.edits import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep
 from hoyle.syntax.expressions import Name
-from hoyle.syntax.rules import Action, Flow, Procedure, Trigger
+from hoyle.syntax.rules import Action, Flow, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block, ChooseAction, Step, name_of
 from hoyle.syntax.walk import rewritten, walk, wording
 from hoyle.variants.conflicts import AFTER, BEFORE, CONDITIONS, END, START, Effect, Touch
@@ -33,10 +33,12 @@ from hoyle.variants.original import (
     wrapper_form,
 )
 
-Scripted = Action | Procedure | Trigger | Flow
+Scripted = Action | Procedure | Trigger | rules.Effect | Reaction | Flow
 """The rules that have steps."""
 
-_KINDS = {"action": "action", "procedure": "procedure", "trigger": "trigger", "when": "trigger"}
+_KINDS = {kind: kind for kind in ("action", "procedure", "trigger", "effect", "reaction")} | {
+    "when": "trigger"
+}
 
 
 def edit_rule(change: Inside, draft: Draft) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from hoyle.analysis.folding import NotConstant, add, binary, equal, nonzero, slot, table, within
-from hoyle.check.declarations import board, storage
+from hoyle.check.declarations import board, cards, storage
 from hoyle.check.declarations.settings import Settings, declare_setting, refuse_unknown
 from hoyle.check.declarations.things import count_packs, declare_tables
 from hoyle.check.environment import Environment, Lazy, Scope
@@ -26,6 +26,7 @@ def declare_names(env: Environment, settings: Settings) -> None:
     """Make every name known. Nothing is worked out until it is asked for."""
     refuse_unknown(env, settings)
     declare_tables(env)
+    cards.declare_card_groups(env)
     for rule in env.ruleset.rules:
         match rule:
             case rules.Setting():
@@ -57,6 +58,7 @@ def build_parts(env: Environment) -> None:
             storage.link_refills(env, zone)
     with env.report.noting():
         storage.fill_first_zone(env)
+    cards.write_texts(env)
     with env.report.noting():
         env.links()
 

@@ -208,6 +208,8 @@ def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span
     inner = scope.entering(definition.name.text, span, names)
     with env.report.noting(inner.spans):
         effort, result = env.effort, value(inner, definition.value)
+        if change := env.lasting.get(definition.name.text):
+            result = _bound(*change(inner, [*names.values()], result))
         varying = [a for a in names.values() if isinstance(a, Scalar) and a.constant is None]
         if len(varying) == 1 and (listed := _tabulated(env, result, varying[0])) is not result:
             env.effort, result = effort, listed

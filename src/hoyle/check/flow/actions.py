@@ -1,6 +1,6 @@
 """A choice among actions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from attrs import evolve
@@ -12,7 +12,7 @@ from hoyle.check.flow.choices import Argument
 from hoyle.check.flow.context import Context
 from hoyle.check.flow.work import Clauses
 from hoyle.check.report import AlreadyReported, Mistake
-from hoyle.check.values import ErrorValue, Scalar
+from hoyle.check.values import ErrorValue, Scalar, Value
 from hoyle.core.decisions import Bind, Clause, Guard, Option
 from hoyle.core.expressions import TRUE
 from hoyle.core.statements import Jump
@@ -57,11 +57,17 @@ def _action(context: Context, name: Name) -> Action:
 
 
 def offer(
-    context: Context, seat: Scalar, action: Action, secret: bool, span: Span, among: int = 1
+    context: Context,
+    seat: Scalar,
+    action: Action,
+    secret: bool,
+    span: Span,
+    among: int = 1,
+    names: Mapping[str, Value] | None = None,
 ) -> Option:
     """The option of taking an action, `among` so many. The end of its body is the current block."""
     graph, name, ahead = context.graph, action.name.text, context.in_action
-    context = evolve(context.inside(f"action {name}", span, {}), rule=name)
+    context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
     context = evolve(context, in_action=True, ends_turn=False)
     context.lowering.used.add(action.name.span)
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))

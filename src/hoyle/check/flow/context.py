@@ -25,7 +25,7 @@ from hoyle.core.statements import Emit, Refuse, Tick
 from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal, Sentence
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
-from hoyle.syntax.rules import Action, Procedure, Trigger
+from hoyle.syntax.rules import Action, Effect, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block
 
 ALL = Const(EVERYBODY)
@@ -63,6 +63,16 @@ class Lowering:
     calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)
     watched: list[tuple[Trigger, dict[int, tuple[Scalar, ...]]]] = Factory(list)
     """Each trigger that waits for a card, with the address and the indexes of each of its zones."""
+    filled: set[int] = Factory(set)
+    """The addresses of the zones that some step puts cards in."""
+    effects: dict[int, Effect] = Factory(dict)
+    """The effect of each card that has one."""
+    nesting: Span | None = None
+    """The line that says how deep effects nest."""
+    reactions: dict[str, list[Reaction]] = Factory(dict)
+    """By the procedure that they answer."""
+    cancels: dict[Routine, int] = Factory(dict)
+    """For each procedure whose reactions are being lowered, its last block."""
     patterns: dict[Hashable, Collection] = Factory(dict)
     """The things that a trigger waits for, where they never change."""
     open_triggers: list[str] = Factory(list)
@@ -70,7 +80,7 @@ class Lowering:
     deferred: list[tuple[Routine, str, Callable[[], None]]] = Factory(list)
     """Calls that are still to be lowered: the caller, the trigger, and what lowers the call."""
     used: set[Span] = Factory(set)
-    """The actions, procedures and triggers that some step uses."""
+    """The rules with steps that some step uses."""
     secrets: set[int] = Factory(set)
     """The slots that hold a card or a choice that has not been shown to everybody."""
     mutable: set[int] = Factory(set)

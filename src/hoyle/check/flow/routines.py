@@ -35,7 +35,7 @@ _MOST_UNPAID_RUNS = 64
 
 @define(eq=False)
 class Routine:
-    """The flow, or a procedure, trigger or dispatch as lowered for one kind of arguments."""
+    """The flow, or a procedure, trigger, effect or dispatch lowered for one kind of arguments."""
 
     name: str
     span: Span
@@ -45,6 +45,7 @@ class Routine:
     blocks: range = range(0)
     """The blocks that can read its frame: those that were made while it was lowered."""
     is_trigger: bool = False
+    is_effect: bool = False
     lane: int | None = None
     """Within `everyone at once`, the seat that it runs for."""
     parameters: list[int] = Factory(list)
@@ -113,6 +114,15 @@ class CallGraph:
         """The slots that say which calls are under way. All are 0 when none is."""
         self.stacked: list[int] = []
         """The frames and stacks of the routines that can be re-entered."""
+        self.effect_depth = 0
+        """How many effects may run at once, if the rules say."""
+        self._effect_counts: dict[int | None, int] = {}
+
+    def effects_running(self, lane: int | None, span: Span) -> int:
+        """The slot that counts the effects that are under way in a lane."""
+        if lane not in self._effect_counts:
+            self._effect_counts[lane] = self._control_slot(span)
+        return self._effect_counts[lane]
 
     def finish(self) -> None:
         """Write the calls, the returns and the tests of running triggers."""
@@ -125,7 +135,11 @@ class CallGraph:
             site = Site(routine.span, "this is done too often without anybody's decision")
             self._wrap(routine, [Tick(site, units)], [])
         for routine in called:
-            self._write_calls(routine, _depth(routine) if routine in callers[routine] else 1)
+            depth = 1
+            if routine in callers[routine]:
+                effects = any(caller.is_effect for caller in callers[routine])
+                depth = _depth(routine, self.effect_depth * effects)
+            self._write_calls(routine, depth)
 
     def _propagate_copies(self, routines: Sequence[Routine]) -> None:
         """Where every call passes the same slot for a parameter, read that slot instead.
@@ -236,16 +250,16 @@ def _increase(address: int, amount: int) -> Store:
     return Store(Const(address), add(slot(address), amount))
 
 
-def _depth(routine: Routine) -> int:
+def _depth(routine: Routine, effects: int) -> int:
     """How many runs of a routine can be under way at once.
 
-    A trigger stands between any two of them, and no trigger runs twice at once. So each run has a
-    different innermost trigger, or none.
+    A trigger or one of so many `effects` stands between any two of them, and no trigger runs twice
+    at once. So each run has a different innermost trigger or effect, or none.
     """
     if routine.is_trigger:
         return 1
     callers = routine.callers(lambda caller: not caller.is_trigger)
-    return len({caller.name for caller in callers if caller.is_trigger or not caller.sites})
+    return effects + len({each.name for each in callers if each.is_trigger or not each.sites})
 
 
 def _often_run(called: Sequence[Routine]) -> Iterable[Routine]:

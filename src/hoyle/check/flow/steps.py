@@ -17,9 +17,11 @@ from hoyle.check.flow import (
     audiences,
     calls,
     choices,
+    effects,
     endings,
     loops,
     movement,
+    reactions,
     turns,
     variables,
 )
@@ -105,6 +107,10 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             _say(context, step)
         case steps.Do():
             _do(context, step)
+        case steps.DoEffect():
+            effects.do_effect(context, step)
+        case steps.Cancel():
+            reactions.cancel(context, step)
         case steps.GoesNext():
             _goes_next(context, step)
         case steps.DropsOut(seat, span):
@@ -279,10 +285,9 @@ def _do(context: Context, step: steps.Do) -> None:
     }
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
-        inner = inner.naming_all(arguments)
         if not isinstance(name, tree.Alias):  # Its wrapper has fired under the same name.
             inner.fired(procedure.name.span)
-        inner.run(procedure.body)
+        reactions.run_procedure(inner, procedure, arguments)
 
     label = trail_name(procedure)
     inner = evolve(context.inside(label, step.span, {}), rule=tree.plain(name))

@@ -7,6 +7,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import both, table
 from hoyle.check.declarations import families
+from hoyle.check.declarations.cards import it_in
 from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_zone
@@ -35,7 +36,7 @@ def _fire(context: Context, firing: Firing, span: Span) -> None:
     graph, lowering, name = context.graph, context.lowering, _routine_name(trigger)
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
-        inner = inner.naming_all(arguments)
+        inner = inner.naming_all({**it_in(context.env, trigger.cards), **arguments})
         inner.fired(trigger.name.span)
         inner.run(trigger.body)
 
@@ -92,12 +93,12 @@ def _fire_one_of_many(context: Context, firing: Firing, span: Span) -> None:
 
 
 def _matches(
-    context: Context, pattern: Pattern, kind: str, value: Scalar
+    context: Context, trigger: Trigger, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
     env, me, known = context.env, context.scope.me, context.lowering.patterns
     key = (pattern.span, me and (me.type, me.constant))
     if (wanted := known.get(key)) is None:
-        found = lower.value(Scope(env, me=me), pattern.things)
+        found = lower.value(Scope(env, it_in(env, trigger.cards), me=me), pattern.things)
         wanted = as_all_of(env, found, kind, pattern.span)
         if wanted.fixed is not None:
             known[key] = wanted
@@ -139,6 +140,7 @@ def find_watched_zones(context: Context) -> None:
 
 def watching(context: Context, zone: Zone) -> frozenset[str]:
     """The triggers that wait for cards to enter the zone, by the names of their routines."""
+    context.lowering.filled.update(option.address for option in zone.options)
     return frozenset(
         _routine_name(trigger)
         for trigger, watched in context.lowering.watched
@@ -167,7 +169,7 @@ def _entry(
     if not keys:
         return trigger, FALSE, {}
     here = table(zone.address, {o.address: int(o.address in keys) for o in zone.options})
-    matches, names = _matches(context, cause.cards, "card", card)
+    matches, names = _matches(context, trigger, cause.cards, "card", card)
     for spot, name in enumerate(cause.indexes):
         entries = {address: key[spot].constant or 0 for address, key in keys.items()}
         like = next(iter(keys.values()))[spot].type
@@ -183,8 +185,8 @@ def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> 
         assert isinstance(mover, Scalar) and isinstance(landing, Scalar)
         for trigger, cause in waiting:
             with context.env.report.noting():
-                which, piece_name = _matches(inner, cause.pieces, "piece", mover)
-                where, place_name = _matches(inner, cause.places, "place", landing)
+                which, piece_name = _matches(inner, trigger, cause.pieces, "piece", mover)
+                where, place_name = _matches(inner, trigger, cause.places, "place", landing)
                 firing = trigger, both(which, where), piece_name | place_name
                 _fire_one_of_many(inner, firing, span)
 
@@ -230,5 +232,5 @@ def check_unused(context: Context, trigger: Trigger) -> None:
             patterns = [(cause.pieces, "piece"), (cause.places, "place")]
     for pattern, kind in patterns:
         anything = read(context.variable(cause.span), things(env.catalogue.of_kind(kind)), origin)
-        names |= _matches(context, pattern, kind, anything)[1]
+        names |= _matches(context, trigger, pattern, kind, anything)[1]
     _fire(context, (trigger, TRUE, names), trigger.name.span)

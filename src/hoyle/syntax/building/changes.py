@@ -6,8 +6,9 @@ from lark import Token, Tree
 from hoyle.limits import Limits
 from hoyle.source import Source, Span
 from hoyle.syntax import changes, edits, steps
+from hoyle.syntax.building.cards import CardBuilder, as_name
 from hoyle.syntax.building.expressions import mistake
-from hoyle.syntax.building.rules import Contents, RuleBuilder, Values
+from hoyle.syntax.building.rules import Contents, Values
 from hoyle.syntax.building.steps import Body, Sentence, only_steps, part_text
 from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.edits import Edit
@@ -29,16 +30,12 @@ Item = Language | Ruleset | Variant | Rule | Change
 
 
 def build(tree: Tree[Token], source: Source, limits: Limits) -> list[Item]:
-    """The nodes for one rule: several for a board, and otherwise one."""
+    """The nodes for one rule: several for a board or a card, and otherwise one."""
     built: Item | list[Item] = _ChangeBuilder(source, limits).build(tree)
     return built if isinstance(built, list) else [built]
 
 
-def _as_name(label: Name | Number) -> Name:
-    return label if isinstance(label, Name) else Name(str(label.value), label.span)
-
-
-class _ChangeBuilder(RuleBuilder):
+class _ChangeBuilder(CardBuilder):
     def language(self, span: Span, version: Number) -> Language:
         return Language(version.value, span)
 
@@ -66,7 +63,7 @@ class _ChangeBuilder(RuleBuilder):
             case Name():
                 return changes.Set(target, None, value, span)
             case Field(Name() | Number() as row, column):
-                return changes.Set(_as_name(row), column, value, span)
+                return changes.Set(as_name(row), column, value, span)
         hint = "write `set some_setting = 3`, or `set SomeRow.some_column = 3`"
         raise mistake(target.span, "`set` changes a setting or one cell of a table", hint)
 
@@ -77,7 +74,7 @@ class _ChangeBuilder(RuleBuilder):
         self, _: Span, *labels: Name | Number | None
     ) -> tuple[tuple[Name, ...], Name | None]:
         *names, table = labels
-        return tuple(_as_name(name) for name in names if name), _as_name(table) if table else None
+        return tuple(as_name(name) for name in names if name), as_name(table) if table else None
 
     def remove(
         self, span: Span, kind: Name | None, removed: tuple[tuple[Name, ...], Name | None]

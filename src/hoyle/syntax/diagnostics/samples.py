@@ -17,6 +17,8 @@ RULES = {
     "setting": "setting rounds = 3 in 1..9",
     "kind": "kind colour: black, white",
     "cards": "cards pack: 1 of each rank, suit",
+    "card": 'card Sun: "What it does."',
+    "effects": "effects nest 12 deep",
     "board": "board:",
     "places": "places town: Here, There",
     "ring": "ring track of 40",
@@ -63,7 +65,14 @@ STEPS = {
     "everyone": "everyone at once:",
     "step": "step its_name:",
     "stop": "stop",
+    "cancel": "cancel",
     "original": "original",
+}
+
+CARD_LINES = {
+    "effect": "effect:",
+    "reaction": "reaction its_name from hand[victim] before some_procedure(victim):",
+    "while": "while in played[holder]:",
 }
 
 EDITS = {
