@@ -102,24 +102,40 @@ def _questions(game: hoyle.Game) -> Questions:
 _MOST_MOVES = 400
 
 
-def previews(session: Session, seat: str) -> dict[str, list[dict[str, Any]]]:
-    """Where each of a seat's moves would take the pieces, so that a page can light the landings.
+def previews(session: Session, seat: str) -> dict[str, dict[str, Any]]:
+    """Where each of a seat's moves would take pieces and cards, so that a page can light them.
 
     The moves are tried in a determinization that shows the seat the same events. Trying them in the
     real game could show what a hidden card would do.
     """
     moves = session.game.legal_moves(seat)
-    if not 0 < len(moves) <= _MOST_MOVES:
-        return {}
-    world = session.dealer.deal(bots.Situation(session.game, seat))
-    if world is None:
-        return {}
-    seen = {name for name, zone in world.view(seat)["zones"].items() if zone["cards"]}
-    found = {}
-    for move in moves:
-        with suppress(hoyle.PlayFault):
-            found[str(move)] = list(_foreseen(world.copy().play(str(move), seat), seen))
-    return {text: steps for text, steps in found.items() if steps}
+    steps: dict[str, Any] = {}
+    transfers: dict[str, Any] = {}
+    few = 0 < len(moves) <= _MOST_MOVES
+    if world := few and session.dealer.deal(bots.Situation(session.game, seat)):
+        seen = {name for name, zone in world.view(seat)["zones"].items() if zone["cards"]}
+        for move in moves:
+            with suppress(hoyle.PlayFault):
+                events = world.copy().play(str(move), seat)
+                if pieces := list(_foreseen(events, seen)):
+                    steps[str(move)] = pieces
+                if transfer := _first_transfer(events, move):
+                    transfers[str(move)] = transfer
+    return {"previews": steps, "transfers": transfers}
+
+
+def _first_transfer(events: tuple[hoyle.Event, ...], move: hoyle.Move) -> dict[str, str] | None:
+    """The zones between which a move first takes a card, if it names that card or has no choice."""
+    for event in events:
+        if event.kind in (EventKind.TURN, EventKind.ROLL):
+            break
+        if event.kind in (EventKind.CARD, EventKind.CARDS):
+            data = event.data
+            cards = data.get("cards", [data.get("card")])
+            if not move.args or any(card in move.args for card in cards if card):
+                return {"from": data["from"], "to": data["to"]}
+            break
+    return None
 
 
 def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[str, Any]]:

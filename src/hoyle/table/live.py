@@ -116,7 +116,7 @@ class Table:
         found = await pool.run(
             jobs.in_session, record, dispatcher.limits.rules, jobs.previews, seat
         )
-        return {"version": record.version, "previews": found}
+        return {"version": record.version, **found}
 
     def wake_bots(self) -> None:
         if self._bot_due() and (self._thinking is None or self._thinking.done()):

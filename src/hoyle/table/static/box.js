@@ -41,6 +41,9 @@ export function valuesOf(thing) {
   return pairs.filter(([name, value]) => typeof value === "number" && !NOT_A_VALUE.has(name));
 }
 
+/** What a card does, if the rules say. */
+export const textOf = (card) => (typeof card?.text === "string" ? card.text : "");
+
 export class Box {
   constructor({ components, players, seat }) {
     const { board, cards } = components;
@@ -50,6 +53,7 @@ export class Box {
     this.players = new Map(players.map((player) => [player.seat, player]));
     this.seats = byName(components.seats);
     this.zones = byName(components.zones);
+    this.zoneNumbers = new Map(components.zones.map(({ name }, number) => [name, number]));
     this.pieces = byName(components.pieces);
     this.places = byName(board.places);
     this.routes = byName(board.routes);
@@ -85,6 +89,17 @@ export class Box {
     if (!this.me || this.names.get(value)?.owner !== this.me) return this.words(value);
     const { base, rest } = this.parts(value);
     return `${base} ${rest}`.trim();
+  }
+
+  /** The colour that a value names. */
+  tint(value) {
+    return PALETTE.get(String(value).toLowerCase());
+  }
+
+  /** Whether a zone is a seat's own, and yet for other eyes only. */
+  isBlind(zone) {
+    const [{ owner }, { seen_by }] = [this.names.get(zone), this.zones.get(zone)];
+    return owner !== null && seen_by.length > 0 && !seen_by.includes(owner);
   }
 
   who(seat) {

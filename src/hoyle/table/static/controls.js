@@ -8,7 +8,8 @@ import { polished } from "./story.js";
 const MOST_BUTTONS = 10;
 
 export function labelOf(box, { action, args }) {
-  function words({ name, value, sort }) {
+  function words({ name, value, sort, zone }) {
+    if (zone) return `card ${value}`;
     if (sort === "number") return name === action ? value : `${spaced(name)} ${value}`;
     if (sort === "route" && box.routes.has(value)) return routeWords(box, value);
     const sign = sort === "thing" && suitSign(value);

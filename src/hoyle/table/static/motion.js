@@ -20,7 +20,7 @@ export async function act(box, board, events, pace) {
       const die = typeof event.value === "number" && DIE[event.value - 1];
       flash(html("span", { class: die && "die" }, die || event.text), 1100);
       await pause(450 * pace);
-    } else if (event.kind === "show" && event.cards?.length) {
+    } else if (event.kind === "show" && event.cards?.length && !event.position) {
       const cards = html(
         "div",
         { class: "spread" },

@@ -1,10 +1,13 @@
 // Everything beside the board: the players, the shared zones and variables, and one's own cards.
 
 import { valuesOf } from "./box.js";
-import { backs, face, pile, spread, suitSign } from "./cards.js";
+import { backs, face, pile, spread, suitSign, texts } from "./cards.js";
+import { cardKey } from "./choosing.js";
+import { isLaidOut, laidOut, row } from "./copies.js";
 import { byId, capital, fill, grouped, html, spaced } from "./dom.js";
 
 const MOST_CHIPS = 48;
+const MOST_HELD_UP = 8;
 
 export function showDialog(title, ...content) {
   fill(byId("dialog-title"), title);
@@ -15,6 +18,7 @@ export function showDialog(title, ...content) {
 export class Panels {
   #box;
   #arrivals = new Map();
+  #offered;
 
   constructor(box) {
     this.#box = box;
@@ -28,7 +32,7 @@ export class Panels {
     }
   }
 
-  show(view, moves) {
+  show(view, choice) {
     const box = this.#box;
     const described = (object) =>
       Object.entries(object).map(([name, value]) => ({ name, value, ...box.parts(name) }));
@@ -37,16 +41,17 @@ export class Panels {
       described(view.vars).filter((v) => !v.place),
       ({ owner }) => owner,
     );
-    const offered = moves.flatMap(({ args }) => args.filter(({ sort }) => sort === "card"));
-    const names = new Set(offered.map(({ value }) => value));
+    this.#offered = new Set(choice.all.flatMap(({ first }) => first));
 
-    const own = (box.me && zones.get(box.me)) || [];
-    const held = own.filter(({ name, value }) => value.cards.length && !box.zones.get(name).public);
-    const source = sourceOf([...own, ...[...zones.values()].flat()], names);
-    const atHand = source && !held.includes(source) ? [source, ...held] : held;
+    const held = ((box.me && zones.get(box.me)) || []).filter((zone) => this.#isHeld(zone));
+    const { sources } = choice;
+    const fetched = [...zones.values()]
+      .flat()
+      .filter((zone) => sources.has(zone.name) && !held.includes(zone) && !this.#isClickable(zone));
+    const atHand = [...fetched, ...held];
     fill(
       byId("hand"),
-      atHand.map((zone) => this.#held(zone, view, source, atHand.length)),
+      atHand.map((zone) => this.#held(zone, view, sources, atHand.length)),
     );
 
     const shared = variables.get(null) ?? [];
@@ -57,38 +62,82 @@ export class Panels {
         html("div", { class: "zone" }, face(box, value), html("span", {}, base)),
       );
     const piles = (zones.get(null) ?? []).map((zone) => this.#pile(zone));
+    const isCascade = (element) => element.querySelector(".cascade");
+    const cascades = piles.filter(isCascade);
     const chips = this.#chips(shared.filter((variable) => !isCard(variable)));
-    fill(byId("commons"), html("div", { class: "piles" }, piles, cards), chips);
+    fill(
+      byId("commons"),
+      html(
+        "div",
+        { class: "piles" },
+        piles.filter((element) => !isCascade(element)),
+        cards,
+      ),
+      cascades.length > 0 && html("div", { class: "piles cascades" }, cascades),
+      chips,
+    );
 
     const seat = (name) => this.#seat(name, view, zones.get(name) ?? [], variables.get(name) ?? []);
     fill(byId("seats"), [...box.seats.keys()].map(seat));
   }
 
-  #held(zone, view, source, zones) {
-    const active = !source || zone === source;
+  /** Whether a zone of the viewer's belongs in the dock, being theirs alone to see or to play. */
+  #isHeld({ name, value }) {
+    const box = this.#box;
+    const shown = value.cards.length > 0 || (value.count > 0 && isLaidOut(box, name, value));
+    return shown && !box.zones.get(name).public;
+  }
+
+  /** Whether each card of a zone can be clicked where it lies. */
+  #isClickable({ name, owner, value }) {
+    const oneKind = new Set(value.cards.map(({ name }) => name)).size === 1;
+    return isLaidOut(this.#box, name, value) || (!owner && oneKind);
+  }
+
+  #held({ name, base, value }, view, sources, zones) {
+    const active = sources.size === 0 || sources.has(name);
     const picked = active ? view.prompt?.picked : [];
     return html(
       "div",
-      { class: "held", "data-zone": zone.name, "data-idle": !active },
-      spread(this.#box, zone.value.cards, picked),
-      zones > 1 && html("small", {}, capital(zone.base)),
+      { class: "held", "data-zone": name, "data-idle": !active && !value.copies },
+      value.copies
+        ? row(this.#box, name, value.copies)
+        : spread(this.#box, name, value.cards, picked),
+      (zones > 1 || this.#box.isBlind(name)) && html("small", {}, capital(base)),
     );
   }
 
   #look({ name, value }) {
     const [box, title] = [this.#box, capital(this.#box.words(name))];
-    return () => showDialog(title, html("div", { inert: true }, spread(box, value.cards)));
+    return () => {
+      const cards = value.copies ? row(box, name, value.copies) : spread(box, name, value.cards);
+      const names = value.cards.map(({ name }) => name);
+      showDialog(title, html("div", { inert: true }, cards), texts(box, names));
+    };
   }
 
   #pile(zone) {
-    const { name, base, rest, value } = zone;
+    const [box, { name, base, rest, value }] = [this.#box, zone];
     const open = value.cards.length > 0;
-    return html(
-      open ? "button" : "div",
-      { class: "zone", "data-zone": name, onclick: open && this.#look(zone) },
-      pile(this.#box, value, this.#arrivals.get(name)),
-      html("span", {}, `${base} ${rest} `, html("b", {}, value.count)),
-    );
+    const caption = [`${base} ${suitSign(rest) ?? rest} `, html("b", {}, value.count)];
+    const attributes = { class: "zone", "data-zone": name, "data-key": `zone:${name}` };
+    const top = open && cardKey(box, name, value.cards[0].name);
+    const cards = isLaidOut(box, name, value)
+      ? laidOut(box, name, value.copies, this.#offered)
+      : this.#offered.has(top) && this.#isClickable(zone)
+        ? face(box, value.cards[0].name, "button", { "data-key": top })
+        : pile(box, value, this.#arrivals.get(name));
+    const look = { class: "caption", onclick: open && this.#look(zone) };
+    return html("div", attributes, cards, html(open ? "button" : "span", look, caption));
+  }
+
+  /** Cards that lie before a seat, or that it holds up for others to see. */
+  #displayed(zone) {
+    const [box, { name, owner, value }] = [this.#box, zone];
+    if (!value.count || (owner === box.me && this.#isHeld(zone))) return null;
+    if (isLaidOut(box, name, value)) return laidOut(box, name, value.copies, this.#offered);
+    const few = value.cards.length > 0 && value.count <= MOST_HELD_UP;
+    return few && box.isBlind(name) ? spread(box, name, value.cards) : null;
   }
 
   #seat(seat, view, zones, variables) {
@@ -99,12 +148,14 @@ export class Panels {
       name && spaced(seat),
       seat === box.me && "you",
       bot && "bot",
+      variables.some(({ base, value }) => base === "playing" && !value) && "out",
       team.length && `with ${team.map((other) => box.who(other)).join(", ")}`,
     ];
     const counts = zones.map((zone) => {
       const { count, cards } = zone.value;
       const open = cards.length > 0 && (seat !== box.me || box.zones.get(zone.name).public);
-      return html(
+      const displayed = this.#displayed(zone);
+      const chip = html(
         open ? "button" : "span",
         {
           class: count ? "chip" : "unused",
@@ -113,6 +164,7 @@ export class Panels {
         },
         count > 0 && [!open && backs(count), `${zone.base} ${zone.rest} `, html("b", {}, count)],
       );
+      return displayed ? html("div", { class: "displayed" }, chip, displayed) : chip;
     });
     const stand = view.winners.includes(seat) ? "won" : view.to_move.includes(seat) ? "due" : "";
     return html(
@@ -126,7 +178,7 @@ export class Panels {
         view.scores && html("span", { class: "score", title: "Score" }, view.scores[seat]),
       ),
       html("div", { class: "chips" }, counts),
-      this.#chips(variables),
+      this.#chips(variables.filter(({ base }) => base !== "playing")),
     );
   }
 
@@ -153,12 +205,4 @@ export class Panels {
     });
     return [totals, html("small", {}, `${base}: ${flags.map(({ rest }) => rest).join(", ")}`)];
   }
-}
-
-/** A move names a card but not its zone. A zone that has just the offered cards is the best guess. */
-function sourceOf(zones, names) {
-  const kinds = ({ value }) => new Set(value.cards.map(({ name }) => name));
-  const holding = zones.filter((zone) => names.size && [...names].every((n) => kinds(zone).has(n)));
-  const own = holding.filter(({ owner }) => owner === holding[0].owner);
-  return own.findLast((zone) => kinds(zone).size === names.size) ?? holding[0];
 }

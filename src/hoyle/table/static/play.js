@@ -2,7 +2,8 @@
 
 import { call, follow, pause } from "./api.js";
 import { Board } from "./board.js";
-import { Box } from "./box.js";
+import { Box, textOf } from "./box.js";
+import { texts } from "./cards.js";
 import { Choice, nameOf } from "./choosing.js";
 import { keepingFocus, labelOf, showChoice, showHint, step } from "./controls.js";
 import { byId, capital, fill, html, listed, spaced } from "./dom.js";
@@ -30,6 +31,13 @@ function notify(message, kind = "refusal") {
   fill(byId("notice"), message && capital(polished(box, message))).className = kind;
 }
 
+/** Puts a card's text where it can be read, unless it is already in sight on the card. */
+function read(card) {
+  const name = card?.dataset.card;
+  const text = !card?.querySelector(".text")?.offsetParent && textOf(box.cards.get(name));
+  fill(byId("reading"), text && [html("b", {}, polished(box, spaced(name))), ` ${text}`]);
+}
+
 async function receive(next) {
   warn(null);
   if (waiting.push(next) > 1) return;
@@ -51,10 +59,11 @@ async function receive(next) {
 
 /** Fetches where the moves would lead. The game can be played without, so a failure is let go. */
 async function foresee(next) {
-  if (!next.moves.length || !box.pieces.size) return;
+  const hasPiles = [...box.zones.values()].some(({ ordered }) => ordered);
+  if (!next.moves.length || !(box.pieces.size || hasPiles)) return;
   const reply = await call("table/previews", { token }).catch(() => null);
   if (reply?.version !== next.version) return;
-  next.previews = reply.previews;
+  next.foreseen = reply;
   if (state === next && !sending) keepingFocus(() => show(next));
 }
 
@@ -64,11 +73,12 @@ function show(next) {
   const picked = unchanged ? choice.picked : [];
   [state, sending] = [next, false];
   const { view, moves } = state;
-  choice = new Choice(box, view, moves, state.previews);
+  choice = new Choice(box, view, moves, state.foreseen);
   if (picked.every((key) => choice.knows(key))) choice.picked = picked;
   board?.show(view);
-  panels.show(view, moves);
+  panels.show(view, choice);
   drawChoice();
+  if (!unchanged) read(null);
   if (!unchanged || state.trouble) notify(state.trouble);
   fill(byId("prompt"), capital(promptFor(view)));
   byId("hint").hidden = moves.length < 2;
@@ -86,11 +96,14 @@ function question({ text, actions }) {
   return `${spaced(action)}: choose ${["thing", "flag"].includes(sort) ? "one" : `a ${sort}`}.`;
 }
 
-function promptFor({ over, winners, to_move, prompt }) {
+const scoreOf = (scores) => scores[box.me] ?? Math.max(...Object.values(scores));
+
+function promptFor({ over, result, scores, winners, to_move, prompt }) {
   const names = (seats) => listed(seats.map((seat) => box.who(seat)));
   if (prompt) return polished(box, question(prompt));
   if (!over) return `Waiting for ${names(to_move)}…`;
-  if (winners.length === 0) return "The game is drawn.";
+  if (result === "scored") return `The game ends with a score of ${scoreOf(scores)}.`;
+  if (winners.length === 0) return `The game is ${result}.`;
   if (winners.length === 1 && winners[0] === box.me) return "You win!";
   return `${names(winners)} ${winners.length > 1 ? "win" : "wins"}.`;
 }
@@ -126,23 +139,30 @@ async function explain(key) {
   if (state.version === version) notify(reason);
 }
 
-/** A piece covers its place, so a click on either may mean the other. */
-function meaning(key) {
+/** A piece covers its place, and a card its pile, so a click on either may mean the other. */
+function meaning(element) {
+  const { key } = element.dataset;
+  const pile = element.closest(".zone")?.dataset.key;
   const { pieces } = state.view;
   const standing = Object.keys(pieces).filter((piece) => `place:${pieces[piece].at}` === key);
   const beneath = key.startsWith("piece:") ? [`place:${pieces[nameOf(key)].at}`] : [];
-  const keys = [key, ...beneath, ...standing.map((piece) => `piece:${piece}`)];
+  const keys = [key, pile, ...beneath, ...standing.map((piece) => `piece:${piece}`)];
   const lit = choice.lit;
   return choice.picked.includes(key) ? key : (keys.find((other) => lit.has(other)) ?? key);
 }
 
+const look = (zone) => zone.querySelector("button.caption")?.click();
+
 function click({ target }) {
+  if (!state || target.closest(".caption:is(button)")) return;
+  read(target.closest("[data-card]"));
   const element = target.closest("[data-key]");
-  if (!element || !state?.view.prompt || sending) return;
-  const key = meaning(element.dataset.key);
+  const key = element && meaning(element);
+  if (!key || !state.view.prompt || sending) return key?.startsWith("zone:") && look(element);
   const idle = element.closest("[data-idle]");
   if (idle || !choice.knows(key)) {
-    if (idle) notify("That card is not on offer now.");
+    if (key.startsWith("zone:")) look(element);
+    else if (idle) notify("That card is not on offer now.");
     else if (!key.startsWith("seat:")) explain(key);
     return;
   }
@@ -193,6 +213,8 @@ function lay() {
   fill(byId("title"), table.components.title);
   fill(byId("variants"), [...table.variants, ...(box.me ? [] : ["watching"])].join(" · "));
   byId("rulebook").href = `rulebook/${table.watch}`;
+  byId("cards").hidden = ![...box.cards.values()].some(textOf);
+  byId("cards").addEventListener("click", () => showDialog("Cards", texts(box, box.cards.keys())));
   byId("invite").addEventListener("click", invite);
   byId("hint").addEventListener("click", hint);
   byId("take-back").addEventListener("click", () => send("take-back"));

@@ -4,8 +4,8 @@ import { suitSign } from "./cards.js";
 import { byId, capital, fill, html, listed, spaced } from "./dom.js";
 
 const MOST_LINES = 600;
-const ALWAYS = new Set(["say", "show", "out", "end"]);
-const UNLESS_SAID = new Set(["roll", "piece"]);
+const ALWAYS = new Set(["say", "show", "reveal", "out", "back", "end"]);
+const UNLESS_SAID = new Set(["roll", "piece", "flip", "shuffle"]);
 
 const log = byId("log");
 const atEnd = (height) => log.scrollHeight - log.scrollTop - height < 60;
