@@ -143,7 +143,8 @@ export class Panels {
   #seat(seat, view, zones, variables) {
     const box = this.#box;
     const { name, bot } = box.players.get(seat);
-    const team = box.teams.find((seats) => seats.includes(seat)).filter((other) => other !== seat);
+    const side = box.teams.find((seats) => seats.includes(seat)) ?? [];
+    const team = side.filter((other) => other !== seat);
     const notes = [
       name && spaced(seat),
       seat === box.me && "you",
