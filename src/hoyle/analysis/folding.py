@@ -1,6 +1,8 @@
 """Constant folding: constructors that simplify as they build, and an evaluator for constants."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import repeat
+from operator import sub
 from typing import assert_never
 
 from hoyle.core import expressions as core
@@ -56,7 +58,7 @@ def binary(op: Op, left: Expression | int, right: Expression | int) -> Expressio
     match result := arithmetic(op, left, right):
         case Binary(op, Lookup(entries, index), Const(b)):
             if abs(b) + max(map(abs, entries)) < 2**15:
-                return Lookup(tuple(int(OPERATIONS[op](entry, b)) for entry in entries), index)
+                return Lookup(tuple(map(int, map(OPERATIONS[op], entries, repeat(b)))), index)
     return result
 
 
@@ -173,19 +175,18 @@ def table(key: Expression, entries: Mapping[int, int]) -> Expression:
         return Const(next(iter(values), 0))
     match key:
         case Lookup(inner, index):
-            return Lookup(tuple(entries.get(entry, 0) for entry in inner), index)
+            return Lookup(tuple(map(entries.get, inner, repeat(0))), index)
         case Binary(Op.ADD, inner_key, Const(shift)):
             return table(inner_key, {k - shift: value for k, value in entries.items()})
-    if len(shifts := {value - k for k, value in entries.items()}) == 1:
+    if len(shifts := set(map(sub, entries.values(), entries))) == 1:
         return add(key, shifts.pop())
     if values == {0, 1}:
         for op, wanted in ((Op.EQ, 1), (Op.NE, 0)):
             if len(keys := [k for k, value in entries.items() if value == wanted]) == 1:
                 return binary(op, key, keys[0])
     first = 0 if 0 <= min(entries) <= _LONGEST_PADDING else min(entries)
-    return Lookup(
-        tuple(entries.get(k, 0) for k in range(first, max(entries) + 1)), add(key, -first)
-    )
+    padded = map(entries.get, range(first, max(entries) + 1), repeat(0))
+    return Lookup(tuple(padded), add(key, -first))
 
 
 _BUDGET = 400_000

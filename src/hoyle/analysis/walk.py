@@ -50,10 +50,14 @@ def children(node: Node) -> list[Node]:
 
 def nodes(*roots: Node) -> Iterator[Node]:
     """The roots and all that is inside them, in preorder."""
-    pending = list(reversed(roots))
+    pending: list[Any] = [roots]
     while pending:
-        yield (node := pending.pop())
-        pending += reversed(children(node))
+        if (kind := type(part := pending.pop())) is tuple:
+            pending += part[::-1]
+        elif kind in _KINDS:
+            yield part
+            for name in _code_fields(kind)[::-1]:  # type: ignore[arg-type]
+                pending.append(getattr(part, name))
 
 
 def map_children(node: N, change: Callable[[Any], Node]) -> N:

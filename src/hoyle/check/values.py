@@ -4,6 +4,7 @@ A type is the set of all that a value could be, which gives every table and loop
 """
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from attrs import frozen
 
@@ -42,6 +43,8 @@ Type = Numbers | Flag | Things
 
 NONE = 0
 FLAG = Flag()
+_MOST_INTERNED = 4096
+"""Constants are interned, as the same few are made for every cell of every table."""
 
 
 def things(members: Iterable[int]) -> Things:
@@ -99,7 +102,7 @@ def joined(a: Type, b: Type) -> Type | None:
         case Flag(), Flag():
             return FLAG
         case Things(), Things():
-            return Things(a.members | b.members)
+            return a if b.members <= a.members else Things(a.members | b.members)
     return None
 
 
@@ -231,6 +234,7 @@ class Setting:
 Value = Scalar | Collection | Zone | Family
 
 
+@lru_cache(maxsize=_MOST_INTERNED)
 def number(value: int) -> Scalar:
     return Scalar(Const(value), Numbers(value, value))
 
@@ -239,6 +243,7 @@ def flag(code: Expression) -> Scalar:
     return Scalar(code, FLAG)
 
 
+@lru_cache(maxsize=_MOST_INTERNED)
 def thing(index: int) -> Scalar:
     return Scalar(Const(index), things([index]))
 

@@ -1,5 +1,7 @@
 """The list of commands, and the one place where anything that goes wrong becomes an exit."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +15,7 @@ from hoyle.errors import HoyleError, RulesError, UsageError
 FAULTY_RULES = 1
 WRONG_CALL = 2
 INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 class Commands(TyperGroup):
@@ -76,9 +79,18 @@ app.command("serve")(servers.serve)
 app.command("lsp")(servers.lsp)
 
 
+def _tune_garbage_collection() -> None:
+    """For a process of the command's own. Rules make many objects, and little garbage."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # Python would otherwise trace every object as it exits.
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Runs the command line, and exits."""
     output.forgive_encodings()
+    if arguments is None:
+        _tune_garbage_collection()
     try:
         app(list(sys.argv[1:] if arguments is None else arguments), prog_name="hoyle")
     finally:

@@ -40,9 +40,9 @@ def packed(records: Iterable[Record]) -> Trace:
 
 
 def _unpacked(trace: Trace) -> Iterator[Record]:
-    at = 0
-    while at < len(trace):
-        yield tuple(trace[at + 1 : (at := at + 1 + trace[at])])
+    words, at, end = tuple(trace), 0, len(trace)
+    while at < end:
+        yield words[at + 1 : (at := at + 1 + words[at])]
 
 
 @define(eq=False, repr=False, weakref_slot=False)

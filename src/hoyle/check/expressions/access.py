@@ -95,10 +95,10 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
         m: catalogue.columns[m][name.text] for m in members if name.text in catalogue.columns[m]
     }
     if cells:
-        distinct = list({(cell.code, cell.type): cell for cell in cells.values()}.values())
-        adjusted, type_ = unified(env, distinct, name.span)
-        values = {old: new.constant or 0 for old, new in zip(distinct, adjusted, strict=True)}
-        read = mapped(owner, lambda member: values[cells[member]] if member in cells else 0, type_)
+        distinct = {id(cell): cell for cell in cells.values()}  # Constants are interned.
+        adjusted, type_ = unified(env, list(distinct.values()), name.span)
+        values = {key: new.constant or 0 for key, new in zip(distinct, adjusted, strict=True)}
+        read = mapped(owner, lambda m: values[id(cells[m])] if m in cells else 0, type_)
         if name.text in catalogue.list_columns and isinstance(type_, Things):
             # A cell with one member is to be read as the others of its column are.
             return evolve(read, type=Things(members_of(read) | catalogue.cells(name.text)))

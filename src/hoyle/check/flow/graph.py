@@ -153,7 +153,7 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     The graph is left as it was, so that it can be linked again with more roots.
     """
     graph = copy(graph)
-    graph.builders = [copy(builder) for builder in graph.builders]
+    graph.builders = [copy(b) if isinstance(b.exit, Call | Return) else b for b in graph.builders]
     _resolve_returns(graph, roots)
     builders, risky = graph.builders, risky_blocks(graph.builders)
 
