@@ -55,11 +55,9 @@ def _told(run: Sequence[Event], legend: Legend) -> Iterator[Text]:
             return not said
         if event.kind in (EventKind.CARD, EventKind.CARDS):
             return any(map(is_news, _cards([event])))
-        return (
-            is_news(event.data["value"])
-            if event.kind == EventKind.ROLL
-            else event.kind != EventKind.SET
-        )
+        if event.kind == EventKind.ROLL:
+            return "value" in event.data and is_news(event.data["value"])
+        return event.kind not in (EventKind.SET, EventKind.HIDE)
 
     worth = (event for event in run if event.kind != EventKind.TURN and matters(event))
     for (kind, *ends), group in groupby(worth, _group_key):

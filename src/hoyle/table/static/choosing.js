@@ -92,11 +92,13 @@ function optionFor(box, view, move, sources, preview = [], transfer = {}) {
   const route = move.args.find(({ sort, value }) => sort === "route" && box.routes.has(value));
   const landing = step?.to ? `place:${step.to}` : cards.length > 0 && to;
   const first = [...given, ...movers.map((piece) => `piece:${piece}`)];
+  const words = move.args.map(({ value }, n) => `argument/${move.action}/${n}:${value}`);
   return {
     move,
+    words,
     first,
     landing: !given.includes(landing) && landing,
-    keys: new Set([`action:${move.action}`, ...first, landing].filter(Boolean)),
+    keys: new Set([`action:${move.action}`, ...words, ...first, landing].filter(Boolean)),
     trail: route
       ? box.routes.get(route.value).places
       : step?.path && [step.from, ...step.path, step.to].filter(Boolean),

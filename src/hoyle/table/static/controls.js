@@ -65,6 +65,19 @@ export function showChoice(box, board, choice, actions, { play, explain, clear }
     );
   }
 
+  /** Many moves of one action are narrowed by the first argument in which they differ. */
+  function narrowed(alike) {
+    const at = alike[0].words.findIndex((key, n) => alike.some(({ words }) => words[n] !== key));
+    const groups = [...grouped(alike, ({ words }) => words[at])];
+    if (alike.length <= MOST_BUTTONS || groups.length === alike.length)
+      return alike.map(moveButton);
+    return groups.map(([key, [first, other]]) => {
+      if (!other) return moveButton(first);
+      const start = labelOf(box, { ...first.move, args: first.move.args.slice(0, at + 1) });
+      return html("button", { title: first.move.description, "data-key": key }, `${start}…`);
+    });
+  }
+
   function buttonsFor(action, alike) {
     const [words, title] = [capital(spaced(action)), actions[action]];
     if (alike.length === 0) {
@@ -83,7 +96,7 @@ export function showChoice(box, board, choice, actions, { play, explain, clear }
       return html("button", { title, "data-key": `action:${action}` }, `${words}…`);
     }
     const sorted = alike.toSorted((a, b) => (a.trail?.length ?? 0) - (b.trail?.length ?? 0));
-    if (!clickable) return sorted.map(moveButton);
+    if (!clickable) return narrowed(sorted);
     return html("details", {}, html("summary", {}, `${words}…`), sorted.map(moveButton));
   }
 

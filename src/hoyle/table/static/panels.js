@@ -190,7 +190,12 @@ export class Panels {
       return alike.slice(0, MOST_CHIPS).map(({ rest, value }) => {
         const words = this.#box.seats.has(value) ? this.#box.who(value) : this.#box.words(value);
         const shown = value !== true && html("b", {}, suitSign(value) ?? words);
-        return html("span", { class: "chip" }, `${base} ${rest} `, shown);
+        return html(
+          "span",
+          { class: "chip" },
+          `${base} ${rest}${rest && shown ? ":" : ""} `,
+          shown,
+        );
       });
     });
     return html("div", { class: "chips" }, chips);
