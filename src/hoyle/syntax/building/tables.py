@@ -61,7 +61,9 @@ class _Record:
         self.margin = lines[self._line - 1][: token.start_pos]
         self.text = self.margin + plain(token)
         self.doubts: list[Problem] = []
+        self.has_comment = False
         self._bare = ""
+        """What `split` read, without its comment, and with each quoted cell as one word."""
 
     def split(self, separator: str, start: int, width: int) -> list[Name]:
         """The cells between separators, up to any comment."""
@@ -78,7 +80,8 @@ class _Record:
             comment = self._comment(left, separator, is_last, index >= width)
             self._bare = self._bare[:comment]
             kept.append((left, len(self._bare)))
-            if comment is not None:
+            self.has_comment = comment is not None
+            if self.has_comment:
                 break
         return [self._cell(field) for field in kept]
 
@@ -156,6 +159,7 @@ class _Table:
         # Tabs before a row are its empty cells, unless they are how the whole table is indented.
         is_indented = all(record.margin.startswith(heading.margin) for record in records)
         self._margin = heading.margin if is_indented else ""
+        self._heading_margin = heading.margin
         self._has_margins = all("\t" in r.margin[len(self._margin) :] for r in records)
 
     def row(self, record: _Record) -> Row | None:
@@ -210,7 +214,9 @@ class _Table:
         if self._is_typed:
             return self._loose_cells(record, self.columns)
         width, start = len(self._headings), len(record.margin)
-        if self._separator == "\t" and not (self._has_margins and self.name == 0):
+        is_indented = self._has_margins or record.margin == self._heading_margin
+        is_indented = is_indented or "\t" not in record.text.lstrip()
+        if self._separator == "\t" and not (is_indented and self.name == 0):
             start = len(self._margin)
         cells = record.split(self._separator, start, width)
         padded = cells + [Name("", record.span())] * (width - len(cells))
@@ -218,6 +224,7 @@ class _Table:
         # Tabs that were typed to line the cells up are not one to a cell.
         is_uneven = len(cells) != width or any(_SPACED_NUMBER.search(c.text) for c in cells)
         is_uneven = is_uneven or self._is_aligned or "  " in cells[0].text
+        is_uneven = is_uneven or (record.has_comment and not cells[-1].text)
         if self._separator == "\t" and self.name == 0 and (strays or is_uneven):
             loose = self._loose_cells(record, self.columns, strays)
             if not is_uneven and strays[-1] is cells[-1]:
