@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
-from hoyle.check.report import LimitExceeded
+from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.values import (
     NONE,
     Collection,
@@ -38,7 +38,7 @@ class Catalogue:
         self.orders: list[tuple[int, ...]] = []
         """What `<` and `next` go by. The first that fits is used."""
         self.places_on: dict[int, tuple[int, ...]] = {}
-        """The members of each route and line."""
+        """The members of each route, line, set and run."""
         self.lists: dict[int, tuple[int, ...]] = {}
         """The members of each thing that is a list in a cell."""
         self.list_columns: set[str] = set()
@@ -73,6 +73,15 @@ class Catalogue:
         self.mark([index], ThingSort.ROUTE)
         self._routes[index], self.places_on[index] = route, route.members
         self.columns[index] |= {"start": thing(route.places[0]), "end": thing(route.places[-1])}
+        return index
+
+    def add_group(self, members: tuple[int, ...], span: Span) -> int:
+        """A set or a run is named for its members."""
+        name = "+".join(self.names[member] for member in members)
+        if name in self.numbers and self.places_on.get(self.numbers[name]) != members:
+            raise Mistake(span, f"this makes `{name}`, which is the name of something else")
+        index = self.add(NameParts(name), "group", span)
+        self.places_on[index] = members
         return index
 
     def mark(self, members: Iterable[int], sort: ThingSort) -> None:

@@ -1,13 +1,13 @@
 """The built-in functions."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
 from attrs import frozen
 
 from hoyle.analysis.folding import add, binary, table, within
 from hoyle.check.environment import Environment
-from hoyle.check.expressions import collections, geometry
+from hoyle.check.expressions import collections, geometry, groups
 from hoyle.check.expressions.conversions import (
     as_all_of,
     as_collection,
@@ -181,6 +181,28 @@ def _lines(call: Call) -> Value:
     return geometry.lines(call.env, grid, length, call.span)
 
 
+def _groups(
+    of_size: Callable[[groups.Group, int], Iterator[groups.Group]],
+) -> Callable[[Call], Value]:
+    def make(call: Call) -> Value:
+        members, kind, sizes = (
+            collections.solidified(call.env, call.collection(n)) for n in range(3)
+        )
+        if members.fixed is None or not isinstance(members.type, Things):
+            hint = "give all the cards, and then test each group with `where`"
+            raise Mistake(call.spans[0], "groups are made of things that never change", hint)
+        if kind.fixed is None or not isinstance(kind.type, Things):
+            raise wrong_sort(call.env, call.values[1], "a kind", call.spans[1])
+        if not sizes.fixed or not isinstance(sizes.type, Numbers) or sizes.type.low < 2:
+            raise Mistake(call.spans[2], "a group's sizes are fixed numbers, 2 or more")
+        alike = groups.sharing(call.env, members.fixed, kind.fixed, call.spans[1])
+        call.env.spend(len(alike) * len(sizes.fixed) // 10)
+        found = (group for each in alike for size in sizes.fixed for group in of_size(each, size))
+        return groups.as_things(call.env, found, call.span)
+
+    return make
+
+
 def _length(call: Call) -> Value:
     route = as_scalar(call.env, call.values[0], call.spans[0])
     if not (members_of(route) - {NONE}) & call.env.catalogue.places_on.keys():
@@ -222,5 +244,7 @@ FUNCTIONS: Mapping[str, Function] = {
     ),
     "routes": Function(_routes, "routes(place, places)", _TWO),
     "lines": Function(_lines, "lines(grid, n)", _TWO),
+    "sets": Function(_groups(groups.sets), "sets(cards, kind, sizes)", range(3, 4)),
+    "runs": Function(_groups(groups.runs), "runs(cards, kind, sizes)", range(3, 4)),
     "length": Function(_length, "length(route)", _ONE),
 }
