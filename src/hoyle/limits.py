@@ -1,16 +1,27 @@
 """How large and how slow a ruleset may be."""
 
-from attrs import frozen
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from attrs import asdict, frozen
 
 SMALLEST = -(2**31) + 1
 LARGEST = 2**31 - 1
 MOST_SEATS = 30
 """A set of seats is the bits of one integer."""
+NO_LIMIT = 2**63 - 1
+"""The value of a limit that is off."""
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, getstate_setstate=False)
 class Limits:
-    """The most that a ruleset may ask for. Pass your own to `hoyle.load` to change them."""
+    """The most that a ruleset may ask for. Pass your own to `hoyle.load` to change them.
+
+    The defaults are for rules that you trust. For a stranger's, use `Limits.strict()`.
+
+    >>> Limits.strict(moves=500).work < Limits().work
+    True
+    """
 
     file_size: int = 500_000
     """Characters in one rule file."""
@@ -30,9 +41,9 @@ class Limits:
     """Integers in the tables of routes, paths and columns."""
     moves: int = 10_000
     """Moves that one decision may offer."""
-    work: int = 200_000
-    """Rounds of loops and moves tried ahead, between two decisions. Heavy ones count for more."""
-    search_time: int = 1_000
+    work: int = 20_000_000
+    """Work to list a seat's moves, or to play one. A unit is a round of a light loop."""
+    search_time: int = NO_LIMIT
     """Milliseconds of processor time that the interpreter may take to find a seat's moves."""
     look_ahead: int = 60
     """Decisions that the engine looks ahead to see whether a move can be finished."""
@@ -40,9 +51,9 @@ class Limits:
     """Decisions in one playout."""
     number: int = LARGEST
     """The size of any number in play, positive or negative."""
-    save_size: int = 8_000_000
+    save_size: int = NO_LIMIT
     """Characters in a saved game."""
-    replay: int = 1_000_000
+    replay: int = NO_LIMIT
     """Work to play all the moves of a saved game again."""
     request_size: int = 4_000_000
     """Bytes on one line sent to `hoyle engine`."""
@@ -50,3 +61,33 @@ class Limits:
     """Requests on one such line."""
     open_games: int = 10_000
     """Games and rules that `hoyle engine` keeps open at once."""
+
+    @classmethod
+    def strict(cls, **changes: int) -> "Limits":
+        """The limits for a stranger's rules and saves, which the web table uses."""
+        return cls(**{"work": 700_000, "save_size": 8_000_000, "replay": 1_000_000, **changes})
+
+    def advice(self, name: str) -> str:
+        """What a refusal says of a limit: its name, its value, and how to raise it."""
+        value = getattr(self, name)
+        stated = f"the limit `{name}` is {value:,}"
+        if name == "number" and value == LARGEST:
+            return f"{stated}, and cannot be raised"
+        return f"{stated}; raise it with `--limit {name}=N` or `hoyle.Limits({name}=N)`"
+
+    def __reduce__(self) -> tuple[Callable[[], "Limits"], tuple[()]]:
+        return partial(Limits, **asdict(self)), ()
+
+    def __setstate__(self, state: Mapping[str, int]) -> None:
+        """Reads the first release's pickle, where a default of that release means the default."""
+        chosen = {name: n for name, n in state.items() if n != _FIRST_DEFAULTS.get(name)}
+        for name, value in asdict(Limits(**chosen)).items():
+            object.__setattr__(self, name, value)
+
+
+_FIRST_DEFAULTS = {
+    "work": 200_000,
+    "search_time": 1_000,
+    "save_size": 8_000_000,
+    "replay": 1_000_000,
+}

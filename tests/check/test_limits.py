@@ -102,7 +102,7 @@ TOO_MUCH_TO_PLAY = {
     ),
     "candidates ahead": (
         acting("choose x: 1..9000", "choose y: 1..9000 where (x + y) mod 7 < n", "n = 1"),
-        "legal moves",
+        "`work` is 50,000",
     ),
     "a number": (acting("n = 2", "repeat 40 times: n = n * n"), "limit"),
     "loops in loops": (
@@ -125,10 +125,10 @@ def test_too_large_a_ruleset_is_refused(case):
 def test_too_much_work_is_a_fault(case, engine):
     text, cause = TOO_MUCH_TO_PLAY[case]
     with pytest.raises(hoyle.PlayFault) as raised:
-        hoyle.loads(HEAD + text, limits=hoyle.Limits(search_time=100)).playouts(
+        hoyle.loads(HEAD + text, limits=hoyle.Limits.strict(work=50_000)).playouts(
             1, seed=1, engine=engine
         )
-    assert cause in raised.value.problems[0].message
+    assert cause in str(raised.value)
 
 
 def test_an_embedding_program_can_move_a_limit():
@@ -148,7 +148,7 @@ CARDS = "kind k: 1..2000\ncards c: 1 of each k\nzone z: seen by nobody\nzone y\n
 HEAVY_ROUNDS = {
     "many steps": ("", ["n = (n + 1) mod 7"] * 100),
     "a deal": (CARDS, ["deal 1 from z to y"]),
-    "a whole zone": (CARDS, ["move z to y"]),
+    "a whole zone": (CARDS, ["move z to y", "move y to z"]),
     "a show": (CARDS, ["show z"]),
     "many pieces": (
         "board:\n    ring r of 3\npiece p per 1..2, 1..1000 at r[0]\n",
@@ -162,10 +162,12 @@ HEAVY_ROUNDS = {
 def test_a_heavy_round_counts_for_more_work_than_a_light_one(case, engine):
     def play(parts, steps):
         text = HEAD + parts + acting("repeat 100 times:", *(f"    {step}" for step in steps))
-        return hoyle.loads(text, limits=hoyle.Limits(work=1000)).playouts(1, engine=engine)
+        game = hoyle.loads(text, limits=hoyle.Limits(work=2000)).new_game(engine=engine)
+        game.play("go")
+        return game
 
     parts, steps = HEAVY_ROUNDS[case]
-    assert play(parts, ["n = 1"]).decisions == 2
+    assert play(parts, ["n = 1"]).to_move == ("b",)
     with pytest.raises(hoyle.PlayFault, match="too long"):
         play(parts, steps)
 
@@ -178,10 +180,12 @@ def test_looking_ahead_counts_for_more_work_with_more_state_or_steps(heavy, engi
         tests = [f"require r{k}: x > n - n" for k in range(conditions)]
         search = acting("choose x: 1..200", *sums, *tests, "require last: x = 200")
         text = f"{HEAD}var v per 1..{size} = 0\n{search}"
-        return hoyle.loads(text, limits=hoyle.Limits(work=1000)).playouts(1, 2, 1, engine)
+        return (
+            hoyle.loads(text, limits=hoyle.Limits(work=5000)).new_game(engine=engine).legal_moves()
+        )
 
-    assert play().decisions == 4
-    with pytest.raises(hoyle.PlayFault, match="legal moves"):
+    assert [str(move) for move in play()] == ["go"]
+    with pytest.raises(hoyle.PlayFault, match="`work` is 5,000"):
         play(**heavy)
 
 

@@ -115,7 +115,7 @@ class Writer:
             [
                 core.Range(Const(rng.randint(-1, 2)), Const(rng.randint(0, 9))),
                 core.Range(start, Binary(Op.ADD, start, Const(2))),
-                core.Range(start, Binary(Op.MOD, part(), Const(12)), self.site()),
+                core.Range(start, Binary(Op.MOD, part(), Const(12))),
                 core.Range(Const(LARGEST - 5), Const(LARGEST)),
                 core.Listed(rows, Binary(Op.MOD, self.leaf(temps), Const(2))),
                 core.Held(Const(ZONE), low, min(CARDS, low + 20), rng.random() < 0.5),
@@ -125,6 +125,8 @@ class Writer:
         where = rng.choice([Const(1), part(1)])
         if isinstance(domain, core.Held) and rng.random() < 0.5:
             where = core.Cond(Binary(Op.MOD, core.Temp(temps), Const(3)), where, Const(0))
+        if rng.random() < 0.2:
+            where = core.Cond(core.Spend(self.site(), rng.randint(1, 5)), where, Const(0))
         each = core.Each(temps, domain, where, rng.choice([Const(1), core.Temp(temps), part(1)]))
         reduce = rng.choice(list(Reduce))
         return self.bounded(core.Fold(reduce, each))

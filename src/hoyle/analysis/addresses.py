@@ -34,6 +34,7 @@ from hoyle.core.expressions import (
     Op,
     Range,
     Reduce,
+    Spend,
     Temp,
 )
 from hoyle.core.program import ASKED, Program
@@ -234,6 +235,8 @@ class Addresses:
             case Range(first, last):
                 lows, highs = self._values(first), self._values(last)
                 return lows and highs and _limited(range(min(lows), max(highs) + 1))
+            case Spend():
+                return frozenset((1,))
             case Fault():
                 return frozenset()
             case Fold(reduce, each):

@@ -22,6 +22,7 @@ from hoyle.core.expressions import (
     Not,
     Op,
     Range,
+    Spend,
     Temp,
 )
 
@@ -102,6 +103,8 @@ class Purity:
                 return self._over((value,), 2, FAULTS)
             case Fault():
                 return Traits(effects=FAULTS)
+            case Spend():
+                return Traits(cost=2, effects=SPENDS)
             case Fold(_, each):
                 return self.of_each(each)
             case CanMake(zone, _, weights, _, total):
@@ -111,8 +114,8 @@ class Purity:
 
     def _of_domain(self, domain: Domain) -> Traits:
         match domain:
-            case Range(low, high, meter):
-                return self._over((low, high), 1, SPENDS if meter else 0)
+            case Range(low, high):
+                return self._over((low, high), 1)
             case Listed(_, index):
                 return self._over((index,), 2)
             case Held(zone):

@@ -110,8 +110,6 @@ class Environment:
         """Those that change in play, by the address of their bits."""
         self.entered: set[str] = set()
         """The rules that have been checked, by the names that they have in a trail."""
-        self.effort = 0
-        """The most operations that all the expressions so far could take in play."""
         self.temps = 0
         self.open_temps: set[int] = set()
         self.links: Callable[[], Sequence[tuple[int, int]]] = tuple
@@ -204,12 +202,17 @@ class Environment:
     def seat_value(self, code: Expression) -> Scalar:
         return Scalar(code, things(self.seats))
 
+    @property
+    def here(self) -> Span:
+        """The innermost expression or step that is being lowered."""
+        return self._trail[-1] if self._trail else self.ruleset.span
+
     def spend(self, parts: int) -> None:
         """Count some code against the limit on its size, which also limits the time to check it."""
         self._code += parts
         if self._code > self.limits.code:
             raise LimitExceeded(
-                self._trail[-1] if self._trail else self.ruleset.span,
+                self.here,
                 f"the rules pass {self.limits.code:,} parts, the limit, once each is written "
                 "out wherever it is used",
             )
@@ -236,8 +239,6 @@ class Scope:
     me: Scalar | None = None
     trail: tuple[tuple[str, Span], ...] = ()
     """The rules that led here, each with the place that used it."""
-    repeats: int = 1
-    """How often the loops around an expression can run it."""
     triggered: int = 0
     """The length of the trail up to its last trigger."""
 
@@ -252,7 +253,7 @@ class Scope:
 
     def with_name(self, name: str, value: Value | ErrorValue) -> "Scope":
         names = {**self.names, name: value}
-        return Scope(self.env, names, self.me, self.trail, self.repeats, self.triggered)
+        return Scope(self.env, names, self.me, self.trail, self.triggered)
 
     def entering(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Scope":
         """The scope inside another rule, which sees `me` but no other name of its user's."""

@@ -18,11 +18,12 @@ from hoyle.check.flow import audiences, effects, endings, reactions, steps, trig
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
+from hoyle.check.metering import metered, metered_expression
 from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.seating import Outline, seats_of
 from hoyle.check.values import thing
 from hoyle.core.program import Invariant, Program
-from hoyle.core.scripts import Arrange, Line, Script
+from hoyle.core.scripts import Arrange, Holds, Line, Script
 from hoyle.errors import Problem, RulesError, UsageError
 from hoyle.limits import Limits
 from hoyle.source import Span
@@ -112,11 +113,18 @@ class TracedProgram:
         program, linked = self._linked_examples()
         restarts = self._context.lowering.restarts
         pause = restarts.pause if restarts and restarts.turns else None
-        renumbered = tuple(
-            evolve(line, block=linked.roots[line.block]) if isinstance(line, Arrange) else line
-            for line in lines
-        )
-        return Script(example.name.text, program, pause, renumbered, example.name.span)
+
+        def finished(line: Line) -> Line:
+            if isinstance(line, Arrange):
+                return evolve(line, block=linked.roots[line.block])
+            if isinstance(line, Holds):
+                meter = partial(metered_expression, self._context.env, program, span=line.span)
+                found = line.found and (line.found[0], meter(line.found[1]))
+                return evolve(line, test=meter(line.test), found=found)
+            return line
+
+        ready = tuple(map(finished, lines))
+        return Script(example.name.text, program, pause, ready, example.name.span)
 
     @cached_property
     def warnings(self) -> tuple[Problem, ...]:
@@ -295,4 +303,4 @@ def _assembled(context: Context, linked: Linked) -> Program:
         result=env.result,
         dealt_teams=dealt_teams,
     )
-    return audiences.kept_right(env, program)
+    return metered(env, audiences.kept_right(env, program), linked.spans)

@@ -4,8 +4,9 @@ import operator
 from collections.abc import Callable, Mapping
 from enum import Enum
 
-from attrs import frozen
+from attrs import field, frozen
 
+from hoyle.limits import LARGEST
 from hoyle.source import Span
 
 
@@ -15,6 +16,7 @@ class Site:
 
     span: Span
     message: str
+    hint: str = ""
 
 
 @frozen
@@ -137,12 +139,22 @@ class Fault:
 
 
 @frozen
+class Spend:
+    """Spends work, and gives 1. It is a fault if that takes the total past `Limits.work`.
+
+    The fault is at the site that has spent most, as `faults.watched_from` lays down.
+    """
+
+    site: Site
+    units: int
+
+
+@frozen
 class Range:
-    """The integers from `low` to `high`. With a `meter`, each first costs a unit of work."""
+    """The integers from `low` to `high`."""
 
     low: "Expression"
     high: "Expression"
-    meter: Site | None = None
 
 
 @frozen
@@ -174,6 +186,10 @@ class Each:
     domain: Domain
     where: "Expression"
     item: "Expression"
+    most: int = field(default=LARGEST, eq=False)
+    """For metering: the most members that the domain can have."""
+    span: Span | None = field(default=None, eq=False)
+    """For metering: where the loop is written."""
 
 
 class Reduce(Enum):
@@ -211,7 +227,19 @@ class CanMake:
 
 
 Expression = (
-    Const | Temp | Load | Lookup | Binary | Not | Cond | Let | Bounded | Fault | Fold | CanMake
+    Const
+    | Temp
+    | Load
+    | Lookup
+    | Binary
+    | Not
+    | Cond
+    | Let
+    | Bounded
+    | Fault
+    | Spend
+    | Fold
+    | CanMake
 )
 
 FALSE = Const(0)

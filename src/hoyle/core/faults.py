@@ -5,14 +5,29 @@ from hoyle.core.program import Program
 from hoyle.core.visibility import Refusal
 from hoyle.errors import Problem
 from hoyle.limits import Limits
+from hoyle.source import Span
 
 KINDS = ("too_many", "too_much_work", "too_deep", "too_long", "stuck")
 """The faults that each decision has, in order. The last is there once for each seat."""
-TOO_MUCH_WORK = "finding the legal moves takes more work than the limits allow"
 
 
 def problem(site: Site) -> Problem:
-    return Problem(site.span, site.message)
+    return Problem(site.span, site.message, site.hint)
+
+
+def watched_from(limits: Limits) -> int:
+    """The work past which each charge is also a vote for the site that is to take the blame.
+
+    This is the weighted majority vote of Boyer and Moore. The charge that passes this mark starts
+    the lead at 0. One at the leading site adds to the lead, and any other takes from it, and takes
+    over if it is the larger. So a site that spends more than all the others is the one blamed.
+    """
+    return limits.work // 8
+
+
+def overworked(site: Site, limits: Limits) -> Problem:
+    """The fault of a site that has spent too much."""
+    return Problem(site.span, site.message, limits.advice("work"))
 
 
 def too_late(refusal: Refusal) -> Problem:
@@ -24,16 +39,24 @@ def too_late(refusal: Refusal) -> Problem:
     )
 
 
-def too_many(limits: Limits) -> str:
-    return f"this choice offers more than {limits.moves} moves"
+def too_many(span: Span, limits: Limits) -> Problem:
+    message = f"this choice offers more than {limits.moves} moves"
+    return Problem(span, message, limits.advice("moves"))
 
 
-def too_deep(limits: Limits) -> str:
-    return f"a move here needs more than {limits.look_ahead} choices to finish"
+def looking_ahead(span: Span) -> Site:
+    """Where the work of trying a decision's moves ahead is spent."""
+    return Site(span, "finding the legal moves takes more work than the limits allow")
 
 
-def too_long(limits: Limits) -> str:
-    return f"the game has not ended after {limits.game_length} decisions"
+def too_deep(span: Span, limits: Limits) -> Problem:
+    message = f"a move here needs more than {limits.look_ahead} choices to finish"
+    return Problem(span, message, limits.advice("look_ahead"))
+
+
+def too_long(span: Span, limits: Limits) -> Problem:
+    message = f"the game has not ended after {limits.game_length} decisions"
+    return Problem(span, message, limits.advice("game_length"))
 
 
 def stuck(program: Program, seat: int) -> str:
@@ -42,9 +65,9 @@ def stuck(program: Program, seat: int) -> str:
 
 def at_decisions(program: Program) -> list[Problem]:
     """The faults of each decision in turn, in the order of `KINDS`."""
-    limits = program.limits
-    messages = (
-        *(too_many(limits), TOO_MUCH_WORK, too_deep(limits), too_long(limits)),
-        *(stuck(program, seat) for seat in range(len(program.seats))),
-    )
-    return [Problem(d.site.span, message) for d in program.decisions for message in messages]
+    limits, found = program.limits, []
+    for span in (decision.site.span for decision in program.decisions):
+        found += [too_many(span, limits), overworked(looking_ahead(span), limits)]
+        found += [too_deep(span, limits), too_long(span, limits)]
+        found += [Problem(span, stuck(program, seat)) for seat in range(len(program.seats))]
+    return found

@@ -86,5 +86,5 @@ class Program:
 
     @property
     def trial_work(self) -> int:
-        """The work of trying one move ahead, which copies the state and runs risky blocks."""
-        return 1 + len(self.initial) // 500 + sum(block.risky for block in self.blocks) // 10
+        """The work of trying one move ahead, which copies the state and runs a few steps."""
+        return 12 + (len(self.initial) + self.temps) // 200

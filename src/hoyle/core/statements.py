@@ -6,7 +6,7 @@ It has no order, so there is none to keep secret.
 
 from attrs import frozen
 
-from hoyle.core.expressions import Each, Expression, Site
+from hoyle.core.expressions import Each, Expression, Site, Spend
 from hoyle.core.visibility import Refusal
 
 
@@ -54,7 +54,7 @@ class While:
 
 @frozen
 class Tick:
-    """Spends work. It is a fault if that takes the total past `Limits.work`."""
+    """Spends work, as `Spend` does."""
 
     site: Site
     units: int = 1
@@ -71,6 +71,8 @@ class Emit:
     audience: Expression
     values: tuple[Expression, ...]
     listing: Each | None = None
+    charge: Spend | None = None
+    """The work of recording it, which is spent first."""
 
 
 Statement = Store | MoveCard | MoveAll | If | While | Tick | Emit

@@ -19,9 +19,9 @@ from hoyle.core.engine import (
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import OVER, WINNERS, Program
-from hoyle.errors import UsageError
+from hoyle.errors import PlayFault, UsageError
 from hoyle.interpreter.machine import Machine
-from hoyle.interpreter.memory import Memory, fault
+from hoyle.interpreter.memory import Memory
 from hoyle.interpreter.why_not import objection
 
 
@@ -145,7 +145,7 @@ class Interpreter:
             while made != cap and (asked := machine.asked(m)):
                 seat, decision = asked[0], machine.decision(m, asked[0])
                 if made >= limits.game_length:
-                    raise fault(decision.site, faults.too_long(limits))
+                    raise PlayFault([faults.too_long(decision.site.span, limits)])
                 made += 1
                 offered += len(machine.legal(m, seat)) if choices else 0
                 move = machine.random_move(m, seat, generator)

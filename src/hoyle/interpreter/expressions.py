@@ -29,13 +29,13 @@ from hoyle.core.expressions import (
     Op,
     Range,
     Reduce,
-    Site,
+    Spend,
     Temp,
 )
 from hoyle.core.program import Program
 from hoyle.interpreter.memoize import Memoizer
 from hoyle.interpreter.memory import Layout, Memory, Test, Value, fault
-from hoyle.interpreter.work import searching
+from hoyle.interpreter.work import Meter
 
 Members = Callable[[Memory], Sequence[int]]
 
@@ -48,6 +48,7 @@ class Compiler:
     def __init__(self, program: Program, memoize: bool = True) -> None:
         self.program = program
         self.layout = Layout(len(program.initial))
+        self.meter = Meter(self.layout, program.limits)
         self._memoizer = Memoizer(self.layout) if memoize else None
         self._plain = Compiler(program, memoize=False) if memoize else self
 
@@ -88,6 +89,8 @@ class Compiler:
                     raise fault(site)
 
                 return fail
+            case Spend(site, units):
+                return self.meter.spending(site, units)
             case Fold():
                 return self._fold(node)
             case CanMake():
@@ -112,7 +115,8 @@ class Compiler:
         """A closure that gives the members of a domain."""
         match domain:
             case Range():
-                return self._range(domain)
+                low, high = self.value(domain.low), self.value(domain.high)
+                return lambda m: range(low(m), high(m) + 1)
             case Listed(lists, index):
                 which = self.value(index)
                 return lambda m: lists[which(m)]
@@ -184,10 +188,6 @@ class Compiler:
         return lambda m: extreme(items(m), default=0)
 
     def _first(self, each: Each) -> Value:
-        match each:
-            case Each(_, Range(Const(1), Const(units), Site() as site), Const(1), Const(1)):
-                if units > 0:
-                    return self._toll(units, site)
         members, temp = self.members(each.domain), self.layout.temp(each.temp)
         where, item = self.test(each.where), self.value(each.item)
 
@@ -199,32 +199,6 @@ class Compiler:
             return 0
 
         return first
-
-    def _toll(self, units: int, site: Site) -> Value:
-        """A true test that only charges work to a search for moves."""
-        goes_on = searching(self.layout, self.program.limits, units)
-
-        def toll(m: Memory) -> int:
-            if goes_on(m):
-                return 1
-            raise fault(site)
-
-        return toll
-
-    def _range(self, domain: Range) -> Members:
-        low, high, site = self.value(domain.low), self.value(domain.high), domain.meter
-        if site is None:
-            return lambda m: range(low(m), high(m) + 1)
-        work, most = self.layout.work, self.program.limits.work
-
-        def metered(m: Memory) -> range:
-            numbers = range(low(m), high(m) + 1)
-            m[work] += len(numbers)
-            if m[work] > most:
-                raise fault(site)
-            return numbers
-
-        return metered
 
     def _held(self, domain: Held) -> Members:
         zone, low, stop = self.value(domain.zone), domain.low, domain.high + 1

@@ -8,16 +8,16 @@ from hoyle.cache import Memo
 from hoyle.core import faults
 from hoyle.core.decisions import Candidate, Chance, Decision
 from hoyle.core.engine import Outcome
-from hoyle.core.expressions import Each, Expression, Site
+from hoyle.core.expressions import Each, Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
 from hoyle.core.statements import Ask, Exit
+from hoyle.errors import PlayFault
 from hoyle.interpreter import choices
 from hoyle.interpreter.blocks import Blocks
 from hoyle.interpreter.expressions import Compiler, Members
 from hoyle.interpreter.memory import Memory, fault
 from hoyle.interpreter.statements import Log
-from hoyle.interpreter.work import searching
 
 Node = TypeVar("Node")
 Closure = TypeVar("Closure")
@@ -36,6 +36,8 @@ class Question:
         self.blocks = [option.block for option in options]
         self.risky = [blocks[option.block].risky for option in options]
         self.safe = not any(self.risky)
+        site = faults.looking_ahead(decision.site.span)
+        self.pay_for_trial = compiler.meter.spending(site, compiler.program.trial_work)
 
     @cached_property
     def listers(self) -> list[list[choices.Walk[list[Candidate]]]]:
@@ -57,8 +59,7 @@ class Machine:
         self.program = program
         self._compiler = compiler = Compiler(program)
         self.layout = compiler.layout
-        self._work, self._began = compiler.layout.work, compiler.layout.began
-        self._may_try = searching(compiler.layout, program.limits, program.trial_work)
+        self._work, self._deadline = compiler.layout.work, compiler.layout.deadline
         self._loud, self._quiet = Blocks(compiler, loud=True), Blocks(compiler, loud=False)
         decisions, chances = program.decisions, program.chances
         self._questions = Memo[int, Question](
@@ -72,7 +73,7 @@ class Machine:
     def memory(self, state: Sequence[int] | None = None) -> Memory:
         """Room to play from a state. Without one it is `initial`, and block 0 has yet to run."""
         state = self.program.initial if state is None else state
-        return [*state, *[0] * (2 + self.program.temps)]
+        return [*state, *[0] * (self.layout.temp(self.program.temps) - self.layout.size)]
 
     def state(self, m: Memory) -> tuple[int, ...]:
         """The part of a memory that all engines share."""
@@ -128,13 +129,14 @@ class Machine:
     def candidates(self, m: Memory, seat: int, fallback: bool = False) -> list[Candidate]:
         """A seat's candidates that are fallbacks, or those that are not, finishable or no."""
         if not fallback:
-            m[self._work] = m[self._began] = 0
+            m[self._work], m[self._deadline] = 0, self._compiler.meter.deadline()
         question = self._questions[m[ASKED + seat] - 1]
         found: list[Candidate] = []
         try:
             for lister in question.listers[fallback]:
                 if lister(m, found):
-                    raise fault(question.decision.site, faults.too_many(self.program.limits))
+                    span = question.decision.site.span
+                    raise PlayFault([faults.too_many(span, self.program.limits)])
         except RecursionError:
             raise fault(question.decision.site, _TOO_DEEP) from None
         return found
@@ -143,7 +145,7 @@ class Machine:
         """Whether a candidate can be played without meeting a dead end."""
         question = self._questions[m[ASKED + seat] - 1]
         try:
-            return self._finishable(m, seat, question, question.decision.site, candidate)
+            return self._finishable(m, seat, question, question, candidate)
         except RecursionError:
             raise fault(question.decision.site, _TOO_DEEP) from None
 
@@ -155,7 +157,7 @@ class Machine:
 
     def make(self, m: Memory, seat: int, candidate: Candidate, log: Log | None = None) -> None:
         """Makes a legal move, and plays on until somebody is asked or chance is due."""
-        m[self._work] = m[self._began] = 0
+        m[self._work] = m[self._deadline] = 0
         if log is None:
             self._quiet.run(m, self._answer(m, seat, candidate), [])
         else:
@@ -209,28 +211,27 @@ class Machine:
         return question.blocks[candidate[0]]
 
     def _finishable(
-        self, m: Memory, seat: int, question: Question, site: Site, candidate: Candidate
+        self, m: Memory, seat: int, question: Question, first: Question, candidate: Candidate
     ) -> bool:
         if not question.risky[candidate[0]]:
             return True
         limits = self.program.limits
-        if not self._may_try(m):
-            raise fault(site, faults.TOO_MUCH_WORK)
+        first.pay_for_trial(m)
         if m[AHEAD] >= limits.look_ahead:
-            raise fault(site, faults.too_deep(limits))
+            raise PlayFault([faults.too_deep(first.decision.site.span, limits)])
         ahead, met = self.try_out(m, seat, candidate)
         finishable = met is None
         if type(met) is Ask:
-            finishable = self._can_answer(ahead, seat, met, site)
-        m[self._work], m[self._began] = ahead[self._work], ahead[self._began]
+            finishable = self._can_answer(ahead, seat, met, first)
+        m[self._work : self._deadline] = ahead[self._work : self._deadline]
         return finishable
 
-    def _can_answer(self, m: Memory, seat: int, ask: Ask, site: Site) -> bool:
+    def _can_answer(self, m: Memory, seat: int, ask: Ask, first: Question) -> bool:
         if self._built(ask.seat, self._compiler.value)(m) != seat:
             return True
         m[ASKED + seat] = ask.decision + 1
         question = self._questions[ask.decision]
-        judge = bool if question.safe else partial(self._finishable, m, seat, question, site)
+        judge = bool if question.safe else partial(self._finishable, m, seat, question, first)
         return bool(question.seeker(m, judge))
 
     def _built(self, node: Node, build: Callable[[Node], Closure]) -> Closure:

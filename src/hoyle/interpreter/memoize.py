@@ -127,7 +127,7 @@ def _label(node: Node) -> Hashable:
             return table
         case core.Bounded(_, low, high):
             return low, high
-        case core.Cond() | core.Not() | core.Let() | core.Each() | core.Range(meter=None):
+        case core.Cond() | core.Not() | core.Let() | core.Each() | core.Range():
             return ()
         case core.Fault():
             # A fault is never stored, so its site does not matter.

@@ -24,14 +24,23 @@ class Layout:
         return self.size
 
     @property
-    def began(self) -> int:
-        """When the clock was first read in the present search, or 0."""
+    def leader(self) -> int:
+        """The site that leads the vote on which has spent most."""
         return self.size + 1
 
+    @property
+    def lead(self) -> int:
+        return self.size + 2
+
+    @property
+    def deadline(self) -> int:
+        """The processor time at which the present search must end, or 0."""
+        return self.size + 3
+
     def temp(self, index: int) -> int:
-        return self.size + 2 + index
+        return self.size + 4 + index
 
 
 def fault(site: Site, message: str = "") -> PlayFault:
     """The error for play that goes wrong at a site."""
-    return PlayFault([Problem(site.span, message or site.message)])
+    return PlayFault([Problem(site.span, message or site.message, site.hint)])

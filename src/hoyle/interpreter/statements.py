@@ -5,10 +5,10 @@ from itertools import compress
 from typing import assert_never
 
 from hoyle.core.engine import Record
+from hoyle.core.expressions import TRUE
 from hoyle.core.statements import Emit, If, MoveAll, MoveCard, Statement, Store, Tick, While
 from hoyle.interpreter.expressions import Compiler
 from hoyle.interpreter.memory import Memory
-from hoyle.interpreter.work import spending
 
 Log = list[Record]
 Step = Callable[[Memory, Log], object]
@@ -36,7 +36,8 @@ def _step(compiler: Compiler, statement: Statement, loud: bool) -> Step:
         case While():
             return _while(compiler, statement, loud)
         case Tick(site, units):
-            return spending(compiler.layout, compiler.program.limits, units, site)
+            spend = compiler.meter.spending(site, units)
+            return lambda m, log: spend(m)
         case Emit():
             return _emit(compiler, statement)
     assert_never(statement)
@@ -113,7 +114,11 @@ def _while(compiler: Compiler, node: While, loud: bool) -> Step:
 
 def _emit(compiler: Compiler, node: Emit) -> Step:
     event, values = node.event, [compiler.value(value) for value in (node.audience, *node.values)]
-    if node.listing is None:
-        return lambda m, log: log.append((event, *[value(m) for value in values]))
-    listing = compiler.items(node.listing)
-    return lambda m, log: log.append((event, *[value(m) for value in values], *listing(m)))
+    pay = compiler.value(node.charge or TRUE)
+    listing = compiler.items(node.listing) if node.listing else lambda m: ()
+
+    def emit(m: Memory, log: Log) -> None:
+        pay(m)
+        log.append((event, *[value(m) for value in values], *listing(m)))
+
+    return emit

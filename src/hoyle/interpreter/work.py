@@ -1,43 +1,58 @@
-"""Counts work, and stops a search for moves that has gone on too long.
-
-A search counts only a small part of the worst that its conditions could take, since real rules take
-far less. That bounds the compiled engine, but Python needs a clock for rules that do take it all.
-The clock is read only once a search has done some work, so most decisions never meet it.
-"""
+"""Counts work, and finds the site that is to blame when there is too much of it."""
 
 import time
-from collections.abc import Callable
 
+from hoyle.core import faults
 from hoyle.core.expressions import Site
-from hoyle.interpreter.memory import Layout, Memory, fault
-from hoyle.limits import Limits
+from hoyle.errors import PlayFault, Problem
+from hoyle.interpreter.memory import Layout, Memory, Value
+from hoyle.limits import NO_LIMIT, Limits
 
 _processor_time = getattr(time, "thread_time_ns", time.monotonic_ns)
+_UNTIMED_WORK = 400
+"""A search that takes no more than this is never held to `Limits.search_time`."""
 
 
-def spending(layout: Layout, limits: Limits, units: int, site: Site) -> Callable[..., None]:
-    """A step that spends some work."""
-    work, most = layout.work, limits.work
+class Meter:
+    """Makes the closures that spend one program's work."""
 
-    def spend(m: Memory, log: object) -> None:
-        m[work] += units
-        if m[work] > most:
-            raise fault(site)
+    def __init__(self, layout: Layout, limits: Limits) -> None:
+        self._layout = layout
+        self._limits = limits
+        self._sites: dict[Site, Site] = {}
+        """One of each equal site, whose id stands for it in a memory."""
 
-    return spend
+    def deadline(self) -> int:
+        """When a search that begins now must end, or 0 if `Limits.search_time` is off."""
+        longest = self._limits.search_time
+        return 0 if longest == NO_LIMIT else _processor_time() + longest * 1_000_000
 
+    def spending(self, site: Site, units: int) -> Value:
+        """A closure for a `Spend`."""
+        layout, limits = self._layout, self._limits
+        work, leader, lead = layout.work, layout.leader, layout.lead
+        watched, most = faults.watched_from(limits), limits.work
+        own = id(self._sites.setdefault(site, site))
 
-def searching(layout: Layout, limits: Limits, units: int) -> Callable[[Memory], bool]:
-    """A closure that spends some work on a search, and says whether the search may go on."""
-    work, began, most = layout.work, layout.began, limits.work
-    unwatched, longest = most // 500, limits.search_time * 1_000_000
+        def spend(m: Memory) -> int:
+            m[work] = total = m[work] + units
+            if total > watched:
+                margin = m[lead] if total - units > watched else 0
+                if m[leader] == own:
+                    m[lead] = margin + units
+                elif units > margin:
+                    m[leader], m[lead] = own, units - margin
+                else:
+                    m[lead] = margin - units
+                if total > most:
+                    blamed = next(each for each in tuple(self._sites) if id(each) == m[leader])
+                    raise PlayFault([faults.overworked(blamed, limits)])
+            return 1
 
-    def goes_on(m: Memory) -> bool:
-        m[work] += units
-        if m[work] <= unwatched:
-            return True
-        now = _processor_time()
-        m[began] = m[began] or now
-        return m[work] <= most and now - m[began] < longest
+        def spend_in_time(m: Memory) -> int:
+            if m[work] > _UNTIMED_WORK and 0 < m[layout.deadline] < _processor_time():
+                message = "finding the legal moves takes too long"
+                raise PlayFault([Problem(site.span, message, limits.advice("search_time"))])
+            return spend(m)
 
-    return goes_on
+        return spend if limits.search_time == NO_LIMIT else spend_in_time

@@ -15,7 +15,7 @@ from hoyle.core.engine import Counting, Results
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, WINNERS
 from hoyle.core.visibility import EventKind, EventType
-from hoyle.errors import PlayFault, Problem
+from hoyle.errors import PlayFault
 from hoyle.game import Game, Rules, Setup, candidate_of, latest_step, new_game, state_of
 from hoyle.lab.intervals import Sums
 from hoyle.lab.totals import Key, Totals
@@ -136,7 +136,7 @@ class _Counter:
             index = self._setup.indexes[seat]
             decision = program.decisions[state_of(game)[ASKED + index] - 1]
             if game.moves_made >= program.limits.game_length:
-                raise PlayFault([Problem(decision.site.span, faults.too_long(program.limits))])
+                raise PlayFault([faults.too_long(decision.site.span, program.limits)])
             choices += len(game.legal_moves(seat))
             game.play(move := bots.ask(players[index], game, seat))
             candidate = candidate_of(move)

@@ -9,7 +9,7 @@ from hoyle.limits import Limits
 class TableLimits:
     """The most that the web table gives. Pass your own to `create_app` to change them.
 
-    >>> limits = TableLimits(workers=4, rules=Limits(file_size=50_000))
+    >>> limits = TableLimits(workers=4, rules=Limits.strict(file_size=50_000))
     >>> limits.workers, limits.seconds
     (4, 15)
     """
@@ -30,5 +30,5 @@ class TableLimits:
     """Time for one job in a worker."""
     memory: int = 1_000_000_000
     """Bytes of data in a worker, where the system can limit them."""
-    rules: Limits = Limits()
+    rules: Limits = Limits.strict()
     """The limits on a ruleset."""

@@ -7,7 +7,8 @@ from itertools import accumulate, chain
 
 from hoyle.analysis.liveness import Liveness
 from hoyle.analysis.purity import Purity
-from hoyle.core.faults import at_decisions
+from hoyle.core.expressions import Site
+from hoyle.core.faults import at_decisions, overworked
 from hoyle.core.program import Program
 from hoyle.core.visibility import Refusal
 from hoyle.errors import Problem
@@ -34,6 +35,7 @@ class Assembly:
         self.data: dict[bytes, int] = {}
         self.faults: list[Problem] = at_decisions(program)
         self.refusals: list[Refusal] = []
+        self._spenders: dict[Site, int] = {}
         self._sums: dict[int, int] = {}
         self._tables: dict[int, tuple[object, int, int, str]] = {}
 
@@ -82,6 +84,13 @@ class Assembly:
         """Code that stops play."""
         self.faults.append(problem)
         return f"(call $fault {const(len(self.faults) - 1)}) (unreachable)"
+
+    def spender(self, site: Site) -> int:
+        """The index of the fault for too much work at a site. Equal sites share one."""
+        if site not in self._spenders:
+            self._spenders[site] = len(self.faults)
+            self.faults.append(overworked(site, self.program.limits))
+        return self._spenders[site]
 
     def refusal(self, refusal: Refusal) -> int:
         """The number by which the module reports a refusal, from 0."""

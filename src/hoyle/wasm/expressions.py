@@ -6,6 +6,7 @@ from functools import partial
 from typing import assert_never
 
 from hoyle.core.expressions import (
+    TRUE,
     Binary,
     Bounded,
     CanMake,
@@ -25,9 +26,10 @@ from hoyle.core.expressions import (
     Range,
     Reduce,
     Site,
+    Spend,
     Temp,
 )
-from hoyle.core.faults import problem
+from hoyle.core.faults import problem, watched_from
 from hoyle.wasm import zones
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.loop_hoisting import Hoister
@@ -84,6 +86,8 @@ class Expressions:
                 return self._bounded(node)
             case Fault(site):
                 return f"(block (result i32) {self.assembly.fault(problem(site))})"
+            case Spend(site, units):
+                return f"{self.spend(site, units)} {const(1)}"
             case Fold():
                 return self._fold(node, "i32")
             case CanMake():
@@ -118,6 +122,8 @@ class Expressions:
                 return _jump_on(self.value(test), when, label)
             case Const(value):
                 return f"(br {label})" if bool(value) == when else ""
+            case Spend(site, units):
+                return f"{self.spend(site, units)} {self.jump(TRUE, when, label)}"
             case Not(operand):
                 return self.jump(operand, not when, label)
             case Let(temp, value, body):
@@ -174,24 +180,19 @@ class Expressions:
                 assert_never(each.domain)
         return f"{' '.join(before)} {text}"
 
-    def spend(self, units: str, site: Site) -> str:
-        """Spends work, given as code for 64 bits."""
-        limit = min(self.assembly.program.limits.work, 2**62)
+    def spend(self, site: Site, units: int) -> str:
+        """Code that spends work."""
+        watched = min(watched_from(self.assembly.program.limits), 2**62)
         return (
-            f"(global.set $work (i64.add (global.get $work) {units}))"
-            f" (if (i64.gt_s (global.get $work) (i64.const {limit:d}))"
-            f" (then {self.assembly.fault(problem(site))}))"
+            f"(global.set $work (i64.add (global.get $work) (i64.const {units:d})))"
+            f" (if (i64.gt_s (global.get $work) (i64.const {watched:d}))"
+            f" (then (call $vote {const(self.assembly.spender(site))} (i64.const {units:d}))))"
         )
 
     def range_ends(self, domain: Range, low: str, high: str) -> str:
-        """Code that puts a range's ends in two locals, and charges its work."""
+        """Code that puts a range's ends in two locals."""
         values = f"{self.value(domain.low)} {self.value(domain.high)}"
-        ends = f"{values} (local.set {high}) (local.set {low})"
-        if domain.meter is None:
-            return ends
-        span = f"(i64.sub (i64.extend_i32_s {get(high)}) (i64.extend_i32_s {get(low)}))"
-        spent = self.spend(f"(i64.add {span} (i64.const 1))", domain.meter)
-        return f"{ends} (if (i32.le_s {get(low)} {get(high)}) (then {spent}))"
+        return f"{values} (local.set {high}) (local.set {low})"
 
     def _range_loop(self, domain: Range, body: Callable[[str], str]) -> str:
         again = self.function.label()

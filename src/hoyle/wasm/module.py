@@ -55,7 +55,7 @@ def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
         raise UsageError(
             "These rules are nested too deeply to compile. Simplify them, or use the interpreter."
         ) from None
-    constants, layout = _constants(assembly), assembly.layout
+    constants, layout = _constants(assembly, program), assembly.layout
     if layout.end > LARGEST:
         raise UsageError("These limits need more memory than the compiled engine can address.")
     for name in ("base", "trials", "zones", *_RUNTIMES[build]):
@@ -97,7 +97,7 @@ def _functions(assembly: Assembly, original: Program) -> list[str]:
     return parts
 
 
-def _constants(assembly: Assembly) -> dict[str, int | str]:
+def _constants(assembly: Assembly, original: Program) -> dict[str, int | str]:
     """What the runtime's names in braces stand for. No table can be added after this."""
     program, layout, limits = assembly.program, assembly.layout, assembly.program.limits
     seats = len(program.seats)
@@ -123,7 +123,8 @@ def _constants(assembly: Assembly) -> dict[str, int | str]:
         "ESTIMATES_OFFSET": 8 * (len(RESULT_FIELDS) + seats),
         "MASK_SIZE": Numbering.of_moves(program).size if stepping else 0,
         "MOST_WORK": min(limits.work, 2**62),
-        "TRIAL_WORK": program.trial_work,
+        "WATCHED_WORK": min(faults.watched_from(limits), 2**62),
+        "TRIAL_WORK": original.trial_work,
         "MOST_AHEAD": min(limits.look_ahead, LARGEST),
         "MOST_DECISIONS": min(limits.game_length, 2**62),
         "COUNTING": int(assembly.build is Build.COUNTING),

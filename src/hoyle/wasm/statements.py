@@ -50,7 +50,7 @@ class Statements:
                 again = code.function.label()
                 return f"(loop {again} {code.choose(test, f'{self.all(body)} (br {again})')})"
             case Tick(site, units):
-                return code.spend(f"(i64.const {units:d})", site)
+                return code.spend(site, units)
             case Emit():
                 return "" if self._trial else self._emit(node)
             case _:
@@ -70,13 +70,11 @@ class Statements:
             return " ".join(text)
 
     def _emit(self, node: Emit) -> str:
-        match self._code.assembly.build:
-            case Build.FULL:
-                return self._record(node)
-            case Build.COUNTING:
-                return self._count(node)
-            case _:
-                return ""
+        code, build = self._code, self._code.assembly.build
+        if build not in (Build.FULL, Build.COUNTING):
+            return ""
+        paid = code.spend(node.charge.site, node.charge.units) if node.charge else ""
+        return paid + (self._record(node) if build is Build.FULL else self._count(node))
 
     def _record(self, node: Emit) -> str:
         code = self._code

@@ -40,6 +40,7 @@ from hoyle.check.values import (
 )
 from hoyle.core import expressions as core
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
+from hoyle.limits import LARGEST
 from hoyle.source import Span
 
 
@@ -131,7 +132,8 @@ def _each(env: Environment, source: Collection) -> core.Each:
     temp = env.temp()
     member = core.Temp(temp)
     where = source.where(member) if source.where else TRUE
-    return core.Each(temp, source.domain, where, source.item(member) if source.item else member)
+    item = source.item(member) if source.item else member
+    return core.Each(temp, source.domain, where, item, source.most, env.here)
 
 
 @contextmanager
@@ -162,7 +164,7 @@ def sequence(env: Environment, source: Collection) -> core.Each:
         each = _each(env, source)
     domain = with_operands(each.domain, lambda operand: within(bindings, operand))
     item = within(bindings, each.item) if source.item else each.item
-    return core.Each(each.temp, domain, within(bindings, each.where), item)
+    return evolve(each, domain=domain, where=within(bindings, each.where), item=item)
 
 
 def reduced(env: Environment, reduce: Reduce, source: Collection) -> Expression:
@@ -320,10 +322,8 @@ def indexed(env: Environment, source: Collection) -> tuple[Expression, Mapper, M
     return length, present, lambda i: source.item(member(i)) if source.item else member(i)
 
 
-def _counting(
-    length: Expression, most: int, type_: Type, env: Environment, span: Span
-) -> Collection:
-    if most > env.limits.work:
+def _counting(length: Expression, most: int, type_: Type, span: Span) -> Collection:
+    if most > LARGEST:
         raise Mistake(span, "this collection could be too large to join with another")
     return Collection(core.Range(FALSE, add(length, -1)), type_, most, distinct=False)
 
@@ -350,7 +350,7 @@ def joined_up(
     def either_side(left: Mapper, right: Mapper) -> Mapper:
         return lambda i: cond(binary(Op.LT, i, size_a), left(i), right(binary(Op.SUB, i, size_a)))
 
-    whole = _counting(add(size_a, size_b), a.most + b.most, type_, env, span)
+    whole = _counting(add(size_a, size_b), a.most + b.most, type_, span)
     bindings = tuple(dict(a.bindings + b.bindings + counted).items())
     both_sides = evolve(
         whole, where=either_side(in_a, in_b), item=either_side(at_a, at_b), bindings=bindings
@@ -377,7 +377,7 @@ def one_of(
     if shared := dict(a.bindings).keys() & dict(b.bindings).keys():
         plain = dict(a.bindings)
         bindings = tuple({t: plain[t] if t in shared else v for t, v in bindings}.items())
-    whole = _counting(cond(chosen.code, size_a, size_b), max(a.most, b.most), type_, env, span)
+    whole = _counting(cond(chosen.code, size_a, size_b), max(a.most, b.most), type_, span)
     return evolve(
         whole,
         where=lambda i: cond(chosen.code, in_a(i), in_b(i)),
@@ -403,6 +403,5 @@ def different(env: Environment, source: Collection) -> Collection:
         )
         return both(present(index), negation(repeated))
 
-    meter = source.domain.meter if isinstance(source.domain, core.Range) else None
-    domain = core.Range(FALSE, add(length, -1), meter)
+    domain = core.Range(FALSE, add(length, -1))
     return evolve(source, domain=domain, where=first_of_its_kind, item=item, distinct=True)

@@ -109,13 +109,12 @@ def _last(call: Call) -> Value:
     if source.fixed is not None:
         return collections.first(call.env, collections.fixed(source.fixed[-1:], source.type))
     length, present, item = collections.indexed(call.env, source)
-    meter = source.domain.meter if isinstance(source.domain, Range) else None
 
     def mirrored(index: Expression) -> Expression:
         return binary(Op.SUB, add(length, -1), index)
 
     backward = Collection(
-        Range(FALSE, add(length, -1), meter),
+        Range(FALSE, add(length, -1)),
         source.type,
         source.most,
         where=lambda index: present(mirrored(index)),

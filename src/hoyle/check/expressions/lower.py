@@ -40,14 +40,12 @@ from hoyle.syntax.expressions import Expression
 from hoyle.syntax.rules import Definition
 
 _MOST_TABULATED = 300
-_METERED_REPEATS = 50
 _ENTRIES_TO_A_PART = 50
 
 
 def value(scope: Scope, node: tree.Expression) -> Value:
     env = scope.env
     with env.deeper(node.span):
-        env.effort += scope.repeats
         result = _value(scope, node)
         # Whatever uses the result makes tables with an entry for each thing that it could be.
         if isinstance(result, Scalar | Collection):
@@ -207,12 +205,12 @@ def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span
         names[parameter.text] = argument
     inner = scope.entering(definition.name.text, span, names)
     with env.report.noting(inner.spans):
-        effort, result = env.effort, value(inner, definition.value)
+        result = value(inner, definition.value)
         if change := env.lasting.get(definition.name.text):
             result = _bound(*change(inner, [*names.values()], result))
         varying = [a for a in names.values() if isinstance(a, Scalar) and a.constant is None]
-        if len(varying) == 1 and (listed := _tabulated(env, result, varying[0])) is not result:
-            env.effort, result = effort, listed
+        if len(varying) == 1:
+            result = _tabulated(env, result, varying[0])
         return _bound(bindings, result)
     raise AlreadyReported
 
@@ -279,23 +277,11 @@ def _conditional(scope: Scope, node: tree.Conditional) -> Value:
     return collections.one_of(env, test, *side_by_side(env, a, b, node), node.span)
 
 
-def looping(scope: Scope, source: Collection, span: Span) -> Scope:
-    """The scope inside a loop that is not charged as work, and so must be limited in size."""
-    metered = isinstance(source.domain, core.Range) and source.domain.meter
-    held = source.most if isinstance(source.domain, core.Held) else 0
-    rounds = _METERED_REPEATS if metered else min(held, _METERED_REPEATS) or max(source.most, 1)
-    if scope.repeats * rounds > scope.env.limits.work:
-        most = scope.env.limits.work
-        raise Mistake(span, f"these nested loops could take more than {most:,} rounds, the limit")
-    return evolve(scope, repeats=scope.repeats * rounds)
-
-
 def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
     source = collection(scope, node.source)
-    inner = looping(scope, source, node.span)
 
     def counts(member: Scalar) -> core.Expression:
-        holds = condition(inner.with_name(node.name.text, member), node.condition)
+        holds = condition(scope.with_name(node.name.text, member), node.condition)
         return negation(holds) if node.word == "all" else holds
 
     found = collections.exists(scope.env, source, counts)
@@ -304,22 +290,22 @@ def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
 
 def _selection(scope: Scope, node: tree.Selection) -> Scalar | Collection:
     env, source = scope.env, collection(scope, node.source)
-    inner, name = looping(scope, source, node.span), node.name.text
-    sample = inner.with_name(name, Scalar(core.Temp(env.temp()), source.type, source.origin))
+    name = node.name.text
+    sample = scope.with_name(name, Scalar(core.Temp(env.temp()), source.type, source.origin))
     result = source
     if test := node.condition:
         condition(sample, test)
         result = collections.filtered(
-            env, result, lambda member: condition(inner.with_name(name, member), test)
+            env, result, lambda member: condition(scope.with_name(name, member), test)
         )
     if node.key:
-        result = _ranked(inner, sample, node, node.key, result)
+        result = _ranked(scope, sample, node, node.key, result)
     if not (isinstance(node.item, tree.Name) and node.item.text == name):
         type_: Type = scalar(sample, node.item).type
         result = collections.transformed(
             env,
             result,
-            lambda member: scalar(inner.with_name(name, member), node.item).code,
+            lambda member: scalar(scope.with_name(name, member), node.item).code,
             type_,
         )
     result = collections.solidified(env, result) if source.fixed is not None else result
@@ -329,12 +315,8 @@ def _selection(scope: Scope, node: tree.Selection) -> Scalar | Collection:
 def _ranked(
     scope: Scope, sample: Scope, node: tree.Selection, key: Expression, source: Collection
 ) -> Collection:
-    env, effort = scope.env, scope.env.effort
+    env = scope.env
     ranking.as_key(env, scalar(sample, key), key.span)
-    if node.ranking == "sorted":
-        # Each member is found by comparing every pair.
-        pairs = looping(looping(Scope(env), source, node.span), source, node.span).repeats
-        env.effort += (env.effort - effort) * pairs
 
     def key_of(member: Scalar) -> core.Expression:
         return ranking.as_key(env, scalar(scope.with_name(node.name.text, member), key), key.span)

@@ -31,13 +31,10 @@ from hoyle.check.values import (
     joined,
     members_of,
 )
-from hoyle.core.expressions import Const, Expression, Op, Range, Site
+from hoyle.core.expressions import Const, Expression, Op, Range
 from hoyle.syntax.expressions import Binary, Conditional, Listing
 
 _LIST_HINT = "to test a list's members, write `value in thing.column`"
-_UNMETERED = 1000
-"""A range that could be longer than this counts against the limit on work."""
-_EFFORT_FOR_A_PIECE = 5
 
 
 def operate(env: Environment, node: Binary, left: Value, right: Value) -> Value:
@@ -172,7 +169,6 @@ def _occupant(env: Environment, node: Binary, left: Value, right: Value) -> Scal
     def stands_there(piece: Scalar) -> Expression:
         return both(nonzero(spot.code), equal(position(env, piece, node.span).code, spot.code))
 
-    env.effort += _EFFORT_FOR_A_PIECE * pieces.most
     found = collections.first(env, collections.filtered(env, pieces, stands_there))
     return evolve(found, code=within(bindings, found.code))
 
@@ -183,9 +179,8 @@ def _range(env: Environment, node: Binary, left: Value, right: Value) -> Collect
     most = max(0, largest - smallest + 1)
     if low.constant is not None and high.constant is not None and most <= env.limits.things:
         return collections.fixed(tuple(range(smallest, largest + 1)), low.type)
-    meter = Site(node.span, "this range is too long to go through") if most > _UNMETERED else None
     type_ = Numbers(smallest, max(smallest, largest))
-    return Collection(Range(low.code, high.code, meter), type_, most)
+    return Collection(Range(low.code, high.code), type_, most)
 
 
 def _combined(env: Environment, node: Binary, left: Value, right: Value) -> Collection:

@@ -1,7 +1,7 @@
 """A choice among actions."""
 
 from collections.abc import Mapping, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 
 from attrs import evolve
 
@@ -10,7 +10,6 @@ from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import choices, endings
 from hoyle.check.flow.choices import Argument
 from hoyle.check.flow.context import Context
-from hoyle.check.flow.work import Clauses
 from hoyle.check.report import AlreadyReported, Mistake
 from hoyle.check.values import ErrorValue, Scalar, Value
 from hoyle.core.decisions import Bind, Clause, Guard, Option
@@ -35,7 +34,7 @@ def choose_action(context: Context, step: ChooseAction) -> None:
             if name.text in offered:
                 raise Mistake(name.span, f"`{name.text}` is offered twice here", "remove one")
             action = _action(context, name)
-            option = offer(inner, seat, action, step.chooser.secret, name.span, len(names))
+            option = offer(inner, seat, action, step.chooser.secret, name.span)
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
             graph.close(Jump(after))
     if step.chooser.optional:
@@ -62,11 +61,10 @@ def offer(
     action: Action,
     secret: bool,
     span: Span,
-    among: int = 1,
     names: Mapping[str, Value] | None = None,
 ) -> Option:
-    """The option of taking an action, `among` so many. The end of its body is the current block."""
-    graph, name, ahead = context.graph, action.name.text, context.in_action
+    """The option of taking an action. The end of its body is the current block."""
+    graph, name = context.graph, action.name.text
     context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
     context = evolve(context, in_action=True, ends_turn=False)
     context.lowering.used.add(action.name.span)
@@ -83,9 +81,7 @@ def offer(
         choices.announce_move(context, seat, values, secret or action.secret, action.name.span)
         context.fired(action.name.span)
         evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
-        return Option(
-            name, action.text, clauses.metered(action.name.span, ahead, among), False, block
-        )
+        return Option(name, action.text, clauses, False, block)
     raise AlreadyReported
 
 
@@ -101,10 +97,11 @@ def _lets_needed(leading: Sequence[Step], rest: Block) -> Block:
 
 def _clauses(
     context: Context, action: Action, leading: Sequence[Step], following: Sequence[Step]
-) -> tuple[Clauses, list[Argument], Span | None]:
+) -> tuple[tuple[Clause, ...], list[Argument], Span | None]:
     """The picks, and each leading step after the last pick that it or an earlier step needs."""
     choices.refuse_too_many(context, len(action.parameters), action.name.span)
-    clauses = Clauses(context.env)
+    levels: list[list[Clause]] = [[]]
+    """The clauses before the first pick, and then each pick with those that follow it."""
     arguments: list[Argument] = []
     needs: dict[str, int] = {}
     for parameter in action.parameters:
@@ -113,24 +110,23 @@ def _clauses(
                 parameter.name.span, f"there are two parameters called `{parameter.name.text}`"
             )
         source = lower.collection(context.scope, parameter.source)
+        levels.append([])
         arguments.append(
-            choices.add_argument(context, clauses, parameter.name, source, parameter.span)
+            choices.add_argument(context, levels[-1], parameter.name, source, parameter.span)
         )
         context = context.naming(parameter.name.text, arguments[-1].candidate)
         needs[parameter.name.text] = len(arguments)
     level = 0
     for step in leading:
         level = max([level, *(needs.get(name, 0) for name in mentions(step))])
-        written: list[Clause] = []
-        context = _leading_step(context, step, written)
-        clauses.add(level, *written)
+        context = _leading_step(context, step, levels[level])
     checked_choice = None
     match following:
         case [ChooseCards(chooser) as first] if chooser.seat is None and not chooser.optional:
             with context.env.report.noting(context.scope.spans):
-                clauses.add(len(arguments), choices.opening_guard(context, first))
+                levels[-1].append(choices.opening_guard(context, first))
                 checked_choice = first.span
-    return clauses, arguments, checked_choice
+    return tuple(chain(*levels)), arguments, checked_choice
 
 
 def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Context:

@@ -73,7 +73,7 @@ def _lower(
     operands: tuple[Expression, ...],
     body: Body,
 ) -> None:
-    env, graph, me = context.env, context.graph, context.scope.me
+    graph, me = context.graph, context.scope.me
     inner = evolve(context, routine=routine, loop_exit=None, checked_choice=None)
     routine.parameters = [inner.variable(routine.span) for _ in operands]
     for code, address in zip(operands, routine.parameters, strict=True):
@@ -82,26 +82,21 @@ def _lower(
     slots = dict(zip(operands, map(slot, routine.parameters), strict=True))
     if me:
         inner = inner.as_seat(evolve(me, code=slots.get(me.code, me.code)))
-    resume, effort, charged = graph.current, env.effort, graph.effort
+    resume = graph.current
     graph.current = routine.entry = graph.block()
+    graph.mark(routine.span)
     body(inner, {name: _replaced(value, slots) for name, value in arguments.items()})
-    routine.end, routine.effort = graph.current, env.effort - effort
+    routine.end = graph.current
     routine.blocks = range(routine.entry, len(graph.builders))
-    if (uncharged := routine.effort - (graph.effort - charged)) > 0:
-        graph.charge(routine.entry, uncharged, routine.span)
-    graph.current, env.effort, graph.effort = resume, effort, charged
+    graph.current = resume
 
 
 def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...]) -> None:
     graph = context.graph
-    context.env.effort += routine.effort
     if _is_small(context, routine):
         given = dict(zip(map(slot, routine.parameters), operands, strict=True))
         graph.emit(*(substituted(s, given) for s in graph.builders[routine.entry].statements))
     else:
-        # The routine's own blocks are charged with its effort.
-        graph.effort += routine.effort
-        context.routine.called_effort += routine.effort
         then = graph.block()
         routine.sites.append(CallSite(context.routine, graph.current, operands, then))
         graph.current = then

@@ -12,7 +12,6 @@ from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of,
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.flow.secrets import conceal, warn_of_peeking
-from hoyle.check.flow.work import Clauses
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     Collection,
@@ -85,7 +84,7 @@ def refuse_too_many(context: Context, picks: int, span: Span) -> None:
 
 
 def add_argument(
-    context: Context, clauses: Clauses, name: Name, source: Collection, span: Span
+    context: Context, clauses: list[Clause], name: Name, source: Collection, span: Span
 ) -> Argument:
     """A parameter, whose pick is added to the clauses."""
     env = context.env
@@ -103,7 +102,7 @@ def add_argument(
         values_of(source.type),
         Refusal(context.rule, sentence, ((sort, Temp(temp)),), span),
     )
-    clauses.pick(pick, source)
+    clauses.append(pick)
     return Argument(pick, Scalar(Temp(temp), source.type, source.origin), source)
 
 
@@ -185,7 +184,7 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     refusal = context.refusal(name, _plain(step), f"That would leave no `{name}` to choose.", span)
     head, block, after = graph.current, graph.block(), graph.block()
     graph.current = block
-    clauses = Clauses(context.env)
+    clauses: list[Clause] = []
     values: list[tuple[str, Scalar]] = []
     slots = []
     for parameter in step.parameters:
@@ -200,10 +199,10 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
         taking = taking.naming(*values[-1])
     if step.condition:
         unmet = trying.refusal(name, step.refusal, "That is not one of the choices.", span)
-        clauses.add(len(slots), Guard(lower.condition(trying.scope, step.condition), unmet))
+        clauses.append(Guard(lower.condition(trying.scope, step.condition), unmet))
     announce_move(taking, seat, values, step.chooser.secret, span)
     graph.close(Jump(after))
-    offered = [Option(name, "", clauses.metered(span, context.in_action), False, block)]
+    offered = [Option(name, "", tuple(clauses), False, block)]
     if step.chooser.optional:
         offered.append(plain_option(asked, "pass", "Choose nothing.", seat, (), span))
         for address in slots:
@@ -462,9 +461,9 @@ class _PickOneCard:
     def option(self, seat: Scalar, allowed: Expression) -> Option:
         context, step, graph = self.context, self.step, self.context.graph
         cards = collections.filtered(context.env, self.terms.cards, self._is_free)
-        clauses = Clauses(context.env)
+        clauses: list[Clause] = []
         if allowed != TRUE:
-            clauses.add(0, Guard(allowed, self.refusal))
+            clauses.append(Guard(allowed, self.refusal))
         argument = add_argument(context, clauses, Name("card", step.name.span), cards, step.span)
         graph.current = block = graph.block()
         card = chosen(context, argument, cards, step.span)
@@ -477,7 +476,7 @@ class _PickOneCard:
             worth = table(card.code, self.terms.weights)
             graph.store(self.left, binary(Op.SUB, slot(self.left), worth))
             context.demand(_can_make(context, self.terms, self.pile, slot(self.left)), self.refusal)
-        return Option(step.name.text, "", clauses.metered(step.span, ahead=True), False, block)
+        return Option(step.name.text, "", tuple(clauses), False, block)
 
     def _is_free(self, card: Scalar) -> Expression:
         held = self.terms.cards.domain

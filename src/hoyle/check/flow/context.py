@@ -7,7 +7,6 @@ from attrs import Factory, define, evolve, frozen
 from hoyle.analysis.folding import Bindings, add, binary, slot, within
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
-from hoyle.check.flow import work
 from hoyle.check.flow.graph import Graph
 from hoyle.check.flow.routines import CallGraph, Routine
 from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
@@ -216,32 +215,18 @@ class Context:
             case Family():
                 return evolve(value, base=self.kept(value.base, span))
 
-    def tick(self, span: Span, units: int = 1) -> None:
-        site = Site(span, "this loop runs too long without anybody's decision")
-        self.graph.emit(Tick(site, units))
+    def tick(self, span: Span) -> None:
+        """Mark the start of a loop's round. Metering words the fault, and sets the price."""
+        self.graph.emit(Tick(Site(span, "")))
 
-    def loop(
-        self,
-        test: Expression,
-        span: Span,
-        round_: "Callable[[Context], object]",
-        asks: bool = False,
-    ) -> None:
-        """A loop that `stop` can leave. Unless each round `asks` a seat, it pays for its steps."""
+    def loop(self, test: Expression, span: Span, round_: "Callable[[Context], object]") -> None:
+        """A loop that `stop` can leave."""
 
         def body(after: int) -> None:
-            since = self.env.effort
             self.tick(span)
             round_(evolve(self, loop_exit=after, ends_turn=False))
-            if not asks:
-                self.pay(since, span)
 
-        self.graph.loop(test, body)
-
-    def pay(self, since: int, span: Span) -> None:
-        """Spend a round's work, in proportion to the code written since that effort."""
-        if units := work.units(self.env.effort - since):
-            self.tick(span, units)
+        self.graph.loop(test, span, body)
 
     def refusal(self, rule: str, message: Message | None, default: str, span: Span) -> Refusal:
         if message is None:

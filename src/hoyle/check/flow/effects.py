@@ -76,20 +76,9 @@ def _search(context: Context, card: Scalar, firsts: Sequence[int], span: Span) -
         if effect := context.lowering.effects.get(firsts[0]):
             _run(context, effect, card, span)
         return
-    middle, env, graph = len(firsts) // 2, context.env, context.graph
-    efforts: list[int] = []
-
-    def half(cards: Sequence[int]) -> None:
-        before = context.routine.called_effort
-        _search(context, card, cards, span)
-        efforts.append(context.routine.called_effort - before)
-
-    test = binary(Op.LT, card.code, firsts[middle])
-    graph.branch(test, partial(half, firsts[:middle]), partial(half, firsts[middle:]))
-    lighter = min(efforts)  # Only one half is run, so the whole has the effort of the heavier.
-    context.routine.called_effort -= lighter
-    env.effort -= lighter
-    graph.effort -= lighter
+    middle = len(firsts) // 2
+    halves = (partial(_search, context, card, h, span) for h in (firsts[:middle], firsts[middle:]))
+    context.graph.branch(binary(Op.LT, card.code, firsts[middle]), *halves)
 
 
 def _run(context: Context, effect: Effect, card: Scalar, span: Span) -> None:

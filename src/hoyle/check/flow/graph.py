@@ -5,10 +5,8 @@ from copy import copy
 
 from attrs import Factory, define, evolve, frozen
 
-from hoyle.check.flow.work import search_units
 from hoyle.core.decisions import Chance, Decision
-from hoyle.core.expressions import Const, Expression, Site
-from hoyle.core.faults import TOO_MUCH_WORK
+from hoyle.core.expressions import Const, Expression
 from hoyle.core.statements import (
     Ask,
     AwaitChance,
@@ -23,7 +21,6 @@ from hoyle.core.statements import (
     Return,
     Statement,
     Store,
-    Tick,
     While,
 )
 from hoyle.core.visibility import EventType
@@ -40,10 +37,8 @@ class BlockBuilder:
     """Looking ahead ends here, whatever follows."""
     certain: tuple[int, ...] | None = None
     """For a block that asks: the seat always has a move, and is safe if these blocks are."""
-    effort: int = 0
-    """The effort of the steps that begin in this block."""
     span: Span | None = None
-    """The last of those steps."""
+    """What is blamed for its work: the loop that it is in, or else its first step."""
 
 
 class Graph:
@@ -58,8 +53,8 @@ class Graph:
         self.decisions: list[Decision] = []
         self.chances: list[Chance] = []
         self.events: dict[EventType, int] = {}
-        self.effort = 0
-        """The total effort that has been charged to blocks."""
+        self._loops: dict[int | None, Span] = {}
+        """Each loop, by the block that follows it."""
 
     def block(self) -> int:
         self.builders.append(BlockBuilder())
@@ -71,11 +66,10 @@ class Graph:
     def store(self, address: Expression | int, value: Expression | int) -> None:
         self.emit(Store(*(Const(x) if isinstance(x, int) else x for x in (address, value))))
 
-    def charge(self, block: int, effort: int, span: Span) -> None:
-        """Charge a step's effort to the block where it began."""
-        self.builders[block].effort += effort
-        self.builders[block].span = span
-        self.effort += effort
+    def mark(self, span: Span, loop_exit: int | None = None) -> None:
+        """Note that a step begins in the current block, perhaps within a loop."""
+        builder = self.builders[self.current]
+        builder.span = builder.span or self._loops.get(loop_exit, span)
 
     def close(self, exit_: Exit, then: int | None = None) -> None:
         """End the current block, and go on writing at `then`, or where nothing leads."""
@@ -102,7 +96,6 @@ class Graph:
         self.current = head
         if a == a_end and b == b_end:
             yes, no = tuple(self.builders[a].statements), tuple(self.builders[b].statements)
-            self.builders[head].effort += max(self.builders[a].effort, self.builders[b].effort)
             if isinstance(test, Const):
                 self.emit(*(yes if test.value else no))
             elif yes or no:
@@ -112,9 +105,10 @@ class Graph:
         self.builders[a_end].exit = self.builders[b_end].exit = Jump(after)
         self.close(_branch(test, a, b), after)
 
-    def loop(self, test: Expression, body: Callable[[int], object]) -> None:
+    def loop(self, test: Expression, span: Span, body: Callable[[int], object]) -> None:
         """Run the body while the test holds. It is given the block that follows the loop."""
         before, after = self.current, self.block()
+        self._loops[after] = span
         start, end = self._in_new_block(lambda: body(after))
         self.current = before
         if start == end:
@@ -123,6 +117,7 @@ class Graph:
         head = self.block()
         self.builders[end].exit = Jump(head)
         self.enter(head)
+        self.mark(span)
         self.close(_branch(test, start, after), after)
 
     def _in_new_block(self, write: Callable[[], object]) -> tuple[int, int]:
@@ -145,6 +140,8 @@ class Linked:
     decisions: tuple[Decision, ...]
     chances: tuple[Chance, ...]
     roots: dict[int, int]
+    spans: Sequence[Span | None]
+    """Where each block is written, if any step begins in it."""
 
 
 def link(graph: Graph, roots: Sequence[int]) -> Linked:
@@ -179,7 +176,7 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
 
     linker = _Renumbering(graph, lambda block: numbered(onward(block)))
     new_roots = {root: numbered(root) for root in roots}
-    blocks = []
+    blocks, spans = [], []
     for block in order:
         run, exit_ = [builders[block]], builders[block].exit
         # Joining a safe block to a risky one would make every look-ahead run it.
@@ -189,10 +186,10 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
             run.append(builders[later])
             exit_ = builders[later].exit
         statements = [statement for builder in run for statement in builder.statements]
-        if block in risky:
-            statements[:0] = _search_charge(run)
+        span = next((builder.span for builder in run if builder.span), None)
+        spans.append(span)
         blocks.append(Block(tuple(statements), linker.exit(exit_ or Halt()), block in risky))
-    return Linked(tuple(blocks), tuple(linker.decisions), tuple(linker.chances), new_roots)
+    return Linked(tuple(blocks), tuple(linker.decisions), tuple(linker.chances), new_roots, spans)
 
 
 def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:
@@ -214,15 +211,6 @@ def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:
                     builder.exit = Return(
                         builder.exit.link, tuple(call.then for _, call in several)
                     )
-
-
-def _search_charge(run: Sequence[BlockBuilder]) -> list[Tick]:
-    """A risky block may be tried many times for one move, so it pays for its steps."""
-    heaviest = max(run, key=lambda builder: builder.effort)
-    due = search_units(sum(builder.effort for builder in run))
-    if not (due and heaviest.span):
-        return []
-    return [Tick(Site(heaviest.span, TOO_MUCH_WORK), due)]
 
 
 class _Renumbering:

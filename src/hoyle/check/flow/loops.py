@@ -7,7 +7,6 @@ from attrs import evolve
 from hoyle.analysis.folding import (
     add,
     binary,
-    both,
     either,
     equal,
     negation,
@@ -16,10 +15,9 @@ from hoyle.analysis.folding import (
     within,
 )
 from hoyle.check.expressions import collections, lower
-from hoyle.check.flow import work
 from hoyle.check.flow.context import Context, read
 from hoyle.check.values import Collection, Scalar, things
-from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce, Site
+from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce
 from hoyle.source import Span
 from hoyle.syntax.steps import ForEach, Repeat
 
@@ -108,15 +106,11 @@ def repeat(context: Context, step: Repeat) -> None:
         left = context.variable(step.span, lower.numeric(scope, step.times).code)
         test = binary(Op.LT, 0, slot(left))
     elif step.until:
-        since = context.env.effort
         test = negation(lower.condition(scope, step.until))
-        site = Site(step.span, "this takes too long to work out")
-        spent = work.units(context.env.effort - since)
-        test = both(work.work_charge(context.env, spent, site), test)
 
     def round_(inner: Context) -> None:
         if left is not None:
             graph.store(left, add(slot(left), -1))
         inner.run(step.body)
 
-    context.loop(test, step.span, round_, work.always_asks(step.body))
+    context.loop(test, step.span, round_)

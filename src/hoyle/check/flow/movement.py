@@ -47,11 +47,6 @@ from hoyle.syntax import steps
 from hoyle.syntax.steps import Move
 
 
-def _count_zone_scan(context: Context, times: int = 1) -> None:
-    """Count the effort of going through a zone, which has a slot for every card of the game."""
-    context.env.effort += times * len(context.env.copies)
-
-
 def _ends(source: Zone, target: Zone) -> list[tuple[Field, Expression]]:
     return [(Field("from", Sort.ZONE), source.address), (Field("to", Sort.ZONE), target.address)]
 
@@ -104,8 +99,6 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
         context.graph.branch(nonzero(Load(source.address)), move_all)
 
     def move_all() -> None:
-        # The zone is listed, added to the other, and emptied. A refill is rare.
-        _count_zone_scan(context, 1 if context.quiet else 6)
         cards = collections.sequence(context.env, collections.cards_in(context.env, source))
         context.announce(
             EventKind.CARDS,
@@ -118,15 +111,10 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
         )
         context.graph.emit(MoveAll(source.address, target.address))
 
-    def instead() -> None:
-        effort = context.env.effort  # Only one of the two ways is taken.
-        at_once()
-        context.env.effort = effort
-
     if any(zone.viewers for zone in target.options):
         one_by_one()  # Each card may change who sees the zone, and so who may hear of it.
     elif watchers := triggers.watching(context, target):
-        calls.unless_running(context, watchers, one_by_one, instead)
+        calls.unless_running(context, watchers, one_by_one, at_once)
     else:
         at_once()
 
@@ -201,7 +189,6 @@ def deal(context: Context, step: steps.Deal) -> Context:
         available = cond(empty, nonzero(Load(refill.address)), Const(1))
 
     def round_(_: Context) -> None:
-        _count_zone_scan(context)
         graph.store(left, add(slot(left), -1))
         if refill:
             graph.branch(empty, lambda: _shuffle_in(context, refill, source, span))
@@ -237,7 +224,6 @@ def show(context: Context, step: steps.Show, audience: Expression) -> None:
     env, what = context.env, lower.value(context.scope, step.what)
     cards = as_all_of(env, what, "card", step.what.span)
     zone = _origin(cards, step.what.span)
-    _count_zone_scan(context)
     env.shown.add(zone.options)
     if isinstance(what, Scalar) and audience == ALL:
         reveal(context, what)

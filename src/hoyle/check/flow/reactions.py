@@ -163,7 +163,7 @@ def _ask(
             action = Action(reaction.name, False, (card,), reaction.body, reaction.text, it.span)
             names = {**names_in(reaction), "it": held(reaction)}
             with env.report.noting(context.scope.spans):
-                options.append(actions.offer(inner, seat, action, False, span, len(group), names))
+                options.append(actions.offer(inner, seat, action, False, span, names))
                 graph.close(Jump(after))
         options.append(choices.plain_option(inner, "pass", "Do not react.", seat, (), span))
         graph.close(Jump(after))

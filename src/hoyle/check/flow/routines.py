@@ -5,7 +5,7 @@ trigger can be running when its cause happens, is known only once every routine 
 `CallGraph.finish` then writes the stacks and the tests, for only the routines that need them.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import cast
 
 from attrs import Factory, define, frozen
@@ -13,9 +13,8 @@ from attrs import Factory, define, frozen
 from hoyle.analysis.folding import add, binary, slot, total
 from hoyle.analysis.walk import N, map_children
 from hoyle.check.environment import Environment
-from hoyle.check.flow import work
 from hoyle.check.flow.graph import Graph
-from hoyle.core.expressions import FALSE, Const, Expression, Load, Op, Site
+from hoyle.core.expressions import FALSE, Const, Expression, Load, Op
 from hoyle.core.statements import (
     Ask,
     AwaitChance,
@@ -25,12 +24,8 @@ from hoyle.core.statements import (
     Return,
     Statement,
     Store,
-    Tick,
 )
 from hoyle.source import Span
-
-_MOST_UNPAID_RUNS = 64
-"""A routine that more chains of calls than this can reach spends work each time that it runs."""
 
 
 @define(eq=False)
@@ -55,10 +50,6 @@ class Routine:
     """The calls to it."""
     procedures: "dict[Routine, Span]" = Factory(dict)
     """The procedures that it does, each with a step that does it."""
-    effort: int = 0
-    """Of one run, with the routines that it calls."""
-    called_effort: int = 0
-    """The part of `effort` that is spent in those routines."""
 
     def callers(self, through: "Callable[[Routine], bool]" = lambda _: True) -> "set[Routine]":
         """The routines with a chain of calls to this one that goes only `through` some others."""
@@ -130,10 +121,6 @@ class CallGraph:
         callers = {routine: routine.callers() for routine in called}
         self._propagate_copies([routine for routine in called if routine not in callers[routine]])
         self._write_tests(called, callers)
-        for routine in _often_run(called):
-            units = work.units(routine.effort - routine.called_effort) or 1
-            site = Site(routine.span, "this is done too often without anybody's decision")
-            self._wrap(routine, [Tick(site, units)], [])
         for routine in called:
             depth = 1
             if routine in callers[routine]:
@@ -260,16 +247,3 @@ def _depth(routine: Routine, effects: int) -> int:
         return 1
     callers = routine.callers(lambda caller: not caller.is_trigger)
     return effects + len({each.name for each in callers if each.is_trigger or not each.sites})
-
-
-def _often_run(called: Sequence[Routine]) -> Iterable[Routine]:
-    """The routines that could run too many times for the size of the code to bound their work."""
-    runs = dict.fromkeys(called, 0)
-    changed = True
-    while changed:
-        changed = False
-        for routine in called:
-            chains = sum(runs.get(site.caller, 1) for site in routine.sites)
-            if runs[routine] < min(chains, _MOST_UNPAID_RUNS + 1):
-                runs[routine], changed = chains, True
-    return (routine for routine in called if runs[routine] > _MOST_UNPAID_RUNS)

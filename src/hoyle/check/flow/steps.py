@@ -27,7 +27,6 @@ from hoyle.check.flow import (
 )
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.secrets import conceal, is_secret, warn_of_telling
-from hoyle.check.flow.work import EFFORT_OF_A_STEP
 from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
 from hoyle.core.expressions import FALSE, Const, Expression, Fault, Load, Op
@@ -46,11 +45,10 @@ def run(context: Context, block: steps.Block) -> Context:
     for index, step in enumerate(block, 1):
         if ends_turn:
             context = evolve(context, ends_turn=index == len(block))
-        written, start, uncharged = None, graph.current, env.effort - graph.effort
-        env.effort += EFFORT_OF_A_STEP
+        written = None
+        graph.mark(step.span, context.loop_exit)
         with env.report.noting(context.scope.spans), env.deeper(step.span, _PARTS_TO_A_STEP):
             written = _step(context, step) or context
-        graph.charge(start, env.effort - graph.effort - uncharged, step.span)
         context = written or _with_error_values(context, step)
     return context
 

@@ -81,17 +81,6 @@ def lower_deferred(context: Context) -> None:
                 entry[2]()
 
 
-def _fire_one_of_many(context: Context, firing: Firing, span: Span) -> None:
-    """Few of a cause's triggers fire at once, so a dispatch has the effort of its heaviest."""
-    routine = context.routine
-    heaviest = routine.called_effort
-    _fire(context, firing, span)
-    lighter = min(heaviest, routine.called_effort - heaviest)
-    routine.called_effort -= lighter
-    context.env.effort -= lighter
-    context.graph.effort -= lighter
-
-
 def _matches(
     context: Context, trigger: Trigger, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
@@ -154,7 +143,7 @@ def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None
         assert isinstance(entering, Scalar)
         for trigger, watched in context.lowering.watched:
             with context.env.report.noting():
-                _fire_one_of_many(inner, _entry(inner, trigger, watched, entering), span)
+                _fire(inner, _entry(inner, trigger, watched, entering), span)
 
     if watching(context, zone):
         _dispatch(context, "enters", {"card": evolve(card, origin=zone)}, dispatch, span)
@@ -188,7 +177,7 @@ def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> 
                 which, piece_name = _matches(inner, trigger, cause.pieces, "piece", mover)
                 where, place_name = _matches(inner, trigger, cause.places, "place", landing)
                 firing = trigger, both(which, where), piece_name | place_name
-                _fire_one_of_many(inner, firing, span)
+                _fire(inner, firing, span)
 
     if waiting:
         _dispatch(context, "lands", {"piece": piece, "place": place}, dispatch, span)

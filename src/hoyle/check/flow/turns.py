@@ -8,7 +8,6 @@ from hoyle.analysis.folding import add, binary, both, equal, negation, slot, tab
 from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
 from hoyle.check.flow.context import Context, field_of
-from hoyle.check.flow.work import always_asks
 from hoyle.check.report import Mistake
 from hoyle.check.values import thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Load, Op
@@ -17,7 +16,11 @@ from hoyle.core.visibility import EventKind
 from hoyle.syntax import expressions as tree
 from hoyle.syntax.steps import (
     AtOnce,
+    Block,
+    ChooseAction,
+    ChooseValue,
     GoesNext,
+    Named,
     TakeTurns,
 )
 
@@ -33,7 +36,6 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     me = env.seat_value(slot(current))
     following = table(me.code, dict(zip(seats, (*seats[1:], seats[0]), strict=True)))
     head, skip, after = graph.block(), graph.block(), graph.block()
-    since = env.effort
     turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after)
     next_seat = context.lowering.next_seat
     outer_next = context.variable(span, slot(next_seat)) if context.in_turn else None
@@ -42,7 +44,8 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
 
     graph.enter(head)
-    if not always_asks(step.body):
+    graph.mark(span)
+    if not _always_asks(step.body):
         context.tick(span)
     if passed is not None:
         graph.unless(binary(Op.LT, slot(passed), len(seats)), after)
@@ -53,13 +56,21 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     if passed is not None and not step.once:
         graph.store(passed, 0)
     _one_turn(turn, step, following)
-    if not always_asks(step.body):
-        context.pay(since, span)
     graph.close(Jump(head), skip)
+    context.tick(span)
     graph.store(current, following)
     graph.close(Jump(head), after)
     if outer_next is not None:
         graph.store(next_seat, slot(outer_next))
+
+
+def _always_asks(body: Block) -> bool:
+    """Whether every run of some steps stops at a decision, so that they cannot run on and on."""
+    return any(
+        isinstance(step, ChooseAction | ChooseValue)
+        or (isinstance(step, Named) and _always_asks(step.body))
+        for step in body
+    )
 
 
 def _test(context: Context, node: tree.Expression | None) -> Expression:

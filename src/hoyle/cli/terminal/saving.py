@@ -10,6 +10,7 @@ from pathlib import Path
 import hoyle
 from hoyle.cli.options import limits_from
 from hoyle.game.saves import FORMAT
+from hoyle.limits import NO_LIMIT
 
 
 def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
@@ -17,7 +18,7 @@ def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
     limits = limits_from(changed_limits, hoyle.Limits(replay=sys.maxsize))
     try:
         with open(path, "rb") as file:
-            data = file.read(limits.save_size + 1)
+            data = file.read(-1 if limits.save_size == NO_LIMIT else limits.save_size + 1)
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else "that is not a path"
         raise hoyle.SaveError(f"cannot read {path}: {reason}") from None

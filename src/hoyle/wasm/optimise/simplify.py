@@ -31,6 +31,7 @@ from hoyle.core.expressions import (
     Op,
     Range,
     Reduce,
+    Spend,
     Temp,
 )
 from hoyle.core.program import Program
@@ -82,7 +83,7 @@ class Simplifier:
     def value(self, node: Expression, known: Known) -> Expression:
         # A constant index can be out of range here, but only in a branch that is never taken.
         match node:
-            case Const() | Fault():
+            case Const() | Fault() | Spend():
                 return node
             case Temp(index):
                 return known[index]
@@ -118,8 +119,8 @@ class Simplifier:
 
     def domain(self, domain: Domain, known: Known) -> Domain:
         match domain:
-            case Range(low, high, meter):
-                return Range(self.value(low, known), self.value(high, known), meter)
+            case Range(low, high):
+                return Range(self.value(low, known), self.value(high, known))
             case Listed(lists, index):
                 if isinstance(key := self.value(index, known), Const):
                     return Listed((lists[key.value] if 0 <= key.value < len(lists) else (),), FALSE)
@@ -200,7 +201,7 @@ class Simplifier:
     def _members(self, domain: Domain) -> Sequence[Expression] | None:
         """A domain's members, if there is a fixed number of them and finding them has no effect."""
         match domain:
-            case Range(low, high, None) if self._is_trivial(low):
+            case Range(low, high) if self._is_trivial(low):
                 (base, first), (other, last) = offset(low), offset(high)
                 if base == other and last - first < _LARGEST_UNROLLING:
                     return [arithmetic(Op.ADD, base, Const(n)) for n in range(first, last + 1)]

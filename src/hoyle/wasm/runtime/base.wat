@@ -18,6 +18,25 @@
   (call $fault
     (i32.add (i32.mul (global.get $decision) (i32.const {FAULTS_PER_DECISION})) (local.get $kind))))
 
+(global $leader (mut i32) (i32.const 0))
+(global $lead (mut i64) (i64.const 0))
+
+;; Counts work that has just been spent as a vote for a fault, as `faults.watched_from` lays down,
+;; and stops at the leading fault if the work has passed its limit.
+(func $vote (param $index i32) (param $units i64)
+  (if (i64.le_s (i64.sub (global.get $work) (local.get $units)) (i64.const {WATCHED_WORK}))
+    (then (global.set $lead (i64.const 0))))
+  (if (i32.eq (local.get $index) (global.get $leader))
+    (then (global.set $lead (i64.add (global.get $lead) (local.get $units))))
+    (else
+      (global.set $lead (i64.sub (global.get $lead) (local.get $units)))
+      (if (i64.lt_s (global.get $lead) (i64.const 0))
+        (then
+          (global.set $leader (local.get $index))
+          (global.set $lead (i64.sub (i64.const 0) (global.get $lead)))))))
+  (if (i64.gt_s (global.get $work) (i64.const {MOST_WORK}))
+    (then (call $fault (global.get $leader)))))
+
 (func $stuck
   (call $fault_here (i32.add (i32.const {STUCK}) (global.get $seat))))
 

@@ -6,8 +6,11 @@
 ;; Gives the mark that `$end_trial` needs.
 (func $begin_trial (result i32)
   (global.set $work (i64.add (global.get $work) (i64.const {TRIAL_WORK})))
-  (if (i64.gt_s (global.get $work) (i64.const {MOST_WORK}))
-    (then (call $fault_here (i32.const {TOO_MUCH_WORK})) (unreachable)))
+  (if (i64.gt_s (global.get $work) (i64.const {WATCHED_WORK}))
+    (then (call $vote
+      (i32.add (i32.mul (global.get $decision) (i32.const {FAULTS_PER_DECISION}))
+        (i32.const {TOO_MUCH_WORK}))
+      (i64.const {TRIAL_WORK}))))
   (if (i32.ge_s (i32.load (i32.const {AHEAD})) (i32.const {MOST_AHEAD}))
     (then (call $fault_here (i32.const {TOO_DEEP})) (unreachable)))
   (i32.store (i32.const {AHEAD}) (i32.add (i32.load (i32.const {AHEAD})) (i32.const 1)))
