@@ -123,6 +123,8 @@ export type GameEvent = { rule: string; text: string } & (
   | { kind: "roll"; value?: Value }
   | { kind: "show"; zone: string; cards?: Value[] }
   | { kind: "say" }
+  | { kind: "reveal"; var: string; value: Value; piece?: string }
+  | { kind: "hide"; var?: string; piece?: string; zone?: string }
   | { kind: "turn" | "out" | "back"; seat: string }
   | { kind: "end"; winners: string[] }
 );
