@@ -29,9 +29,9 @@ from hoyle.errors import Problem
 from hoyle.limits import Limits
 from hoyle.source import Span
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Alias, Name
+from hoyle.syntax.expressions import Alias, Field, Index, Name
 from hoyle.syntax.steps import Show
-from hoyle.syntax.walk import mentions, nodes
+from hoyle.syntax.walk import nodes
 
 T = TypeVar("T")
 LastingChange = Callable[["Scope", Sequence[Value], Value], tuple[Bindings, Value]]
@@ -138,8 +138,15 @@ class Environment:
 
     @cached_property
     def named_in_shows(self) -> set[str]:
-        """The names in what any `show` shows."""
-        return mentions(tuple(node.what for node in self.nodes if isinstance(node, Show)))
+        """The names of the zones and variables that some `show` shows."""
+        shown = [node.what for node in self.nodes if isinstance(node, Show)]
+        names = set()
+        for what in shown:
+            while isinstance(what, Index):
+                what = what.target
+            what = what.name if isinstance(what, Field) else what
+            names |= {what.text} if isinstance(what, Name) else set()
+        return names
 
     def rules_of(self, kind: type[T]) -> list[T]:
         return [rule for rule in self.ruleset.rules if isinstance(rule, kind)]
