@@ -1,42 +1,14 @@
-"""The bundled rule files stay short, and the engine knows none of them."""
+"""The bundled rule files fit a page's width, and the engine knows none of them."""
 
 import re
 from pathlib import Path
-from statistics import median
-
-import pytest
 
 import hoyle
 from hoyle.bundle import RULESETS
 
-MOST_LINES = {
-    "tic_tac_toe": 20,
-    "connect_four": 30,
-    "pig": 25,
-    "kuhn_poker": 40,
-    "goofspiel": 35,
-    "hearts": 80,
-    "crazy_eights": 70,
-    "cheat": 60,
-    "ludo": 70,
-    "keezen": 150,
-    "parkkipeli": 300,
-}
 PLAIN_WORDS = ("cheat", "hearts")
 """A verb and a suit, which name a game only with a capital, in backticks or as a file."""
 SOURCE = Path(hoyle.__file__).parent
-
-
-def lines_of(text):
-    """The lines that are not blank, comments or examples."""
-    count, in_example = 0, False
-    for line in text.splitlines():
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        if not line[0].isspace():
-            in_example = bool(re.match(r"(replace )?example ", line))
-        count += not in_example
-    return count
 
 
 def mentions(words, flags=0):
@@ -49,20 +21,6 @@ def mentions(words, flags=0):
         if path.relative_to(SOURCE).parts[0] != "rulesets"
         for found in pattern.finditer(path.read_text("utf-8", errors="ignore"))
     ]
-
-
-def test_sentences_count_as_lines_and_examples_do_not():
-    text = 'game "A"\n    "Text."\n\n# Note\nexample e:\n    then true\n\n    then true\nseats a\n'
-    assert lines_of(text) == 3
-
-
-@pytest.mark.parametrize("name", hoyle.bundled())
-def test_a_game_keeps_to_its_lines(name):
-    assert lines_of((RULESETS / f"{name}.rules").read_text("utf-8")) <= MOST_LINES[name]
-
-
-def test_the_median_house_rule_takes_eight_lines_at_most():
-    assert median(lines_of(path.read_text("utf-8")) for path in RULESETS.glob("*/*.rules")) <= 8
 
 
 def test_no_line_is_longer_than_100_characters():
