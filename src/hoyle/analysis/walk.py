@@ -65,7 +65,8 @@ def map_children(node: N, change: Callable[[Any], Node]) -> N:
     changes = {}
     for name in _code_fields(type(node)):  # type: ignore[arg-type]
         old = getattr(node, name)
-        if (new := _mapped(old, change)) is not old:
+        new = change(old) if type(old) in _KINDS else _mapped(old, change)
+        if new is not old:
             changes[name] = new
     return evolve(node, **changes) if changes else node  # type: ignore[arg-type]
 

@@ -28,7 +28,6 @@ from hoyle.game.views import ALL_SEEING
 from hoyle.limits import Limits
 from hoyle.source import Source, Span
 from hoyle.syntax.rules import Example, Ruleset
-from hoyle.variants import reassemble
 
 _LONGEST_SET_UP = 10_000
 _MOST_MOVES = 20
@@ -140,9 +139,7 @@ def _passes(rules: Rules, example: Example, variants: Sequence[str]) -> bool:
 @lru_cache(maxsize=4)
 def _with_only(rules: Rules, variants: frozenset[str], source: Source) -> Programs:
     """The programs for one file's examples, under only some of the variants."""
-    game, *texts = rules.assembly.texts()
-    pairs = zip(rules.assembly.variants, texts, strict=True)
-    fewer = reassemble([game, *(t for v, t in pairs if v.name in variants)], rules.limits)
+    fewer = rules.assembly.with_only(variants, rules.limits)
     examples = [example for example in examples_of(rules) if example.span.source == source]
     return Programs(fewer.ruleset, examples, {}, rules.limits)
 

@@ -1,9 +1,9 @@
 """A game and its variants, made into one ruleset."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from hoyle.bundle import RULESETS
 from hoyle.errors import Problem, RulesError, UsageError
@@ -36,6 +36,7 @@ class Assembly:
     variants: tuple[Overlay, ...]
     """In the order in which they were applied."""
     changes: tuple[Amendment, ...]
+    _files: Stack = field(eq=False, repr=False)
 
     @property
     def game(self) -> Source:
@@ -46,6 +47,11 @@ class Assembly:
         """Each file's name, without its folder, and its text: all that `reassemble` needs."""
         sources = (self.game, *(variant.source for variant in self.variants))
         return tuple((file_name(source), source.text) for source in sources)
+
+    def with_only(self, variants: Container[str], limits: Limits) -> "Assembly":
+        """The game with some of these variants, which include all that they build on."""
+        kept = tuple(each for each in self._files.variants if each[0].name in variants)
+        return _applied(evolve(self._files, variants=kept), limits)
 
 
 def assemble(
@@ -81,10 +87,10 @@ def with_changes(
 
 
 def _applied(files: Stack, limits: Limits) -> Assembly:
-    files = evolve(files, game=with_listed_cards(files.game))
+    game = with_listed_cards(files.game)
     if not files.variants:
-        return Assembly(files.name, files.game, (), ())
-    draft = Draft(files.game, limits)
+        return Assembly(files.name, game, (), (), files)
+    draft = Draft(game, limits)
     problems: list[Problem] = []
     for overlay, variant in files.variants:
         draft.begin(overlay)
@@ -93,6 +99,6 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
     if problems := problems or settle_offers(draft):
         raise RulesError(problems)
     amended = tuple(Name(change.part or change.name, change.span) for change in draft.amendments)
-    ruleset = evolve(files.game, rules=tuple(draft.rules.values()), amended=amended)
+    ruleset = evolve(game, rules=tuple(draft.rules.values()), amended=amended)
     overlays = tuple(overlay for overlay, _ in files.variants)
-    return Assembly(files.name, ruleset, overlays, tuple(draft.amendments))
+    return Assembly(files.name, ruleset, overlays, tuple(draft.amendments), files)

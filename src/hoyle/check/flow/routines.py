@@ -228,6 +228,8 @@ class CallGraph:
 
 def substituted(node: N, new: Mapping[Expression, Expression]) -> N:
     """The code with some reads of slots replaced."""
+    if not new or isinstance(node, Const):
+        return node
     if isinstance(node, Load) and node in new:
         return cast(N, new[node])
     return map_children(node, lambda child: substituted(child, new))
