@@ -106,7 +106,7 @@ class Comparison:
     >>> import hoyle.lab
     >>> few, many = (hoyle.load("examples/high_card.rules", settings={"dealt": n}) for n in (2, 3))
     >>> result = hoyle.lab.compare(few, many, games=50, seed=1, workers=1)
-    >>> result.differences["dealt=3"]["choices"]["legal_moves"].sign
+    >>> result.differences["dealt=3"]["choices"]["per decision"].sign
     1
     """
 
