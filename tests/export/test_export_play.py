@@ -18,7 +18,7 @@ VARIANTS = [
 @pytest.mark.parametrize(("name", "variants"), [(g, []) for g in hoyle.bundled()] + VARIANTS)
 def test_a_bundled_game_gives_the_same_results_and_saves(name, variants, script, in_node, tmp_path):
     rules = hoyle.load(name, variants)
-    players = max(count for count in rules.players if count <= 4)
+    players = max(count for count in rules.players if count <= max(4, rules.players[0]))
     export(rules, tmp_path, [players])
     calls = script(rules)
     calls.expect(rules.components(players), "components", players)

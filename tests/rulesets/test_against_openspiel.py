@@ -119,6 +119,19 @@ def test_kuhn_poker_agrees():
     assert len({tuple(pair.state.history()) for pair in played}) == 6 * 5
 
 
+@pytest.mark.parametrize(("dice", "sides"), [(1, 6), (3, 4)])
+def test_liars_dice_agrees(dice, sides):
+    def text(pair, action, player=-1):
+        if player < 0:
+            return f"roll {action + 1}"
+        quantity, face = divmod(action, sides)
+        return "liar" if quantity == 2 * dice else f"bid {quantity + 1} {face + 1}"
+
+    settings = {"dice": dice, "sides": sides}
+    found = results("liars_dice", text, 150, settings, numdice=dice, dice_sides=sides)
+    assert found == {(1, -1), (-1, 1)}
+
+
 def test_goofspiel_agrees():
     def text(pair, action, player=-1):
         return f"deal {ACE_LOW[action]}D" if player < 0 else f"bid {ACE_LOW[action]}{'SH'[player]}"
