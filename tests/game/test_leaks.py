@@ -1,23 +1,53 @@
 """Two games that differ only in what a seat has not seen must look the same to it, to the byte.
 
-What a seat has not seen is judged here from the referee's history and from who sees each zone,
-and never by the code that is under test.
+What a seat has not seen is judged here from the referee's history, from who is declared to see each
+zone and variable, and from the rules of the games whose audiences change. It is never judged by the
+code that is under test.
 """
 
 import json
 import random
+from functools import cache
 
 import pytest
 
 import hoyle
+from hoyle.core.visibility import EVERYBODY, SPECTATOR
 from hoyle.game import move_parsing
 from hoyle.game.views import ALL_SEEING, Views
+from hoyle.syntax import rules as kinds
+from hoyle.syntax import steps
+from hoyle.syntax.walk import walk
 from hoyle.variants import bundled_variants
 
 RULESETS = [
     (game, variant) for game in hoyle.bundled() for variant in (None, *bundled_variants(game))
 ]
 MOVES_COMPARED = 10
+PLAYERS = {"Werewolf": 7}
+"""Where the fewest players would leave a secret out."""
+REVEALED_ONLY_TO = {("Werewolf", "role"): "Wolf", ("Werewolf", "point"): "Seer"}
+"""The rules that reveal a variable only to the seats with some role. Others reveal it to all."""
+
+
+@cache
+def done_in_secret(rules):
+    """The names of the actions and the rolls that are declared secret."""
+    nodes = walk(rules.assembly.ruleset.rules)
+    return {n.name.text for n in nodes if isinstance(n, kinds.Action | steps.Roll) and n.secret}
+
+
+def hidden_variables(game, viewer):
+    eyes = 1 << game.seats.index(viewer) if viewer else SPECTATOR
+    variables = game.rules.program(game.seats).variables
+    return {variable.name for variable in variables if not variable.audience & eyes}
+
+
+def is_private(event, game, viewer):
+    """Whether the viewer must not learn even that this has happened."""
+    if event.kind == "reveal" and (role := REVEALED_ONLY_TO.get((game.rules.title, event.rule))):
+        return game.view(hoyle.REFEREE)["vars"].get(f"role.{viewer}") != role
+    return event.kind == "set" and event.data["var"] in hidden_variables(game, viewer)
 
 
 def observed(game, viewer, guesses):
@@ -32,12 +62,16 @@ def observed(game, viewer, guesses):
 
 
 def differ_only_in_secret(one, other, viewer, unseen):
-    """Whether the latest moves did the same, but for cards that the viewer never saw."""
+    """Whether the latest moves did the same, but for what the viewer never saw."""
 
     def outline(game):
         for event in game.last_events(hoyle.REFEREE):
             data = event.data
-            if event.kind in ("card", "cards") and {data["from"], data["to"]} <= unseen:
+            if is_private(event, game, viewer):
+                continue
+            if event.kind == "roll" and event.rule in done_in_secret(game.rules):
+                data = None  # The viewer's own rolls are kept in variables that it sees.
+            elif event.kind in ("card", "cards") and {data["from"], data["to"]} <= unseen:
                 data = data["from"], data["to"], data.get("count")
             elif event.kind == "move" and data["seat"] != viewer:
                 data = data["seat"]
@@ -59,13 +93,16 @@ def counterpart(move, twin, pair):
 
 
 def secret_fork(game, move, viewer, unseen, rng):
-    """A twin in which chance or another seat took a different card, and that card."""
-    if move.seat == viewer or [argument.sort for argument in move.arguments] != ["card"]:
+    """A twin in which chance or another seat took a different card or value, and that one."""
+    is_card = [argument.sort for argument in move.arguments] == ["card"]
+    is_roll = (move.seat, move.action) == ("chance", "roll")
+    is_secret = is_roll or move.action in done_in_secret(game.rules)
+    if move.seat == viewer or not (is_card or (is_secret and len(move.args) == 1)):
         return None
     others = [m for m in game.legal_moves(move.seat) if m.action == move.action and m != move]
     if not others:
         return None
-    if move.seat != "chance":
+    if is_card and move.seat != "chance":
         zones = game.view(hoyle.REFEREE)["zones"]
         held = {card["name"] for zone in unseen for card in zones[zone]["cards"]}
         if not {m.args[0] for m in (move, *others)} <= held:
@@ -98,15 +135,16 @@ def compare_twins(game, twin, pair, viewer, unseen, rng):
         # The secret has come out. Once the referee takes that back, no trace of it may stay.
         game.undo()
         twin.undo()
-        assert observed(game, viewer, pair) == observed(twin, viewer, pair)
+        guesses = [*map(str, pair)]
+        assert observed(game, viewer, guesses) == observed(twin, viewer, guesses)
     return compared
 
 
 def hunt(rules, seed):
-    """Forks a random game at secret deals and secret choices. Gives the comparisons made."""
+    """Forks a random game at secret deals, rolls and choices. Gives the comparisons made."""
     rng = random.Random(seed)
-    game = rules.new_game(chance="manual")
-    zones = rules.components()["zones"]
+    game = rules.new_game(PLAYERS.get(rules.title), chance="manual")
+    zones = rules.components(game.seats)["zones"]
     compared, forks = 0, {True: 3, False: 3}
     for _ in range(120):
         if game.over or not any(forks.values()):
@@ -132,6 +170,8 @@ def test_what_a_seat_has_not_seen_changes_nothing_that_it_is_given(name, variant
     )
     if has_private_cards:
         assert any(hunt(rules, seed) for seed in range(8))
+    if any(variable.audience != EVERYBODY for variable in rules.program(None).variables):
+        assert sum(hunt(rules, seed) for seed in range(8))
     game = rules.new_game(seed=1)
     for viewer in (*game.seats, None):
         assert observed(game, viewer, ["x"]) == observed(game.copy(seed=2), viewer, ["x"])
@@ -159,9 +199,31 @@ def leak_in_refusals(patch):
     patch.setattr(move_parsing, "find_move", find_move)
 
 
-@pytest.mark.parametrize("plant", [leak_in_views, leak_in_events, leak_in_refusals])
-def test_a_planted_leak_is_caught(plant, monkeypatch):
-    rules = hoyle.load("keezen")
+def leak_in_the_number_of_events(patch):
+    """Each viewer gets an event, which says nothing, for every one that it should not get."""
+    events, blank = Views.events, hoyle.Event("say", "", "")
+
+    def padded(self, log, eyes):
+        return tuple(event for each in log for event in events(self, [each], eyes) or [blank])
+
+    patch.setattr(Views, "events", padded)
+
+
+@pytest.mark.parametrize(
+    ("name", "plant"),
+    [
+        ("keezen", leak_in_views),
+        ("keezen", leak_in_events),
+        ("keezen", leak_in_refusals),
+        ("liars_dice", leak_in_views),
+        ("liars_dice", leak_in_events),
+        ("werewolf", leak_in_views),
+        ("werewolf", leak_in_events),
+        ("werewolf", leak_in_the_number_of_events),
+    ],
+)
+def test_a_planted_leak_is_caught(name, plant, monkeypatch):
+    rules = hoyle.load(name)
     plant(monkeypatch)
     with pytest.raises(AssertionError):
         for seed in range(8):
