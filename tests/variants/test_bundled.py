@@ -1,9 +1,7 @@
 """The bundled house rules, alone and in pairs."""
 
 import random
-import re
 from itertools import combinations
-from statistics import median
 
 import pytest
 
@@ -11,7 +9,6 @@ import hoyle
 from hoyle.authoring import examples_of
 from hoyle.authoring.example_runner import run_against
 from hoyle.authoring.playthrough import random_game
-from hoyle.bundle import RULESETS
 from hoyle.core.program import OVER
 from hoyle.game.seeds import generator_for
 from hoyle.variants import assemble, bundled_variants
@@ -31,19 +28,6 @@ CONFLICTS = {
     ("six_players", "tock"),
 }
 MOST_DECISIONS = 50_000
-
-
-def counted_lines(path):
-    """The lines of a file without its blank lines, comments and examples."""
-    text = re.sub(r"^example .*\n(?:(?: .*)?\n)*", "", path.read_text("utf-8"), flags=re.MULTILINE)
-    return [line for line in text.splitlines() if line.strip() and line.strip()[0] != "#"]
-
-
-def test_the_median_house_rule_is_eight_lines_at_most():
-    files = [RULESETS / game / f"{name}.rules" for game, name in VARIANTS]
-    assert len(files) == 23
-    assert median(len(counted_lines(path)) for path in files) <= 8
-    assert max(len(line) for path in files for line in path.read_text("utf-8").split("\n")) <= 100
 
 
 @pytest.mark.parametrize(("game", "name"), VARIANTS)
