@@ -6,15 +6,19 @@ from hoyle.limits import Limits
 
 DEEP = {
     "brackets": lambda n: "define x = " + "(" * n + "1" + ")" * n,
-    "operators": lambda n: "define x = 1" + " + 1" * n,
+    "products": lambda n: "define x = 1" + " * 1" * n,
     "negations": lambda n: "define x = " + "not " * n + "a",
     "fields": lambda n: "define x = a" + ".b" * n,
-    "conditionals": lambda n: "define x = " + "if a then 1 else " * n + "0",
+    "conditionals": lambda n: "define x = " + "if a then " * n + "0" + " else 1" * n,
     "inline blocks": lambda n: "flow: " + "repeat: " * n + "stop",
     "blocks": lambda n: (
         "flow:\n" + "".join(" " * k + "repeat:\n" for k in range(1, n)) + " " * n + "stop"
     ),
-    "else ifs": lambda n: "flow:\n if a: stop\n" + " else if a: stop\n" * n,
+}
+FLAT = {
+    "sums": lambda n: "define x = 1" + " + 1" * n,
+    "conditionals": lambda n: "define x = " + "if a then 1 else " * n + "0",
+    "else ifs": lambda n: "flow:\n if a: stop\n" + " else if a: stop\n" * (n - 1),
 }
 
 
@@ -25,8 +29,12 @@ def test_nesting_is_allowed_up_to_the_limit_and_no_further(rules, problems, kind
         assert "more than 50 levels" in problems(DEEP[kind](depth))[0].message
 
 
-def test_a_long_chain_is_refused_before_its_end_is_read(problems):
-    assert "more than 50 levels" in problems(DEEP["operators"](2000) + " @")[0].message
+@pytest.mark.parametrize("kind", FLAT)
+def test_a_flat_chain_may_have_fifty_links_for_each_level(rules, problems, kind):
+    limits = Limits(nesting=4)
+    assert len(rules(FLAT[kind](200), limits=limits)) == 1
+    for length in (201, 900):
+        assert "more than 200 links" in problems(FLAT[kind](length), limits=limits)[0].message
 
 
 def test_a_raised_limit_does_not_overflow_the_parser(rules):

@@ -11,7 +11,7 @@ from hoyle.errors import RulesError
 from hoyle.limits import Limits
 from hoyle.source import Source
 from hoyle.syntax.building import Item, build
-from hoyle.syntax.layout import check_nesting, read_rule
+from hoyle.syntax.layout import read_rule
 from hoyle.syntax.lines import Line, rules_of
 
 _LIMITS = Limits()
@@ -45,7 +45,6 @@ def recover_rule(lines: list[Line], source: Source) -> tuple[list[Item], list[Li
             break
         try:
             tree = read_rule(lines, source, _LIMITS)
-            check_nesting(tree, source, _LIMITS)
             return build(tree, source, _LIMITS), lines
         except RulesError as error:
             lines = _mended(lines, error.problems[0].line)

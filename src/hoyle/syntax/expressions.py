@@ -124,6 +124,24 @@ class Conditional:
 
 
 @frozen
+class Chain:
+    """`a + b - c + ...`, or a run of `and` or of `or`, that is too long to nest as `Binary`."""
+
+    operators: tuple[str, ...]
+    operands: tuple["Expression", ...]
+    span: Span
+
+
+@frozen
+class Cases:
+    """`if a then b else if ...` that is too long to nest as `Conditional`."""
+
+    parts: tuple["Expression", ...]
+    """Each condition and then its value, and last the value for when none holds."""
+    span: Span
+
+
+@frozen
 class Quantifier:
     """`any spot in line: ...`, where `word` is `any`, `all` or `no`."""
 
@@ -168,6 +186,8 @@ Expression = (
     | Unary
     | Binary
     | Conditional
+    | Chain
+    | Cases
     | Quantifier
     | Selection
     | Listing

@@ -1,8 +1,7 @@
 """Indentation and soft keywords: feeds the lines of one rule to Lark's interactive parser.
 
 Whether a deeper line opens a block or continues the line above, whether a line is a table's row,
-and whether `draw` is a keyword or a name, all depend on what the parser accepts next. Nesting is
-limited here, because the later passes recurse over the tree.
+and whether `draw` is a keyword or a name, all depend on what the parser accepts next.
 """
 
 import re
@@ -11,7 +10,8 @@ from lark import Token, Tree, UnexpectedToken
 
 from hoyle.errors import Problem, RulesError
 from hoyle.limits import Limits
-from hoyle.source import Source, Span
+from hoyle.source import Source
+from hoyle.syntax.chains import LINKS_TO_A_LEVEL, limit_nesting, too_deep, too_long
 from hoyle.syntax.diagnostics.causes import explain
 from hoyle.syntax.diagnostics.context import ErrorContext
 from hoyle.syntax.grammar import RESERVED, Stack, grammar
@@ -19,11 +19,14 @@ from hoyle.syntax.lines import Line, closes_bracket, scan, span_of
 
 _MESSAGE_PART = re.compile(r"\{[^{}]*\}|[^{}]+|[{}]")
 _STATES_PER_LEVEL = 12
+_STATES_PER_LINK = 5
 
 
 def read_rule(lines: list[Line], source: Source, limits: Limits) -> Tree[Token]:
     """Lark's tree for one rule."""
-    return _Reader(source, limits).read(lines)
+    tree = _Reader(source, limits).read(lines)
+    limit_nesting(tree, source, limits)
+    return tree
 
 
 class _Reader:
@@ -36,7 +39,8 @@ class _Reader:
         self._levels: list[Line] = []
         """The latest statement at each depth that is open."""
         self._statement: list[Token] = []
-        self._tokens, self._next_look = 0, 1024
+        self._links = 0
+        """Each `else if` stays on the stack until its chain ends."""
         self._inner = 0
         """Where in the statement a block of one step begins."""
 
@@ -184,41 +188,15 @@ class _Reader:
             raise RulesError([explain(context)]) from None
 
     def _stop_if_too_deep(self, token: Token) -> None:
-        """Refuse early what would be refused in the end, as reading it all could take seconds."""
-        if len(self._stack) > _STATES_PER_LEVEL * (self._limits.nesting + 2):
-            raise too_deep(span_of(token, self._source), self._limits)
-        self._tokens += 1
-        if self._tokens == self._next_look:
-            self._next_look *= 2
-            for part in self._parser.parser_state.value_stack:
-                if isinstance(part, Tree):
-                    check_nesting(part, self._source, self._limits)
+        """Refuse early what would be refused in the end, as a deep stack makes reading slow."""
+        if token.type == "IF" and self._statement and self._statement[-1].type == "ELSE":
+            self._links += 1
+        most = LINKS_TO_A_LEVEL * self._limits.nesting
+        room = _STATES_PER_LEVEL * (self._limits.nesting + 2)
+        if len(self._stack) > room + _STATES_PER_LINK * min(self._links, most):
+            refusal = too_long if self._links > most else too_deep
+            raise refusal(span_of(token, self._source), self._limits)
 
 
 def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
-
-
-_LEVELS = frozenset(
-    ("block", "binary", "unary", "comparison", "emptiness", "quantifier", "conditional",
-     "those_where", "those_ranked", "selection", "call", "brackets", "index", "field")
-)  # fmt: skip
-
-
-def check_nesting(tree: Tree[Token], source: Source, limits: Limits) -> None:
-    """Refuse a tree that is too deep. Each link of `a + b + c` or of `else if` is a level."""
-    pending = [(tree, 0)]
-    while pending:
-        node, depth = pending.pop()
-        if depth > limits.nesting:
-            raise too_deep(span_of(node.meta, source), limits)
-        for child in node.children:
-            if isinstance(child, Tree):
-                deeper = child.data in _LEVELS or child.data == node.data == "branch"
-                pending.append((child, depth + deeper))
-
-
-def too_deep(span: Span, limits: Limits) -> RulesError:
-    """The error for a rule that is nested beyond the limit."""
-    message = f"this rule has more than {limits.nesting} levels of blocks, brackets and operators"
-    return RulesError([Problem(span, message, "give a part of it a name of its own")])

@@ -4,7 +4,6 @@ import re
 from itertools import islice
 
 from attrs import evolve
-from lark import Token, Tree
 
 from hoyle.errors import Problem, RulesError
 from hoyle.limits import Limits
@@ -15,7 +14,7 @@ from hoyle.syntax.building.rows import too_many
 from hoyle.syntax.changes import Add, Change, Variant
 from hoyle.syntax.decoding import refuse_control_codes, span_at, tidy
 from hoyle.syntax.grammar import grammar
-from hoyle.syntax.layout import check_nesting, read_rule
+from hoyle.syntax.layout import read_rule
 from hoyle.syntax.lines import Line, rules_of, scan
 from hoyle.syntax.rules import Rule, Ruleset, Table
 
@@ -46,7 +45,7 @@ def parse(source: Source, limits: Limits = Limits()) -> Ruleset | Variant:
             continue
         block_is_due = len(lines) == 1 and lines[0].text.endswith(":")
         try:
-            found = build(_tree(lines, source, limits), source, limits)
+            found = build(read_rule(lines, source, limits), source, limits)
         except RulesError as error:
             problems.extend(error.problems)
             if len(problems) >= _MOST_PROBLEMS:
@@ -75,12 +74,6 @@ def too_large(name: str, limits: Limits) -> RulesError:
     """The error for a file that is longer than the limit."""
     message = f"this file is longer than the limit of {limits.file_size:,} characters"
     return RulesError([Problem(Span(Source(name, ""), 1, 1, 1, 1), message)])
-
-
-def _tree(lines: list[Line], source: Source, limits: Limits) -> Tree[Token]:
-    tree = read_rule(lines, source, limits)
-    check_nesting(tree, source, limits)
-    return tree
 
 
 def _opens_a_rule(line: Line) -> bool:

@@ -70,6 +70,15 @@ class If:
 
 
 @frozen
+class Branches:
+    """A chain of `else if` that is too long to nest. No arm has an `otherwise` of its own."""
+
+    arms: tuple[If, ...]
+    otherwise: Block
+    span: Span
+
+
+@frozen
 class ForEach:
     """`for each name in source where condition:`."""
 
@@ -289,6 +298,7 @@ Step = (
     | Var
     | Assign
     | If
+    | Branches
     | ForEach
     | Repeat
     | TakeTurns

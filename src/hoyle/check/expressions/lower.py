@@ -8,7 +8,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
 from hoyle.check.environment import Environment, Lazy, Scope
-from hoyle.check.expressions import access, collections, conversions, ranking
+from hoyle.check.expressions import access, chains, collections, conversions, ranking
 from hoyle.check.expressions.collections import solidified
 from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
@@ -118,6 +118,10 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
             return operate(env, node, value(scope, left), value(scope, right))
         case tree.Conditional():
             return _conditional(scope, node)
+        case tree.Chain(_, operands):
+            return chains.operate_all(env, node, [value(scope, each) for each in operands])
+        case tree.Cases():
+            return _cases(scope, node)
         case tree.Quantifier():
             return _quantifier(scope, node)
         case tree.Selection():
@@ -260,8 +264,28 @@ def _is_empty(scope: Scope, node: tree.Expression) -> core.Expression:
 
 
 def _conditional(scope: Scope, node: tree.Conditional) -> Value:
-    env, test = scope.env, condition(scope, node.condition)
-    then, otherwise = value(scope, node.then), value(scope, node.otherwise)
+    test = condition(scope, node.condition)
+    return _one_of(scope.env, node, test, value(scope, node.then), value(scope, node.otherwise))
+
+
+def _cases(scope: Scope, node: tree.Cases) -> Value:
+    env, tests = scope.env, [condition(scope, test) for test in node.parts[:-1:2]]
+    bindings, taken = env.named(chains.first_to_hold(env, tests))
+    arms = (node.parts[-1], *node.parts[1::2])
+
+    def join(
+        low: tuple[int, Expression, Value], high: tuple[int, Expression, Value]
+    ) -> tuple[int, Expression, Value]:
+        pair = tree.Conditional(node, low[1], high[1], node.span)
+        return low[0], pair, _one_of(env, pair, binary(Op.LT, taken.code, high[0]), low[2], high[2])
+
+    values = [(n, arm, value(scope, arm)) for n, arm in enumerate(arms)]
+    return _bound(bindings, chains.balanced(join, values)[2])
+
+
+def _one_of(
+    env: Environment, node: tree.Conditional, test: core.Expression, then: Value, otherwise: Value
+) -> Value:
     match then, otherwise:
         case Scalar(), Scalar():
             (then, otherwise), type_ = unified(env, [then, otherwise], node.span)

@@ -5,10 +5,10 @@ from typing import assert_never
 
 from attrs import evolve
 
-from hoyle.analysis.folding import cond, is_cheap, total
+from hoyle.analysis.folding import binary, cond, is_cheap, total
 from hoyle.check.declarations.names import seat_bit
 from hoyle.check.environment import Lazy, trail_name
-from hoyle.check.expressions import collections, lower
+from hoyle.check.expressions import chains, collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
@@ -89,6 +89,8 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             _assign(context, step)
         case steps.If():
             _if(context, step)
+        case steps.Branches():
+            _branches(context, step)
         case steps.ForEach():
             loops.for_each(context, step)
         case steps.Repeat():
@@ -152,10 +154,30 @@ def _require(context: Context, step: steps.Require) -> None:
     context.demand(test, actions.unmet(context, step))
 
 
-def _if(context: Context, step: steps.If) -> None:
-    test: Expression = Load(FALSE)  # Stands in for a faulty test, so that both blocks are checked.
+def _test(context: Context, step: steps.If) -> Expression:
     with context.env.report.noting(context.scope.spans):
-        test = lower.condition(context.scope, step.condition)
+        return lower.condition(context.scope, step.condition)
+    return Load(FALSE)  # Stands in for a faulty test, so that both blocks are checked.
+
+
+def _branches(context: Context, step: steps.Branches) -> None:
+    """Finds the arm to take, and goes to it by binary search."""
+    first = chains.first_to_hold(context.env, [_test(context, arm) for arm in step.arms])
+    taken = context.kept(first.code, step.span)
+    blocks = [step.otherwise, *(arm.then for arm in step.arms)]
+
+    def search(low: int, high: int) -> None:
+        if (middle := (low + high) // 2) == low:
+            context.run(blocks[low])
+        else:
+            test = binary(Op.LT, taken, middle)
+            context.graph.branch(test, lambda: search(low, middle), lambda: search(middle, high))
+
+    search(0, len(blocks))
+
+
+def _if(context: Context, step: steps.If) -> None:
+    test = _test(context, step)
     context.graph.branch(test, lambda: context.run(step.then), lambda: context.run(step.otherwise))
 
 

@@ -10,6 +10,8 @@ from hoyle.source import Source, Span
 from hoyle.syntax.expressions import (
     Binary,
     Call,
+    Cases,
+    Chain,
     Conditional,
     Expression,
     Field,
@@ -98,6 +100,12 @@ class ExpressionBuilder:
 
     def binary(self, span: Span, left: Expression, operator: Token, right: Expression) -> Binary:
         return Binary(operator.value, left, right, span)
+
+    def chain(self, span: Span, *parts: Any) -> Chain:
+        return Chain(tuple(operator.value for operator in parts[1::2]), parts[::2], span)
+
+    def cases(self, span: Span, *parts: Expression) -> Cases:
+        return Cases(parts, span)
 
     def relation(self, _: Span, *words: Token) -> list[str]:
         return ["is" if word == "=" else word.value for word in words]

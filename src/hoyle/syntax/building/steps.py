@@ -69,7 +69,11 @@ class StepBuilder(ExpressionBuilder):
         return Parameter(name, source, span)
 
     def branch(
-        self, span: Span, condition: Expression, then: Body, otherwise: Body | steps.If | None
+        self,
+        span: Span,
+        condition: Expression,
+        then: Body,
+        otherwise: Body | steps.If | None = None,
     ) -> steps.If:
         match then:
             case [steps.If(otherwise=[stray, *_]) as inner] if inner.span.line == span.line:
@@ -78,6 +82,9 @@ class StepBuilder(ExpressionBuilder):
         if isinstance(otherwise, steps.If):
             otherwise = (otherwise,)
         return steps.If(condition, only_steps(then), only_steps(otherwise or ()), span)
+
+    def branches(self, span: Span, otherwise: Body | None, *arms: steps.If) -> steps.Branches:
+        return steps.Branches(arms, only_steps(otherwise or ()), span)
 
     def for_each(
         self,
