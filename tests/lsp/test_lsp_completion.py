@@ -33,7 +33,6 @@ def offered(editor, uri, race):
         ("in action run:\n    require big: card.|", "steps"),
         ("var leader: seat or |", "none"),
         ("set Small.|", "count steps"),
-        ("zone pile: seen by |", "everybody nobody its"),
         ("zone pile per seat: seen by its |", "owner team"),
         ("example e:\n    red |", "plays can cannot"),
         ("example e:\n    red cannot run Small because |", "fresh"),
@@ -77,6 +76,7 @@ def test_just_what_fits_is_offered(offered, text, labels):
         ("action jump:\n    move runner[me] |", "to", "goal"),
         ("example e:\n    red plays |", "run wait", "rest goal"),
         ("board:\n    lane way per seat: track[|", "owner", "zone"),
+        ("zone pile per seat: seen by |", "everybody nobody others its owner red", "zone run"),
     ],
 )
 def test_the_names_and_keywords_suit_the_place(offered, text, among, not_among):

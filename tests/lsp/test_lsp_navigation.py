@@ -59,6 +59,21 @@ def test_a_local_name_hides_the_games(editor, uri, race):
 
 
 @pytest.mark.parametrize(
+    ("text", "line", "column"),
+    [
+        ("action count_up:\n    var total = 0\n    add 1 to to|tal", 2, 8),
+        ('action gamble:\n    roll secretly luck: 1..6\n    say "{lu|ck}" to me', 2, 18),
+        ("define best = one in seat with highest o|ne.number", 1, 14),
+        ("flow:\n    for each one in seat sorted by o|ne.number: one comes back", 2, 13),
+        ("define spies = seat\nvar code = 0, seen by sp|ies", 1, 7),
+    ],
+)
+def test_a_name_leads_to_its_own_variable_roll_ranking_or_viewers(editor, uri, text, line, column):
+    (found,) = editor.at(uri, f'game "G"\n{text}\nseats a, b', "definition")
+    assert found.range.start == types.Position(line, column)
+
+
+@pytest.mark.parametrize(
     ("text", "shown"),
     [
         (

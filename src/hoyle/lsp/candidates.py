@@ -78,8 +78,10 @@ class Query:
             found = self._in_step(words)
         if found is not None:
             return found
-        wants_a_value = not cursor.reading or "NUMBER" in cursor.expected
-        return [*self._locals(), *self._original(), *self.index.values()] * wants_a_value
+        return self._values() if not cursor.reading or "NUMBER" in cursor.expected else []
+
+    def _values(self) -> list[Symbol]:
+        return [*self._locals(), *self._original(), *self.index.values()]
 
     def _after_dot(self, words: list[str]) -> list[Symbol]:
         match words, self.occurrence:
@@ -134,7 +136,7 @@ class Query:
             case ["board"]:
                 return _words("wood", "sea", "felt")
             case [*_, "seen", "by"]:
-                return _words("everybody", "nobody")
+                return [*_words("everybody", "nobody", "others"), *self._values()]
             case [*_, "by", "its"]:
                 return _words("owner", "team")
             case [*_, "each" | ","] if "cards" in words[:2] and "each" in words:
