@@ -88,3 +88,11 @@ def test_a_variant_adds_pasted_rows_and_sets_lists(tmp_path):
 def test_a_table_that_means_what_it_seems_to_has_no_warning(table, test):
     ruleset = assemble(Source("t.rules", game_with(table, test))).ruleset
     assert review(ruleset, {}, hoyle.Limits()) == ()
+
+
+@pytest.mark.parametrize("cell", ["n/a", "NaN", "TBD", "?", "about 3", "3?", "X", "K"])
+def test_a_missing_number_among_numbers_has_a_warning_and_a_rank_has_none(cell):
+    ruleset = assemble(Source("t.rules", game_with(f"name,cost\nOtter,3\nHeron,{cell}"))).ruleset
+    warned = [warning.message for warning in review(ruleset, {}, hoyle.Limits())]
+    wanted = f"`{cell}` is not a number, so this column holds names"
+    assert warned == ([] if cell in ("X", "K") else [wanted])

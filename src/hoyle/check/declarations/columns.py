@@ -26,6 +26,8 @@ _FORMATTED = re.compile(
     r"\(?[-+]?[$€£¥]? ?\d+(?:[.,' ]\d+)*(?:[Ee][-+]\d+| ?[$€£%-]| [a-z]+\.?)?\)?|-+"
 )
 """A number with a currency, a unit, brackets or an exponent, or a dash for none."""
+_MISSING = re.compile(r"n/?a|nan|null|-?inf|tb[acd]|\?+|(?:about|ca?\.|[~<>]) ?\d+|\d+\?", re.I)
+"""What stands among numbers for one that is missing or not yet sure."""
 _FORMULA_ERROR = re.compile(r"#(?:[A-Z/0]{3,}[!?]|N/A)")
 _WHOLE = re.compile(r"-?[0-9]{1,9}")
 
@@ -131,7 +133,8 @@ def _warn_of_formats(env: Environment, cells: Sequence[Name | Number]) -> None:
     for cell in words:
         if _FORMULA_ERROR.fullmatch(cell.text):
             env.report.warn(cell.span, f"`{cell.text}` is a formula's error", "mend the formula")
-    if words and all(_FORMATTED.fullmatch(cell.text) for cell in words):
+    forms = (_FORMATTED, _MISSING) if has_numbers else (_FORMATTED,)
+    if words and all(any(form.fullmatch(cell.text) for form in forms) for cell in words):
         if has_numbers or words[0].text.strip("-"):
             message = f"`{words[0].text}` is not a number, so this column holds names"
             env.report.warn(words[0].span, message, "write digits only, or leave the cell empty")
