@@ -236,3 +236,8 @@ flow:
     book = rulebook(hoyle.loads(text))
     assert "If the deck holds Fish and Chips and the deck holds Ale" in book
     assert "When one of the guests lands on the stairs:" in book
+
+
+def test_the_best_by_a_value_is_put_in_words():
+    text = reading(hoyle.load(Path(__file__).parents[1] / "samples" / "masks-1.rules"))
+    assert "Set “picked” to the card in your hand with the highest worth." in text

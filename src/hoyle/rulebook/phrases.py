@@ -121,6 +121,9 @@ class Phrases:
                 )
             case Call(Name(text), (argument,)):
                 return self._call(text, argument, scope)
+            case tree.Selection(item, name, source, None, _, "highest" | "lowest" as best, key):
+                if isinstance(item, Name) and item.text == name.text and key:
+                    return self._best(source, best, key, name, scope)
             case Binary("from", left, zone):
                 return Noun(
                     f"{self.cards(left, scope)} from {self.noun(zone, scope)}", compound=True
@@ -337,6 +340,18 @@ class Phrases:
             compound=inner.compound or name == "next",
             quotes_a_variable=inner.quotes_a_variable,
         )
+
+    def _best(
+        self, source: Expression, best: str, key: Expression, name: Name, scope: Scope
+    ) -> Noun:
+        """As in `the card in your hand with the highest rank`."""
+        sort, whole = self.sort(source), self.noun(source, scope)
+        own = self.noun(key, {**scope, name.text: "them"})
+        if not (sort and own.startswith("their ")):
+            raise NoPlainWords
+        among = "" if whole == f"the {sort}s" else f" {'in' if sort == 'card' else 'among'} {whole}"
+        text = f"the {sort}{among} with the {best} {own.removeprefix('their ')}"
+        return Noun(text, determined=True, compound=True)
 
     def _owned(self, owner: Expression, noun: Noun, scope: Scope) -> Noun:
         whose = self.noun_phrase(owner, scope)
