@@ -1,6 +1,7 @@
 """An export plays as the library does."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -27,6 +28,26 @@ def test_a_bundled_game_gives_the_same_results_and_saves(name, variants, script,
     *results, save = in_node(tmp_path, [*calls.calls, ["dumps"]])
     calls.check(results)
     assert json.loads(save) == json.loads(game.dumps())
+
+
+def test_secrets_rankings_and_a_game_lost_by_all_are_the_same(script, in_node, tmp_path):
+    sample = Path(__file__).parents[1] / "samples" / "masks-1.rules"
+    more = """
+zone box per seat: seen by (player in seat where luck[player] >= luck[owner])
+action stash: deal 1 from deck to box[me]
+action boast: show luck[me] to previous(me)
+lose doom for each player: turn = 11
+"""
+    text = sample.read_text("utf-8").replace("choose lay, pick,", "choose stash, boast, pick,")
+    rules = hoyle.loads(text.replace(", rest, recall", "") + more)
+    export(rules, tmp_path)
+    calls = script(rules)
+    game = calls.new_game(seed=3)
+    calls.wander(game, 40)
+    *results, save = in_node(tmp_path, [*calls.calls, ["dumps"]])
+    calls.check(results)
+    assert game.result == "lost"
+    assert hoyle.restore(save).history("bo") == game.history("bo")
 
 
 @pytest.mark.parametrize("chance", ["auto", "manual"])

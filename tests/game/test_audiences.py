@@ -6,8 +6,6 @@ import pytest
 
 import hoyle
 
-ENGINES = ["interpreter", "wasm"]
-
 PLOT = """
 game "Plot"
 seats ann, bo, cy
@@ -31,8 +29,8 @@ define score(player) = code[player]
 """
 
 
-def played(*moves, engine="interpreter"):
-    game = hoyle.loads(PLOT).new_game(chance="manual", engine=engine)
+def played(*moves):
+    game = hoyle.loads(PLOT).new_game(chance="manual")
     for move in moves:
         game.play(move)
     return game
@@ -46,10 +44,9 @@ def last(game, viewer):
     return [event.text for event in game.last_events(viewer) if event.kind != "turn"]
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_seats_that_come_to_be_a_team_are_told_what_they_see_and_nobody_else_is(engine):
+def test_seats_that_come_to_be_a_team_are_told_what_they_see_and_nobody_else_is():
     start = ("encode 2", "enlist ann", "deal Rebel", "enlist bo")
-    game, twin = (played(*start, f"deal {card}", engine=engine) for card in ("Traitor", "Loyal"))
+    game, twin = (played(*start, f"deal {card}") for card in ("Traitor", "Loyal"))
     assert cards(game, "bo", "badges.ann") == ["Rebel"] and cards(twin, "bo", "badges.ann") == []
     assert game.view("bo")["vars"]["code.ann"] == 2 and "code.ann" not in twin.view("bo")["vars"]
     told = [event.data for event in game.last_events("bo")]
@@ -102,12 +99,11 @@ def from_history(events, start):
     return variables, {name: sorted(held) for name, held in zones.items() if held}
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(("name", "players"), [("plot", 3), ("werewolf", 7), ("liars_dice", 2)])
-def test_a_history_alone_accounts_for_a_view(name, players, engine):
+def test_a_history_alone_accounts_for_a_view(name, players):
     rules, rng = hoyle.loads(PLOT) if name == "plot" else hoyle.load(name), random.Random(1)
     for _ in range(12 if name == "plot" else 2):
-        game = rules.new_game(players, chance="manual", engine=engine)
+        game = rules.new_game(players, chance="manual")
         viewers = (*game.seats, None)
         starts = {
             viewer: {"vars": game.view(viewer)["vars"], "zones": {f"badges.{viewer}": []}}
@@ -120,6 +116,13 @@ def test_a_history_alone_accounts_for_a_view(name, players, engine):
                 variables, zones = from_history(game.history(viewer), starts[viewer])
                 assert variables | {"turn": view["vars"]["turn"]} == view["vars"]
                 assert zones == {z: held for z in view["zones"] if (held := cards(game, viewer, z))}
+
+
+def test_a_save_keeps_who_has_been_shown_what():
+    game = played("write 2", "leak cy", "enlist ann", "deal Rebel", "enlist bo", "deal Traitor")
+    again = hoyle.restore(game.dumps())
+    assert again.view("cy")["vars"]["note"] == 2 and "note" not in again.view("bo")["vars"]
+    assert cards(again, "bo", "badges.ann") == ["Rebel"] and not cards(again, "cy", "badges.ann")
 
 
 def test_dealt_teams_are_not_in_the_box_and_win_together():
@@ -138,7 +141,6 @@ def test_a_fixed_collection_of_viewers_is_in_the_box():
     assert (seen["brow.b"], seen["gift.c"]) == (["a", "c"], ["a"])
 
 
-@pytest.mark.parametrize("engine", ENGINES)
 @pytest.mark.parametrize(
     ("seats", "rest", "result", "text"),
     [
@@ -152,9 +154,9 @@ def test_a_fixed_collection_of_viewers_is_in_the_box():
         ("a", "end time: done", "scored", "The game is over."),
     ],
 )
-def test_each_way_to_end_has_its_result(seats, rest, result, text, engine):
+def test_each_way_to_end_has_its_result(seats, rest, result, text):
     source = f'game "G"\nseats {seats}\nvar done = false\naction act: done = true\n'
-    game = hoyle.loads(f"{source}flow:\n    take turns: choose act\n{rest}").new_game(engine=engine)
+    game = hoyle.loads(f"{source}flow:\n    take turns: choose act\n{rest}").new_game()
     assert game.result is None
     assert game.play("act")[-1].text == text
     assert game.result == result
