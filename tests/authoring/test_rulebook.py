@@ -164,9 +164,24 @@ def test_the_main_reading_has_no_code(name):
 def test_every_sentence_of_a_game_is_in_its_main_reading(name):
     rules = hoyle.load(name)
     text = Page(MarkdownIt().enable("table").render(reading(rules))).text
-    aside = ("Example", "Invariant")
+    aside = ("Example", "Invariant", "Card")  # A card's text is read with its values filled in.
     told = [r for r in rules.assembly.ruleset.rules if type(r).__name__ not in aside]
     assert [r.text for r in told if getattr(r, "text", "") not in text] == []
+    cards = [card for table in rules.components()["cards"].values() for card in table]
+    assert [card["name"] for card in cards if card.get("text", "") not in text] == []
+
+
+def test_cards_with_one_text_are_told_together_and_a_changed_text_is_marked():
+    text = reading(hoyle.load("keezen", ["king_13"]))
+    assert "- **Q**: Move a pawn 12 forward.\n" in text and "QH" not in text
+    assert "move a pawn 13 forward. **(changed by King of thirteen)**" in text
+
+
+def test_a_card_without_a_text_is_told_by_its_rules():
+    text = reading(hoyle.load(Path(__file__).parents[1] / "samples" / "spells-1.rules"))
+    assert "Before “suffer”, with Wall in your hand, you may react" in text
+    assert "### 7\n\n- Add 7 to your “mana”." in text
+    assert "When Omen comes to a player's played pile" in text
 
 
 def test_a_flag_is_a_mark_or_a_switch_whatever_its_name():

@@ -114,8 +114,8 @@ def random_games(
 
 
 def never_fired(rules: Rules, fired: frozenset[Span]) -> Sequence[tuple[str, str, Span]]:
-    """The kind, name and place of each action, procedure, trigger and ending that took no part."""
-    kinds = (tree.Action, tree.Procedure, tree.Trigger, tree.Ending)
+    """The kind, name and place of each rule with steps, and each ending, that took no part."""
+    kinds = (tree.Action, tree.Procedure, tree.Trigger, tree.Effect, tree.Reaction, tree.Ending)
     return [
         (type(rule).__name__.lower(), rule.name.text, rule.name.span)
         for rule in rules.assembly.ruleset.rules

@@ -7,6 +7,7 @@ from hoyle.core.things import ThingSort
 from hoyle.game import Rules
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
+from hoyle.rulebook.cards import card_texts
 from hoyle.rulebook.document import (
     Block,
     Drawing,
@@ -130,6 +131,8 @@ class Components:
             if isinstance(rule, kinds.Pack):
                 yield self._pack(rule, copies)
         yield from (self._table(table, copies) for table in self._tables("cards"))
+        texts = card_texts(program, self._all, self._provenance)
+        yield Section("What the cards do", (Points(tuple(texts)),), "card-texts")
         zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]
         items = tuple(self._zone(zone, first=zone is zones[0]) for zone in zones)
         yield Section("Where cards lie", (Points(items),))

@@ -26,6 +26,7 @@ class Instructions:
 
     def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, provenance: Provenance) -> None:
         self._procedures = {r.name.text: r for r in ruleset.rules if isinstance(r, rules.Procedure)}
+        self._has_effects = any(isinstance(rule, rules.Effect) for rule in ruleset.rules)
         self._phrases = phrases
         self._provenance = provenance
 
@@ -148,6 +149,8 @@ class Instructions:
                 else:
                     body = self._phrases.applied(procedure.body, procedure.parameters, arguments)
                     yield from self.items(body, scope, step.span)
+            case steps.DoEffect() if not self._has_effects:
+                pass
             case steps.ChooseAction(chooser, actions, fallbacks):
                 last = (". If none of these is possible: ", *_moves(fallbacks)) if fallbacks else ()
                 yield Item((f"{self._chooser(chooser, scope)} ", *_moves(actions), *last, "."))

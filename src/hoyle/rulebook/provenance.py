@@ -14,6 +14,9 @@ from hoyle.variants.draft import key_of
 _RULE_NOUNS = {
     "action": "the move “{}”",
     "trigger": "the rule “{}”",
+    "card": "the card “{}”",
+    "effect": "the card “{}”",
+    "reaction": "the reaction “{}”",
     "ending": "the ending “{}”",
     "table": "the list “{}”",
     "setting": "the setting “{}”",

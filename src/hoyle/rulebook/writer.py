@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from attrs import evolve
 
 from hoyle.game import Rules
+from hoyle.game.names import listed
 from hoyle.game.rules import Players
 from hoyle.rulebook.components import Components, title
 from hoyle.rulebook.document import Block, Code, Item, Paragraph, Points, Section, Table
@@ -16,10 +17,11 @@ from hoyle.rulebook.reach import Helper, Reach
 from hoyle.source import Source, Span
 from hoyle.syntax import rules as kinds
 from hoyle.syntax.expressions import Name
-from hoyle.syntax.walk import walk
+from hoyle.syntax.walk import walk, wording
 from hoyle.variants import Assembly
 
-_Scripted = kinds.Action | kinds.Trigger | kinds.Flow
+_Titled = kinds.Action | kinds.Trigger | kinds.Reaction | kinds.Effect
+_Scripted = _Titled | kinds.Flow
 _OUTCOMES = {
     "win": ("You win", "A player wins"),
     "lose": ("You are out", "A player is out"),
@@ -61,6 +63,7 @@ class _Writer:
         flow = next(rule for rule in self._all if isinstance(rule, kinds.Flow))
         order = Section("The order of play", self._body(flow), "flow", self._provenance.on(flow))
         moves, triggers = self._each(kinds.Action), self._each(kinds.Trigger)
+        reactions, effects = self._each(kinds.Reaction), tuple(self._unworded_cards())
         endings = (*self._endings(), *self._scoring(special))
         used = set(map(id, in_play))
         idle = (r.span for r in self._all if isinstance(r, Helper) and id(r) not in used)
@@ -72,6 +75,8 @@ class _Writer:
                 *parts,
                 order,
                 Section("Moves", moves, "moves"),
+                Section("Reactions", reactions, "reactions"),
+                Section("What other cards do", effects, "effects"),
                 Section("What happens when", triggers, "triggers"),
                 Section("How the game ends", endings, "endings"),
                 self._components.records(walk(tuple(in_play))),
@@ -79,12 +84,23 @@ class _Writer:
             ),
         )
 
-    def _each(self, kind: type[kinds.Action | kinds.Trigger]) -> tuple[Block, ...]:
-        found = (r for r in self._all if isinstance(r, kinds.Action | kinds.Trigger))
+    def _each(self, kind: type[_Titled]) -> tuple[Block, ...]:
+        found = (r for r in self._all if isinstance(r, _Titled))
         return tuple(self._section(r, self._body(r)) for r in found if isinstance(r, kind))
 
+    def _unworded_cards(self) -> Iterator[Section]:
+        """The effects and lasting changes of the blocks that have no text to tell of them."""
+        worded = {r.name.text for r in self._all if isinstance(r, kinds.Card) and r.text}
+        for rule in self._all:
+            if isinstance(rule, kinds.Effect) and rule.name.text not in worded:
+                yield self._section(rule, self._body(rule))
+            elif isinstance(rule, kinds.Lasting) and rule.cards[0].text not in worded:
+                changed = listed([f"“{words(change.name.text)}”" for change in rule.changes])
+                told = (f"While it lies there, it changes {changed}: see ", EXACT_RULES, ".")
+                yield self._section(rule, (Points((Item(told),)),))
+
     def _section(
-        self, rule: kinds.Action | kinds.Trigger | kinds.Ending, blocks: tuple[Block, ...]
+        self, rule: _Titled | kinds.Lasting | kinds.Ending, blocks: tuple[Block, ...]
     ) -> Section:
         anchor = f"{type(rule).__name__.lower()}-{rule.name.text}"
         return Section(title(rule.name.text), blocks, anchor, self._provenance.on(rule))
@@ -149,13 +165,25 @@ class _Writer:
     def _cause_and_scope(self, rule: _Scripted) -> tuple[str, Scope]:
         """When a trigger runs, and the names that any rule begins with."""
         scope: Scope = {}
+        if isinstance(rule, kinds.Effect):
+            return "", {"it": "this card"}
+        its_cards = listed([words(name.text) for name in getattr(rule, "cards", ())], "or")
+        if isinstance(rule, kinds.Reaction):
+            scope = {"it": "that card", **{p.text: f"the {words(p.text)}" for p in rule.parameters}}
+            held = next(node.text for node in walk(rule.zone) if isinstance(node, Name))
+            answered, where = words(rule.procedure.text), self._phrases.called(held).text
+            return f"Before “{answered}”, with {its_cards} in your {where}, you may react:", scope
         if not isinstance(rule, kinds.Trigger):
             return "", self._steps.chosen(getattr(rule, "parameters", ()), scope)
         for node in walk(rule.cause):
             if isinstance(node, kinds.Pattern) and node.name:
                 scope = self._phrases.given(scope, node.name, node.things)
+        if rule.cards:
+            scope = {**scope, "it": "that card"}
 
         def one_of(pattern: kinds.Pattern) -> str:
+            if rule.cards and wording(pattern.things) == "it":
+                return its_cards
             noun = self._phrases.noun_phrase(pattern.things, {})
             return f"one of {noun.text}" if noun.singular else noun.text
 
