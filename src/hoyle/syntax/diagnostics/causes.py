@@ -13,6 +13,7 @@ from hoyle.errors import Problem, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax.diagnostics.context import ErrorContext, sample, what_was_expected
 from hoyle.syntax.diagnostics.samples import (
+    CARD_LINES,
     EDITS,
     EXAMPLE_LINES,
     FOREIGN_OPENINGS,
@@ -50,6 +51,12 @@ def _misplaced_word(word: str, context: ErrorContext) -> tuple[str, str]:
         return message, "to continue the line above, indent this one further"
     if word.lower() in openings:
         return message, f"write `{word.lower()}`, in small letters"
+    if openings is CARD_LINES and word.lower() == "name":
+        return message, "a table of cards starts with `cards`"
+    if openings is CARD_LINES and word in STEPS:
+        return message, "what the card does goes under `effect:`"
+    if word in CARD_LINES and word not in (*RULES, *FOREIGN_OPENINGS):
+        return message, "it goes straight under a line such as `card Sun:`"
     if openings is RULES:
         if word in EDITS and word not in RULES:
             return message, "indent it under a line such as `in action some_action:` or `in flow:`"

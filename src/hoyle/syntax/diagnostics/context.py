@@ -7,7 +7,14 @@ from lark import Token
 
 from hoyle.errors import Problem
 from hoyle.source import Source
-from hoyle.syntax.diagnostics.samples import EDITS, EXAMPLE_LINES, RULES, STEPS
+from hoyle.syntax.diagnostics.samples import (
+    CARD_EDITS,
+    CARD_LINES,
+    EDITS,
+    EXAMPLE_LINES,
+    RULES,
+    STEPS,
+)
 from hoyle.syntax.grammar import Stack, grammar
 from hoyle.syntax.lines import Line, span_of
 
@@ -66,12 +73,22 @@ class ErrorContext:
             return RULES
         if head == "example" or self.levels[0].text.split()[:2] == ["replace", "example"]:
             return EXAMPLE_LINES
-        return {**EDITS, **STEPS} if head == "in" and depth == 1 else STEPS
+        words = [line.text.split()[:2] for line in self.levels]
+        if depth == 1 and (head == "card" or words[0] == ["replace", "card"]):
+            return CARD_LINES
+        if depth == 1 and words[0] == ["in", "card"]:
+            return CARD_EDITS
+        opener = words[min(depth, len(words)) - 1]
+        if opener[0] == "while" or opener == ["replace", "while"]:
+            return RULES
+        return {**EDITS, **STEPS} if opener[0] == "in" and depth <= len(words) else STEPS
 
     @property
     def line_kind(self) -> str:
         if self.openings is EXAMPLE_LINES:
             return "a line of an example"
+        if self.openings in (CARD_LINES, CARD_EDITS):
+            return "a line of a card's block"
         return "a rule" if self.openings is RULES else "a step"
 
     def problem(self, message: str, hint: str = "", at: Token | None = None) -> Problem:

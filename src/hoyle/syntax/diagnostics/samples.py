@@ -71,6 +71,7 @@ STEPS = {
 
 CARD_LINES = {
     "effect": "effect:",
+    "when": "when its_name: it enters played[player]:",
     "reaction": "reaction its_name from hand[victim] before some_procedure(victim):",
     "while": "while in played[holder]:",
 }
@@ -82,6 +83,8 @@ EDITS = {
     "remove": "remove some_step",
     "at": "at end:",
 }
+
+CARD_EDITS = {**CARD_LINES, **EDITS, "require": STEPS["require"], "let": STEPS["let"]}
 
 EXAMPLE_LINES = {
     "given": "given token[red] at track[5], hand[red] = Sun Moon",
