@@ -9,9 +9,9 @@ from hoyle.check.expressions import lower
 from hoyle.check.expressions.geometry import distances_from
 from hoyle.check.flow import actions, effects, triggers
 from hoyle.check.flow.context import Context, read
-from hoyle.check.flow.graph import risky_blocks
 from hoyle.check.report import AlreadyReported, listed
 from hoyle.check.values import ErrorValue, things
+from hoyle.errors import did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
@@ -34,6 +34,7 @@ def check_unused_rules(context: Context) -> None:
         )
         and rule.name.span not in used
     ]
+    context.lowering.idle.update(rule.name.span for rule in idle)
     for rule in idle:
         graph.current, span = graph.block(), rule.name.span
         with env.report.noting():
@@ -109,14 +110,31 @@ def _check_parts(scope: Scope, node: tree.Expression) -> None:
                 _check_parts(scope, cast(tree.Expression, part))
 
 
-def warn_of_unseen_dead_ends(context: Context) -> None:
-    """Looking ahead stops at another seat's decision, and misses any dead end beyond it."""
-    risky = risky_blocks(context.graph.builders)
-    for after, span in context.lowering.interruptions:
-        if after in risky:
-            message = "the engine cannot look past this decision, so the move may get stuck"
-            hint = "ask once the move is done, as in `when NAME: turn ends:`"
-            context.env.report.warn(span, message, hint)
+def warn_of_idle_card_rules(context: Context) -> None:
+    """A card's `while` needs a way into its zone, and a new table may be a misspelt one."""
+    env, lowering = context.env, context.lowering
+    first = next(iter(env.rules_of(rules.Zone)), None)
+    filled = {env.zones[address].parts.base for address in lowering.filled & env.zones.keys()}
+    for rule in env.rules_of(rules.Lasting):
+        zone = rule.zone.text
+        if first and zone != first.name.text and zone not in filled:
+            message = f"no step moves a card to `{zone}`, so this is never in force"
+            _warn_unused(env, rule.zone.span, message, "name the zone where the card is played")
+        for change in rule.changes:
+            name = change.name.text
+            if isinstance(change, rules.Definition):
+                idle = name not in env.entered
+            else:
+                target = lowering.actions.get(name) or lowering.procedures.get(name)
+                idle = target is not None and target.name.span in lowering.idle
+            if idle:
+                message = f"`{name}` is never used, so this changes nothing"
+                _warn_unused(env, change.name.span, message, "change a rule that play reaches")
+    tables = env.rules_of(rules.Table)
+    declared = [table.name.text for table in tables if not table.is_implied]
+    for table in tables:
+        if table.is_implied and (hint := did_you_mean(table.name.text, declared)):
+            env.report.warn(table.span, f"this makes a new table, `{table.name.text}`", hint)
 
 
 def warn_of_steps_out_of_reach(env: Environment) -> None:

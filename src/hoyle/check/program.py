@@ -14,7 +14,16 @@ from hoyle.check.declarations.settings import Settings
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.lower import fixed_scalar
-from hoyle.check.flow import audiences, effects, endings, reactions, steps, triggers, turns
+from hoyle.check.flow import (
+    audiences,
+    dead_ends,
+    effects,
+    endings,
+    reactions,
+    steps,
+    triggers,
+    turns,
+)
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.routines import Routine
@@ -134,6 +143,7 @@ class TracedProgram:
             with suppress(RulesError):
                 self._linked_examples()  # Unused rules are lowered into the graph, which spoils it.
         env.entered = self._entered
+        lints.warn_of_idle_card_rules(self._context)
         lints.warn_of_mistakes_in_unused_rules(self._context)
         lints.warn_of_unused_names(env)
         lints.warn_of_lonely_places(env)
@@ -242,7 +252,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     effects.refuse_unbounded_nesting(context)
     lowering.calls.finish()
     turns.write_checkpoints(context)
-    lints.warn_of_unseen_dead_ends(context)
+    dead_ends.warn_of_unseen_dead_ends(context)
     return context
 
 

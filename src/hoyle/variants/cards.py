@@ -214,7 +214,8 @@ def _drop_block(name: str, span: Span, form: object, draft: Draft) -> None:
             draft.rules[key] = evolve(rule, cards=others)
         else:
             draft.touch(Touch(key, _OVERWRITES, span, f"the card `{name}`", form))
-            draft.rules.pop(key, None)
+            if draft.rules.pop(key, None) and form == "removed":
+                draft.note("removed", key, "", span)
 
 
 def drop_lost_blocks(before: Iterable[Rule], span: Span, draft: Draft) -> None:

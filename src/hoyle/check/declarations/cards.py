@@ -64,7 +64,9 @@ def write_texts(env: Environment) -> None:
         with env.report.noting():
             cards_named(env, [block.name])
     for card, block in most_specific(env, (block for block in blocks if block.message)).items():
-        with env.report.noting():
+        # A variant that takes away what a text quotes has only lost the text.
+        excused = env.ruleset.amended and block.span.source == env.ruleset.span.source
+        with env.report.as_warnings() if excused else env.report.noting():
             assert block.message
             env.catalogue.texts[card] = _filled(Scope(env, {"it": thing(card)}), block.message)
 

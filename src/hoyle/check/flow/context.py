@@ -80,6 +80,8 @@ class Lowering:
     """Calls that are still to be lowered: the caller, the trigger, and what lowers the call."""
     used: set[Span] = Factory(set)
     """The rules with steps that some step uses."""
+    idle: set[Span] = Factory(set)
+    """The rules with steps that the flow never reaches."""
     secrets: set[int] = Factory(set)
     """The slots that hold a card or a choice that has not been shown to everybody."""
     mutable: set[int] = Factory(set)

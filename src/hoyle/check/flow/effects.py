@@ -45,7 +45,8 @@ def do_effect(context: Context, step: DoEffect) -> None:
     env, effects, span = context.env, context.lowering.effects, step.span
     card = as_one_of(env, lower.value(context.scope, step.card), "card", step.card.span)
     if effects.keys().isdisjoint(members_of(card)):
-        if span.source != env.ruleset.span.source or not env.ruleset.amended:
+        # A game without effects may well leave a place for those of its variants.
+        if effects and (span.source != env.ruleset.span.source or not env.ruleset.amended):
             hint = "give a card an `effect:` in its block"
             env.report.warn(step.card.span, "no card that this can be has an effect", hint)
         return

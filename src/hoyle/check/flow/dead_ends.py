@@ -1,0 +1,70 @@
+"""Warns of a dead end that lies beyond another seat's decision, where looking ahead stops.
+
+Only the mover's own dead ends count: a `require`, or a choice that may have nothing to offer. What
+another seat is asked is that seat's affair, and would not have made the move illegal.
+"""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from hoyle.check.flow.context import Context
+from hoyle.check.flow.graph import BlockBuilder, risky_blocks
+from hoyle.core.decisions import Clause, Pick
+from hoyle.core.expressions import TRUE, Const, Listed, Range
+from hoyle.core.statements import Ask, Refuse
+from hoyle.source import Span
+from hoyle.syntax import steps
+from hoyle.syntax.walk import mentions, walk, wording
+
+_Choice = steps.ChooseAction | steps.ChooseValue | steps.ChooseCards
+
+
+def warn_of_unseen_dead_ends(context: Context) -> None:
+    env, graph, interruptions = context.env, context.graph, context.lowering.interruptions
+    if not interruptions:
+        return
+    choices = (node for node in env.nodes if isinstance(node, _Choice))
+    of_others = {step.span for step in choices if wording(step.chooser.seat) not in (None, "me")}
+    guarded = {span for node in env.nodes if isinstance(node, steps.If) for span in _guarded(node)}
+
+    def as_blamed(builder: BlockBuilder) -> BlockBuilder:
+        match builder.exit:
+            case Refuse(refusal) if refusal.span in of_others or refusal.span in guarded:
+                return evolve(builder, barrier=True)
+            case Ask(decision=index):
+                decision = graph.decisions[index]
+                if decision.site.span in of_others:
+                    return evolve(builder, barrier=True)
+                for option in decision.options if builder.certain is None else ():
+                    if decision.site.span in guarded or all(map(_never_fails, option.clauses)):
+                        return evolve(builder, certain=(option.block,))
+        return builder
+
+    risky = risky_blocks([as_blamed(builder) for builder in graph.builders])
+    for after, span in interruptions:
+        if after in risky:
+            message = "the engine cannot look past this decision, so the move may get stuck"
+            env.report.warn(
+                span, message, "ask once the move is done, as in `when NAME: turn ends:`"
+            )
+
+
+def _guarded(step: steps.If) -> Iterator[Span]:
+    """The choices under an `if` that tests what they choose from."""
+    tested = mentions(step.condition) - {"me"}
+    for node in walk((step.then, step.otherwise)):
+        match node:
+            case steps.ChooseValue(parameters=source) | steps.ChooseCards(zone=source):
+                if tested & mentions(source):
+                    yield node.span
+
+
+def _never_fails(clause: Clause) -> bool:
+    if isinstance(clause, Pick) and clause.each.where == TRUE:
+        match clause.each.domain:
+            case Range(Const(low), Const(high)):
+                return low <= high
+            case Listed(lists):
+                return all(lists)
+    return False
