@@ -9,6 +9,7 @@ from typing import Any, TypeVar, assert_never, get_args, get_type_hints
 
 from attrs import evolve, fields
 
+from hoyle.core.captions import Caption, Figure, Question
 from hoyle.core.decisions import Chance, Clause, Decision, Option
 from hoyle.core.expressions import Domain, Each, Expression
 from hoyle.core.program import Invariant, Program
@@ -31,6 +32,7 @@ Node = (
     (Expression | Domain | Each)
     | (Statement | Exit | Block)
     | (Clause | Option | Decision | Chance | Refusal)
+    | (Caption | Question | Figure)
     | (Invariant | Program)
 )
 """Any part of the core that is code or holds code."""

@@ -25,8 +25,9 @@ looking ahead. A decision past `Limits.game_length` is a fault at its `site`.
 
 from functools import cached_property
 
-from attrs import frozen
+from attrs import Factory, frozen
 
+from hoyle.core.captions import Caption, Question
 from hoyle.core.expressions import Domain, Each, Expression, Site
 from hoyle.core.visibility import Refusal, Sort
 
@@ -74,6 +75,8 @@ class Option:
     clauses: tuple[Clause, ...]
     fallback: bool
     block: int
+    label: Caption | None = None
+    """The words for one of its moves. It reads the arguments in the temps of the picks."""
 
     @cached_property
     def picks(self) -> tuple[Pick, ...]:
@@ -95,6 +98,7 @@ class Decision:
     site: Site
     pile: int | None
     """When several cards are being chosen, the address of a zone of those chosen so far."""
+    question: Question = Factory(Question)
 
 
 @frozen

@@ -162,6 +162,9 @@ class Engine(Protocol):
     def scores(self, state: State) -> Sequence[int]:
         """Each seat's score."""
 
+    def read(self, state: State, reading: int, arguments: Sequence[int] = ()) -> tuple[int, ...]:
+        """The values of one of the program's `readings`. Work counts from 0."""
+
     def broken_invariant(self, state: State) -> int | None:
         """The index of the first invariant that does not hold. Later ones may rely on it."""
 

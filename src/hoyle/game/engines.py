@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from time import perf_counter
@@ -74,6 +74,9 @@ class _Warming(Interpreter):
         self, state: State, seat: int, candidate: Candidate, generator: int | None
     ) -> Transition:
         return self._timed(partial(super().play, state, seat, candidate, generator))
+
+    def read(self, state: State, reading: int, arguments: Sequence[int] = ()) -> tuple[int, ...]:
+        return self._timed(partial(super().read, state, reading, arguments))
 
     def _timed(self, work: Callable[[], Result]) -> Result:
         began = perf_counter()

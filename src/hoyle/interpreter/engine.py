@@ -1,6 +1,7 @@
 """The interpreter as an `Engine`."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from hoyle.core import faults
 from hoyle.core.decisions import Candidate
@@ -19,6 +20,7 @@ from hoyle.core.engine import (
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import OVER, WINNERS, Program
+from hoyle.core.readings import Reading, readings
 from hoyle.errors import PlayFault, UsageError
 from hoyle.interpreter.machine import Machine
 from hoyle.interpreter.memory import Memory
@@ -31,6 +33,10 @@ class Interpreter:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._machine = Machine(program)
+
+    @cached_property
+    def _readings(self) -> tuple[Reading, ...]:
+        return readings(self._program)
 
     def start(self, generator: int | None) -> Transition:
         return self.run(self._program.initial, 0, generator)
@@ -65,6 +71,10 @@ class Interpreter:
 
     def scores(self, state: State) -> Sequence[int]:
         return self.evaluate(state, self._program.scores)
+
+    def read(self, state: State, reading: int, arguments: Sequence[int] = ()) -> tuple[int, ...]:
+        machine = self._machine
+        return machine.read(machine.memory(state), self._readings[reading], arguments)
 
     def broken_invariant(self, state: State) -> int | None:
         m = self._machine.memory(state)

@@ -11,6 +11,7 @@ from hoyle.core.engine import Outcome
 from hoyle.core.expressions import Each, Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
+from hoyle.core.readings import Reading
 from hoyle.core.statements import Ask, Exit
 from hoyle.errors import PlayFault
 from hoyle.interpreter import choices
@@ -88,6 +89,14 @@ class Machine:
         """The value of an expression."""
         m[self._work] = 0
         return self._built(node, self._compiler.value)(m)
+
+    def read(self, m: Memory, reading: Reading, arguments: Sequence[int]) -> tuple[int, ...]:
+        """The values of a reading."""
+        m[self._work] = 0
+        for temp, argument in zip(reading.temps, arguments, strict=True):
+            m[self.layout.temp(temp)] = argument
+        closures = self._built(reading, lambda each: [*map(self._compiler.value, each.codes)])
+        return tuple([closure(m) for closure in closures])
 
     def items(self, m: Memory, each: Each) -> Sequence[int]:
         """The items of a sequence."""

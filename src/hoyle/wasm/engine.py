@@ -85,6 +85,10 @@ class Engine:
         """Each seat's score."""
         return self._own.stepper.scores(state)
 
+    def read(self, state: State, reading: int, arguments: Sequence[int] = ()) -> tuple[int, ...]:
+        """The values of one of the program's readings."""
+        return self._own.stepper.reading(state, reading, arguments)
+
     def broken_invariant(self, state: State) -> int | None:
         """The index of the first invariant that does not hold."""
         return self._own.stepper.broken_invariant(state)

@@ -89,7 +89,7 @@ def _functions(assembly: Assembly, original: Program) -> list[str]:
     parts.append(readings.per_seat(assembly, "$scores", program.scores))
     if assembly.build is Build.FULL:
         parts += [*readings.chance(assembly), *why_not.functions(assembly, original)]
-        parts.append(readings.broken_invariant(assembly))
+        parts += [readings.broken_invariant(assembly), readings.reading(assembly, original)]
     elif assembly.build is Build.STEPPING:
         parts.append(readings.number(assembly, Numbering.of_moves(program)))
     else:

@@ -1,14 +1,16 @@
 """Functions that read something off the state for a caller: scores, chances, a move's number."""
 
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 
 from hoyle.core.expressions import Domain, Expression
 from hoyle.core.numbering import Family, Numbering
-from hoyle.core.program import CHANCE
+from hoyle.core.program import CHANCE, Program
+from hoyle.core.readings import readings
 from hoyle.wasm import domains
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.expressions import Expressions
-from hoyle.wasm.text import Function, const, get, plus, switch
+from hoyle.wasm.text import Function, const, get, plus, put, switch
 
 
 def per_seat(assembly: Assembly, name: str, values: Sequence[Expression]) -> str:
@@ -34,6 +36,19 @@ def broken_invariant(assembly: Assembly) -> str:
         for index, invariant in enumerate(assembly.program.invariants)
     )
     return function.text("\n".join((*tests, const(-1))))
+
+
+def reading(assembly: Assembly, original: Program) -> str:
+    """`$reading`, which writes the values of the reading whose index and arguments are the move."""
+    function, move = Function("$reading"), assembly.layout.move
+    code, cases = Expressions(assembly, function), []
+    for each in readings(original):
+        with ExitStack() as scope:
+            names = [scope.enter_context(function.binding(temp)) for temp in each.temps]
+            steps = [put(to, f"(i32.load {const(move + 4 * n)})") for n, to in enumerate(names, 1)]
+            steps += [f"(call $write {code.value(value)})" for value in each.codes]
+        cases.append(" ".join([*steps, "(return)"]))
+    return function.text(switch(f"(i32.load {const(move)})", cases))
 
 
 def chance(assembly: Assembly) -> list[str]:

@@ -29,8 +29,8 @@ class Stepper(Instance):
 
     def __init__(self, native: Native) -> None:
         super().__init__(native)
-        self._list, self._begin, self._advance, self._verify = map(
-            self._sandbox.procedure, ("list", "begin", "advance", "verify")
+        self._list, self._begin, self._advance, self._verify, self._report = map(
+            self._sandbox.procedure, ("list", "begin", "advance", "verify", "report")
         )
         self._loaded: State | None = None
         """The state that the memory holds, which need not be copied in again."""
@@ -39,6 +39,7 @@ class Stepper(Instance):
         words = self.layout.record // 4
         self._unpack_moves = struct.Struct(f"<{words}i").iter_unpack
         self._pack_move = [struct.Struct(f"<{n}i").pack_into for n in range(words + 1)]
+        self._unpack_words = Memo[int, struct.Struct](lambda count: struct.Struct(f"<{count}i"))
         self._candidate_of = Memo(partial(_candidate, self.layout)).__getitem__
 
     def start(self, generator: int | None) -> Transition:
@@ -89,6 +90,22 @@ class Stepper(Instance):
     def scores(self, state: State) -> Sequence[int]:
         self._load(state)
         return [self.call("score", seat) for seat in range(self.layout.seats)]
+
+    def reading(self, state: State, index: int, arguments: Sequence[int]) -> tuple[int, ...]:
+        if state is not self._loaded:
+            self._load(state)
+        layout, memory = self.layout, self.memory
+        self._pack_move[1 + len(arguments)](memory, layout.move, index, *arguments)
+        try:
+            self._report()
+        except binding.Trap as trap:
+            raise self._error(trap) from None
+        if self._sandbox.may_move:
+            memory = self.memory = self._sandbox.memory()
+        words = self._unpack_words[self._unpack_words[1].unpack_from(memory, layout.job)[0]]
+        if layout.end + words.size > len(memory):
+            memory = self.memory = self._sandbox.memory()
+        return words.unpack_from(memory, layout.end)
 
     def broken_invariant(self, state: State) -> int | None:
         if state is not self._loaded:

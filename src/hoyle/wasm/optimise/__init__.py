@@ -13,6 +13,7 @@ from attrs import evolve
 
 from hoyle.analysis.purity import Purity, Traits
 from hoyle.analysis.walk import Node, map_children
+from hoyle.core.captions import Caption, Figure, Question
 from hoyle.core.decisions import Bind, Clause, Guard, Option, Pick
 from hoyle.core.expressions import FALSE, Const, Domain, Expression, Let, Listed, Lookup, Temp
 from hoyle.core.program import Invariant, Program
@@ -34,7 +35,7 @@ def optimise(program: Program, events: bool) -> Program:
             return evolve(node, clauses=_clauses(simplifier, node.clauses))
         if isinstance(node, Emit) and not events:
             return If(FALSE, (), ())
-        if isinstance(node, Emit | Refusal | Invariant):
+        if isinstance(node, Emit | Refusal | Invariant | Caption | Question | Figure):
             return node
         return map_children(node, rewritten)
 

@@ -41,6 +41,10 @@
   (call $scores (i32.const {HEAP}))
   (i32.load offset={HEAP} (i32.shl (local.get $seat) (i32.const 3))))
 
+;; The values of a reading. Its index and its arguments are at `move`.
+(func $read (export "read") (result i32)
+  (call $clear) (global.set $work (i64.const 0)) (call $reading) (call $written))
+
 (func (export "why_not") (param $seat i32) (result i32)
   (call $clear)
   (call $attend (local.get $seat))

@@ -21,6 +21,10 @@
 (func (export "verify")
   (i32.store (i32.const {JOB}) (call $broken_invariant)))
 
+;; Gives how many values `read` wrote, in the place of the seat.
+(func (export "report")
+  (i32.store (i32.const {JOB}) (call $read)))
+
 ;; Plays chance, if the caller asks for that. The output is a `Trace`. The answer is complete
 ;; before any moves are listed, so that a fault in listing them does not spoil it.
 (func $go_on (local $outcome i32) (local $seat i32)

@@ -1,0 +1,28 @@
+"""The groups of expressions that `Engine.read` evaluates, and how they are numbered."""
+
+from attrs import frozen
+
+from hoyle.core.expressions import Expression
+from hoyle.core.program import Program
+
+
+@frozen
+class Reading:
+    """Expressions that are evaluated in order, as one piece of work. The temps hold arguments."""
+
+    codes: tuple[Expression, ...]
+    temps: tuple[int, ...] = ()
+
+
+def readings(program: Program) -> tuple[Reading, ...]:
+    """All the figures; then the question of each decision; then the label of each option."""
+    labels = (
+        Reading(option.label.codes if option.label else (), tuple(p.temp for p in option.picks))
+        for decision in program.decisions
+        for option in decision.options
+    )
+    return (
+        Reading(()),
+        *(Reading(decision.question.codes) for decision in program.decisions),
+        *labels,
+    )
