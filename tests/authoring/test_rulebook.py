@@ -256,3 +256,16 @@ flow:
 def test_the_best_by_a_value_is_put_in_words():
     text = reading(hoyle.load(Path(__file__).parents[1] / "samples" / "masks-1.rules"))
     assert "Set “picked” to the card in your hand with the highest worth." in text
+
+
+@pytest.mark.parametrize(
+    ("team", "told"),
+    [
+        ("1", "All the players are one team."),
+        ("player.number mod 2", "The teams are a and c; b."),
+        ("side[player]", "The teams are settled in play."),
+    ],
+)
+def test_the_book_says_what_the_teams_are(team, told):
+    text = 'game "G"\nseats a, b, c\nvar side per seat = 0\nflow: side[a] = 1\n'
+    assert told in reading(hoyle.loads(f"{text}define team(player) = {team}"))

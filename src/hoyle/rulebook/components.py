@@ -78,7 +78,11 @@ class Components:
                 or (rule.text and rule.name.text in changed)
             )
         )
-        return Section("To keep track of", (Points(tuple(kept)),))
+        variables = [rule for rule in self._all if isinstance(rule, kinds.Variable)]
+        return Section("To keep track of", (Points(tuple(kept)), self._viewer_notes(variables)))
+
+    def _viewer_notes(self, rules: Iterable[kinds.Zone | kinds.Variable]) -> Points:
+        return self._notes([r.seen_by for r in rules if isinstance(r.seen_by, kinds.Viewers)])
 
     def _tables(self, role: str) -> list[kinds.Table]:
         packed = {k.text for rule in self._all if isinstance(rule, kinds.Pack) for k in rule.kinds}
@@ -95,12 +99,19 @@ class Components:
                 mark=mark,
             )
         ]
-        if len(rules.players) > 1:
+        box = rules.components(self._players)
+        if len(rules.players) > 1 and (box["cards"] or box["board"]["places"]):
             items.append(Item((f"The board and the numbers of cards below are for {len(seats)}.",)))
-        teams = rules.components(self._players)["teams"]
-        if len(teams) < len(seats):
+        teams = box["teams"]
+        if not teams:
+            items.append(Item(("The teams are settled in play.",)))
+        elif len(teams) == 1 < len(seats):
+            items.append(Item(("All the players are one team.",)))
+        elif len(teams) < len(seats):
             items.append(Item((f"The teams are {'; '.join(map(listed, teams))}.",)))
         yield Points(tuple(items))
+        definitions = (rule.name for rule in self._all if isinstance(rule, kinds.Definition))
+        yield self._notes([name for name in definitions if name.text == "team"])
         yield from (self._table(table) for table in self._tables("seats") if table.columns)
 
     def settings(self) -> Iterator[tuple[str, str, str, str]]:
@@ -132,10 +143,11 @@ class Components:
                 yield self._pack(rule, copies)
         yield from (self._table(table, copies) for table in self._tables("cards"))
         texts = card_texts(program, self._all, self._provenance)
-        yield Section("What the cards do", (Points(tuple(texts)),), "card-texts")
+        notes = self._notes([rule for rule in self._all if isinstance(rule, kinds.Effect)])
+        yield Section("What the cards do", (Points(tuple(texts)), notes), "card-texts")
         zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]
         items = tuple(self._zone(zone, first=zone is zones[0]) for zone in zones)
-        yield Section("Where cards lie", (Points(items),))
+        yield Section("Where cards lie", (Points(items), self._viewer_notes(zones)))
 
     def _pack(self, pack: kinds.Pack, copies: dict[str, int]) -> Section:
         things, by = self._program.things, pack.kinds[-1].text
