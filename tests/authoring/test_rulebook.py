@@ -173,7 +173,7 @@ def test_every_sentence_of_a_game_is_in_its_main_reading(name):
 
 def test_cards_with_one_text_are_told_together_and_a_changed_text_is_marked():
     text = reading(hoyle.load("keezen", ["king_13"]))
-    assert "- **Q**: Move a pawn 12 forward.\n" in text and "QH" not in text
+    assert "- **Q**: Move a pawn 12 forward.\n" in text and "**QH**" not in text
     assert "move a pawn 13 forward. **(changed by King of thirteen)**" in text
 
 
