@@ -4,7 +4,8 @@ import bisect
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from attrs import frozen
 
@@ -97,6 +98,22 @@ class IllegalMove(HoyleError):
 
 class SaveError(HoyleError):
     """A saved game is cut short, altered, or from a later version of Hoyle."""
+
+
+class OutOfMemory(HoyleError, MemoryError):
+    """The system has refused memory."""
+
+    def __str__(self) -> str:
+        return "there is not enough memory for these rules or this game"
+
+
+@contextmanager
+def needing_memory() -> Iterator[None]:
+    """Turns a `MemoryError` into a `HoyleError`."""
+    try:
+        yield
+    except MemoryError:
+        raise OutOfMemory from None
 
 
 def printable(text: str) -> str:

@@ -35,7 +35,7 @@ class Limits:
     """Cards, places, pieces, routes and other named things."""
     state: int = 100_000
     """Integers in the state of a game."""
-    code: int = 80_000
+    code: int = 500_000
     """Expressions and steps, once each rule is written out wherever it is used."""
     tables: int = 1_000_000
     """Integers in the tables of routes, paths and columns."""
@@ -65,7 +65,8 @@ class Limits:
     @classmethod
     def strict(cls, **changes: int) -> "Limits":
         """The limits for a stranger's rules and saves, which the web table uses."""
-        return cls(**{"work": 700_000, "save_size": 8_000_000, "replay": 1_000_000, **changes})
+        strict = {"code": 80_000, "work": 700_000, "save_size": 8_000_000, "replay": 1_000_000}
+        return cls(**strict | changes)
 
     def advice(self, name: str) -> str:
         """What a refusal says of a limit: its name, its value, and how to raise it."""
@@ -86,6 +87,7 @@ class Limits:
 
 
 _FIRST_DEFAULTS = {
+    "code": 80_000,
     "work": 200_000,
     "search_time": 1_000,
     "save_size": 8_000_000,

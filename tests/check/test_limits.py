@@ -1,5 +1,9 @@
 """A ruleset that asks for too much is refused by name, when it is loaded or when it is played."""
 
+import re
+import subprocess
+import sys
+
 import pytest
 
 import hoyle
@@ -104,6 +108,12 @@ TOO_MUCH_TO_PLAY = {
         acting("choose x: 1..9000", "choose y: 1..9000 where (x + y) mod 7 < n", "n = 1"),
         "`work` is 50,000",
     ),
+    "effects": (
+        "cards c:\n    name\n    x\nzone z\neffects nest 40 deep\ncard x:\n    effect:\n"
+        "        add 1 to n\n        repeat 2 times: if n < 30: do effect of x\n"
+        "        subtract 1 from n\n" + acting("do effect of x"),
+        "`work` is 50,000",
+    ),
     "a number": (acting("n = 2", "repeat 40 times: n = n * n"), "limit"),
     "loops in loops": (
         acting("repeat: n = count(x in 1..400 where any y in 1..400: x + y < n - 5)"),
@@ -116,19 +126,24 @@ TOO_MUCH_TO_PLAY = {
 def test_too_large_a_ruleset_is_refused(case):
     text, cause = TOO_MUCH_TO_LOAD[case]
     with pytest.raises(hoyle.RulesError) as raised:
-        hoyle.loads(HEAD + text)
-    assert any(cause in problem.message for problem in raised.value.problems)
+        hoyle.loads(HEAD + text, limits=hoyle.Limits.strict())
+    refusal = next(problem for problem in raised.value.problems if cause in problem.message)
+    assert case == "mistakes" or re.search(
+        r"`(\w+)` is [\d,]+;.*--limit \1=.*Limits\(\1=", refusal.hint
+    )
 
 
-@pytest.mark.parametrize("engine", ["interpreter", "wasm"])
 @pytest.mark.parametrize("case", TOO_MUCH_TO_PLAY)
-def test_too_much_work_is_a_fault(case, engine):
+def test_too_much_work_is_the_same_fault_in_both_engines(case):
     text, cause = TOO_MUCH_TO_PLAY[case]
-    with pytest.raises(hoyle.PlayFault) as raised:
-        hoyle.loads(HEAD + text, limits=hoyle.Limits.strict(work=50_000)).playouts(
-            1, seed=1, engine=engine
-        )
-    assert cause in str(raised.value)
+    rules, faults = hoyle.loads(HEAD + text, limits=hoyle.Limits.strict(work=50_000)), set()
+    for engine in ("interpreter", "wasm"):
+        with pytest.raises(hoyle.PlayFault) as raised:
+            rules.playouts(1, seed=1, engine=engine)
+        faults.update(raised.value.problems)
+    (fault,) = faults
+    assert cause in str(fault)
+    assert re.match(r"the limit `\w+` is \d", fault.hint)
 
 
 def test_an_embedding_program_can_move_a_limit():
@@ -200,6 +215,43 @@ def test_only_a_long_search_is_held_to_the_clock():
     assert moves(0, 20) == moves(100_000, 5_000) == ["go"]
     with pytest.raises(hoyle.PlayFault, match="legal moves"):
         moves(0, 5_000)
+
+
+def test_no_clock_is_read_unless_search_time_is_set(monkeypatch):
+    monkeypatch.setattr("hoyle.interpreter.work._processor_time", lambda: pytest.fail("a clock"))
+    text = HEAD + acting("choose x: 1..900", "require last: x = 900")
+    for limits in (hoyle.Limits(), hoyle.Limits.strict()):
+        game = hoyle.loads(text, limits=limits).new_game(engine="interpreter")
+        game.play("go")
+        assert hoyle.restore(game.dumps(), limits, engine="interpreter").moves_made == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on a process's memory")
+def test_a_failure_to_get_memory_is_a_hoyle_error():
+    program = """
+import hoyle, resource, sys
+limits = hoyle.Limits(state=10**9, work=10**12)
+resource.setrlimit(resource.RLIMIT_DATA, (100_000_000,) * 2)
+for text in sys.argv[1:]:
+    try:
+        hoyle.loads(text, limits=limits).new_game(engine="interpreter").play("go")
+    except hoyle.HoyleError as error:
+        print(error)
+"""
+    talking = acting('repeat: say "' + "{n}" * 500 + '"')
+    texts = HEAD + "var v per 1..9000, 1..9000 = 0\n" + FLOW, HEAD + talking
+    done = subprocess.run([sys.executable, "-c", program, *texts], capture_output=True, text=True)
+    assert done.stdout.count("not enough memory") == 2, done.stderr
+
+
+def test_the_defaults_open_a_save_that_is_too_much_work_for_a_strangers():
+    heavy = acting("n = count(x in 1..600000 + n where x < 0)").replace("turn = 2", "turn = 9")
+    game = hoyle.loads(HEAD + heavy).new_game(engine="wasm")
+    for _ in range(9):
+        game.play("go")
+    assert hoyle.restore(game.dumps(), engine="wasm").over
+    with pytest.raises(hoyle.SaveError, match="`replay` is 1,000,000"):
+        hoyle.restore(game.dumps(), hoyle.Limits.strict(), engine="wasm")
 
 
 def test_the_words_of_all_files_count_together():

@@ -33,6 +33,19 @@ def test_a_raised_limit_lets_a_large_game_through(command, tmp_path):
     assert command("check big.rules --limit state=110,000").status == 0
 
 
+def test_a_save_of_ten_megabytes_is_resumed(command, tmp_path):
+    name = "x" * 100_000
+    text = f'game "Long"\nseats a\naction {name}: say "."\nflow: take turns: choose {name}'
+    game = hoyle.loads(text).new_game()
+    for _ in range(100):
+        game.play(game.legal_moves()[0])
+    game.save("long.json")
+    assert (tmp_path / "long.json").stat().st_size > 10_000_000
+    assert command("play --resume long.json", "quit", "n").status == 0
+    refused = command("play --resume long.json --limit save_size=8000000")
+    assert "--limit save_size=N" in refused.err
+
+
 def test_the_command_that_resumes_a_game_has_its_limits(command):
     done = command("play pig --limit work=5000", "save", "quit")
     assert "--limit work=5000" in done.out

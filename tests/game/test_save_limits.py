@@ -26,15 +26,15 @@ def played(length, moves=1, rounds=1, limits=None):
 def test_a_save_over_the_size_limit_is_refused_unread():
     text = played(1).dumps()
     assert hoyle.restore(text, hoyle.Limits(save_size=len(text))).moves_made == 1
-    with pytest.raises(hoyle.SaveError, match="longer than the limit of 8,000,000"):
-        hoyle.restore("[" * 8_000_001)
+    with pytest.raises(hoyle.SaveError, match="`save_size` is 8,000,000; raise it"):
+        hoyle.restore("[" * 8_000_001, hoyle.Limits.strict())
 
 
 @pytest.mark.parametrize("heavy", [{"length": 200}, {"moves": 500}, {"rounds": 500}])
 def test_a_save_that_takes_too_much_work_to_replay_is_refused(heavy):
     limits = hoyle.Limits(replay=1000)
     assert hoyle.restore(played(10).dumps(), limits).moves_made == 10
-    with pytest.raises(hoyle.SaveError, match="limit of 1,000 steps"):
+    with pytest.raises(hoyle.SaveError, match="`replay` is 1,000; raise it"):
         hoyle.restore(played(**{"length": 10, **heavy}).dumps(), limits)
 
 

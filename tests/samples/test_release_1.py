@@ -90,6 +90,7 @@ def test_pickled_rules_open_whole():
     rules = unpickled("rules")
     assert (rules.title, rules.variants) == ("Keezen", ("teams", "exchange"))
     assert (rules.settings["pawns"], rules.limits.moves) == (3, 5000)
+    assert rules.limits == hoyle.Limits(moves=5000)  # What was left at its default is today's.
     assert rules.playouts(1, seed=1).games == 1
 
 

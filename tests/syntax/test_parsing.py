@@ -110,7 +110,7 @@ def test_a_choice_of_cards_takes_any_of_its_parts(rules, text, parts):
         ("zone z: refilled from y, seen by nobody", "Zone(z [] nobody y)"),
         ("lane l per seat: a - b[1] -> c", "Lane(l [seat] [a Index(b 1) c] [False True])"),
         ("piece p per seat, 1..4 on a at b", "Piece(p [seat (1 .. 4)] a b)"),
-        ("when w: c in k enters z[o]: stop", "Trigger(w Enters(Pattern(c k) z [o]) [Stop()])"),
+        ("when w: c in k enters z[o]: stop", "Trigger(w Enters(Pattern(c k) z [o]) [Stop()] [])"),
         ('win w for each p: t "One."\n    "Two."', "Ending(win w p t One. Two.)"),
         ("players 2..4, 6", "Players([2 3 4 6])"),
     ],

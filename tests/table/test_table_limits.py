@@ -6,9 +6,13 @@ import time
 import httpx
 import pytest
 
+import hoyle
+from hoyle.game.engines import Engines
 from hoyle.table import TableLimits
 from hoyle.table.process_pool import ProcessPool
+from hoyle.table.records import Record
 from hoyle.table.refusal import Refusal
+from hoyle.table.session import Session
 
 # Each roll is within the limit on work, and there are enough of them to take many minutes.
 ENDLESS = """game "Endless"
@@ -107,3 +111,14 @@ def test_a_worker_gets_no_more_memory_than_its_limit():
         await workers.close()
 
     asyncio.run(run())
+
+
+@pytest.mark.parametrize("pasted", [False, True])
+def test_only_bundled_rules_are_compiled_in_the_background(monkeypatch, pasted):
+    compiled = []
+    monkeypatch.setattr("hoyle.game.engines._SECONDS_BEFORE_COMPILING", 0)
+    monkeypatch.setattr(Engines, "change_over_soon", lambda self: compiled.append(self))
+    opening = hoyle.load("tic_tac_toe").new_game(engine="interpreter").dumps()
+    limits = hoyle.Limits.strict(moves=100 + pasted)  # Rules with other limits are not shared.
+    assert Session(Record("id", opening, pasted, (), 0, ()), limits).game.legal_moves()
+    assert len(compiled) == (0 if pasted else 1)

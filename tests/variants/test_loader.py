@@ -87,7 +87,7 @@ def test_stored_texts_give_the_same_rules_without_reading_any_rule_file(tmp_path
         ("keezen", "teams", r"in a list, as in \['teams'\]"),
         ("keezen", [Source("g.rules", 'game "G"')], "g.rules is a whole game"),
         ("keezen", ["teams", variant("teams", "keezen")], "two variants are called `teams`"),
-        ("keezen", ["teams"] * 33, "limit of 32 variants"),
+        ("keezen", ["teams"] * 33, "`variants` is 32"),
     ],
 )
 def test_a_wrong_call_names_its_cause_and_the_choices(game, variants, message):

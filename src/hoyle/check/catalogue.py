@@ -19,14 +19,15 @@ from hoyle.check.values import (
     thing,
 )
 from hoyle.core.things import Cell, Column, NameParts, Route, Thing, ThingSort
+from hoyle.limits import Limits
 from hoyle.source import Span
 
 
 class Catalogue:
     """One name is one thing, however many tables list it."""
 
-    def __init__(self, most: int) -> None:
-        self._most = most
+    def __init__(self, limits: Limits) -> None:
+        self._limits = limits
         self.names = ["none"]
         self.parts = [NameParts("none")]
         self.numbers = {"none": NONE}
@@ -50,9 +51,11 @@ class Catalogue:
     def add(self, parts: NameParts, kind: str, span: Span) -> int:
         name = str(parts)
         if name not in self.numbers:
-            if len(self.names) > self._most:
+            if len(self.names) > (most := self._limits.things):
                 raise LimitExceeded(
-                    span, f"this makes more than {self._most:,} named things, the limit"
+                    span,
+                    f"this makes more than {most:,} named things, the limit",
+                    self._limits.advice("things"),
                 )
             self.numbers[name] = len(self.names)
             self.names.append(name)

@@ -81,7 +81,7 @@ class Environment:
         self.seating = seating
         self.limits = limits
         self.report = Report(ruleset)
-        self.catalogue = Catalogue(limits.things)
+        self.catalogue = Catalogue(limits)
         self.evaluator = Evaluator()
         self.numbers = Numbers(-limits.number, limits.number)
         self.names: dict[str, Lazy | rules.Definition] = {}
@@ -170,7 +170,9 @@ class Environment:
         if len(self.state) + size > self.limits.state:
             most = self.limits.state
             raise LimitExceeded(
-                span, f"this takes the state of a game past {most:,} numbers, the limit"
+                span,
+                f"this takes the state of a game past {most:,} numbers, the limit",
+                self.limits.advice("state"),
             )
         self.state += [0] * size
         return len(self.state) - size
@@ -180,7 +182,9 @@ class Environment:
         if self._table_entries > self.limits.tables:
             most = self.limits.tables
             raise LimitExceeded(
-                span, f"this takes the game's tables past {most:,} numbers, the limit"
+                span,
+                f"this takes the game's tables past {most:,} numbers, the limit",
+                self.limits.advice("tables"),
             )
 
     def temp(self) -> int:
@@ -222,6 +226,7 @@ class Environment:
                 self.here,
                 f"the rules pass {self.limits.code:,} parts, the limit, once each is written "
                 "out wherever it is used",
+                self.limits.advice("code"),
             )
 
     @contextmanager
@@ -231,7 +236,11 @@ class Environment:
         try:
             self.spend(parts)
             if len(self._trail) > 2 * self.limits.nesting:
-                raise LimitExceeded(span, "rules that use other rules are nested too deeply here")
+                raise LimitExceeded(
+                    span,
+                    "rules that use other rules are nested too deeply here",
+                    self.limits.advice("nesting"),
+                )
             yield
         finally:
             self._trail.pop()

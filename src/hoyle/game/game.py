@@ -1,6 +1,5 @@
 """One game, from its first deal to its end."""
 
-import math
 import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
@@ -13,10 +12,12 @@ from hoyle.core.program import ASKED, CHANCE, OVER
 from hoyle.errors import (
     HoyleError,
     IllegalMove,
+    OutOfMemory,
     PlayFault,
     Problem,
     SaveError,
     UsageError,
+    needing_memory,
     shortened,
 )
 from hoyle.game import history, move_parsing, saves
@@ -28,6 +29,7 @@ from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
 from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
+from hoyle.limits import Limits
 
 if TYPE_CHECKING:
     from hoyle.game.rules import Rules
@@ -146,6 +148,8 @@ class Game:
                 moves = () if index is None else self._list(index)
             except PlayFault as fault:
                 raise _blamed(fault, self._step.move) from None
+            except MemoryError:
+                raise OutOfMemory from None
             self._legal[seat] = moves
         return moves
 
@@ -201,6 +205,8 @@ class Game:
             )
         except PlayFault as fault:
             raise _blamed(fault, legal) from None
+        except MemoryError:
+            raise OutOfMemory from None
         self._record(legal, transition)
         eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
         return setup.views.deferred_events(transition.trace, eyes)
@@ -211,6 +217,7 @@ class Game:
         scores = self.scores if self.over else None
         return self._setup.views.view(self._state, seat, self.to_move, scores)
 
+    @needing_memory()
     def history(self, seat: Viewer) -> list[dict[str, Any]]:
         """Every event so far as that viewer saw it, ready for JSON."""
         views = self._setup.views
@@ -280,6 +287,7 @@ class Game:
         """Plays random games on from this position, which stays as it is."""
         return run_playouts(self._setup, games, seed, engine, self._state)
 
+    @needing_memory()
     def dumps(self) -> str:
         """The game as JSON text for `hoyle.restore`. It holds every secret, and the seed."""
         rules, steps = self.rules, history.steps_to(self._step)
@@ -390,6 +398,7 @@ def _begun(
     return Game(rules, setup, engine, start.state, first, after, manual)
 
 
+@needing_memory()
 def new_game(
     rules: "Rules", setup: Setup, seed: int | None, manual: bool = False, engine: str | None = None
 ) -> Game:
@@ -417,7 +426,7 @@ def game_at(
     return _begun(None, setup, engine, start, generator, manual)
 
 
-def restored(rules: "Rules", save: Mapping[str, Any], most_work: float, engine: str | None) -> Game:
+def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: str | None) -> Game:
     """The game that a save's moves lead to, when they are played again by its rules."""
     if save["chance"] not in ("auto", "manual"):
         raise saves.damaged("chance", 'it should be "auto" or "manual"')
@@ -429,8 +438,8 @@ def restored(rules: "Rules", save: Mapping[str, Any], most_work: float, engine: 
         each = _WORK_OF_A_MOVE + len(setup.program.initial) // _SLOTS_COPIED_TO_A_UNIT
         work = each * len(save["steps"])
         for index, step in enumerate(save["steps"]):
-            if work > most_work:
-                raise SaveError(f"replaying the save passes the limit of {most_work:,} steps")
+            if work > limits.replay:
+                raise SaveError(f"the save takes too much work to play: {limits.advice('replay')}")
             place = f"steps[{index}]"
             outcomes = saves.Outcomes(setup.names, step, place)
             if index == 0:
@@ -447,7 +456,7 @@ def restored(rules: "Rules", save: Mapping[str, Any], most_work: float, engine: 
                     game._generator = saves.generator(step, place, "generator")
                 work += game._play_again(game.parse_move(move, seat), outcomes.next)
             outcomes.finish()
-    except SaveError:
+    except (SaveError, OutOfMemory):
         raise
     except HoyleError as error:
         raise saves.damaged(place, error) from error
@@ -459,7 +468,7 @@ def restored(rules: "Rules", save: Mapping[str, Any], most_work: float, engine: 
 
 def _unpickled(rules: "Rules", text: str, engine: str | None) -> Game:
     """A pickle is trusted anyway, so it may hold a game of any length."""
-    return restored(rules, saves.loads(text, math.inf), math.inf, engine)
+    return restored(rules, saves.loads(text), Limits(), engine)
 
 
 def setup_of(game: Game) -> Setup:

@@ -5,7 +5,7 @@ from numbers import Integral
 
 from attrs import frozen
 
-from hoyle.errors import UsageError, echoed
+from hoyle.errors import UsageError, echoed, needing_memory
 from hoyle.game.seeds import seed_or_random
 from hoyle.game.setup import Setup
 
@@ -29,6 +29,7 @@ class Playouts:
     """Games that nobody won."""
 
 
+@needing_memory()
 def run_playouts(
     setup: Setup, games: int, seed: int | None, engine: str | None, start: Sequence[int] | None
 ) -> Playouts:

@@ -1,6 +1,5 @@
 """A game's rules, loaded and checked."""
 
-import math
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
@@ -14,7 +13,7 @@ from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
 from hoyle.core.program import Program
 from hoyle.core.things import Cell
-from hoyle.errors import HoyleError, UsageError, echoed
+from hoyle.errors import HoyleError, OutOfMemory, UsageError, echoed, needing_memory
 from hoyle.game import saves
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
@@ -150,10 +149,12 @@ class Rules:
     def __reduce__(self) -> tuple[Callable[..., "Rules"], tuple[object, ...]]:
         return from_texts, (self.assembly.texts(), tuple(self.given_settings.items()), self.limits)
 
+    @needing_memory()
     def _prepare(self, seating: tuple[str, ...]) -> Setup:
         return Setup(check(self.assembly.ruleset, seating, self.given_settings, self.limits))
 
 
+@needing_memory()
 def load(
     game: File,
     variants: Sequence[File] = (),
@@ -189,17 +190,18 @@ def loads(
     return load(Source("<text>", text), variants, settings, limits)
 
 
+@needing_memory()
 def restore(text: str | bytes, limits: Limits | None = None, *, engine: str | None = None) -> Game:
     """The game that `Game.dumps` gave this text for. It reads no file."""
     limits, engine = checked_limits(limits), checked_engine(engine)
-    save = saves.loads(text, limits.save_size)
-    return restored(_rules_of(save, limits), save, limits.replay, engine)
+    save = saves.loads(text, limits)
+    return restored(_rules_of(save, limits), save, limits, engine)
 
 
 def unpickled(text: str, limits: Limits) -> Game:
     """What the first release's pickle of a game calls."""
-    save = saves.loads(text, math.inf)
-    return restored(_rules_of(save, limits), save, math.inf, None)
+    save = saves.loads(text)
+    return restored(_rules_of(save, limits), save, Limits(), None)
 
 
 def _rules_of(save: Mapping[str, Any], limits: Limits) -> Rules:
@@ -207,6 +209,8 @@ def _rules_of(save: Mapping[str, Any], limits: Limits) -> Rules:
     texts, settings = saves.rule_texts(save), saves.settings(save)
     try:
         return from_texts(texts, settings, limits)
+    except OutOfMemory:
+        raise
     except HoyleError as error:
         raise saves.damaged("rules` or `settings" if settings else "rules", error) from error
 

@@ -17,6 +17,7 @@ from hoyle.errors import SaveError, echoed, printable
 from hoyle.game.history import Step
 from hoyle.game.names import Names, written
 from hoyle.game.setup import Setup
+from hoyle.limits import Limits
 
 FORMAT = "hoyle-save"
 VERSION = 1
@@ -50,12 +51,12 @@ def checksum(part: object) -> str:
     return f"{zlib.crc32(text.encode(errors='surrogatepass')):08x}"
 
 
-def loads(text: str | bytes, most: float) -> dict[str, Any]:
+def loads(text: str | bytes, limits: Limits = Limits()) -> dict[str, Any]:
     """The parts of a save, each of the right type. Their checksums are yet to be compared."""
     if not isinstance(text, str | bytes):
         raise SaveError(f"a save is the text that `dumps` gives, not {type(text).__name__}")
-    if len(text) > most:
-        raise SaveError(f"the save is longer than the limit of {most:,} characters")
+    if len(text) > limits.save_size:
+        raise SaveError(f"the save has too many characters: {limits.advice('save_size')}")
     try:
         whole = json.loads(text.lstrip("\ufeff") if isinstance(text, str) else text)
     except json.JSONDecodeError as error:

@@ -54,7 +54,7 @@ def parse(source: Source, limits: Limits = Limits()) -> Ruleset | Variant:
         _check_language(found)
         items.extend(found)
         if (rows := rows + sum(map(_rows_in, found))) > limits.things:
-            raise too_many(lines[0].span(source), limits.things)
+            raise too_many(lines[0].span(source), limits.things, limits.advice("things"))
     return _under_heading(items, problems, source)
 
 
@@ -66,14 +66,16 @@ def measure(source: Source, limits: Limits, words: int = 0) -> int:
     words += sum(1 for _ in islice(found, max(0, limits.words - words)))
     if extra := next(found, None):
         message = f"here the rules pass the limit of {limits.words:,} words and signs"
-        raise RulesError([Problem(span_at(source, extra.start()), message)])
+        raise RulesError([Problem(span_at(source, extra.start()), message, limits.advice("words"))])
     return words
 
 
 def too_large(name: str, limits: Limits) -> RulesError:
     """The error for a file that is longer than the limit."""
     message = f"this file is longer than the limit of {limits.file_size:,} characters"
-    return RulesError([Problem(Span(Source(name, ""), 1, 1, 1, 1), message)])
+    return RulesError(
+        [Problem(Span(Source(name, ""), 1, 1, 1, 1), message, limits.advice("file_size"))]
+    )
 
 
 def _opens_a_rule(line: Line) -> bool:

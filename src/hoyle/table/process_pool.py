@@ -117,7 +117,7 @@ def _end_with(server: int) -> None:
 def _answer(job: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
         return job(*arguments)
-    except HoyleError as error:
-        return refusal_for(error)
     except MemoryError:
         return Refusal(422, "too_heavy", "That takes more memory than this server allows.")
+    except HoyleError as error:
+        return refusal_for(error)

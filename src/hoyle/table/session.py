@@ -20,8 +20,10 @@ EventsByViewer = dict[str | None, list[hoyle.Event]]
 class Session:
     """The table plays chance itself, so there is no seed for a player to work out from a deal."""
 
-    def __init__(self, opening: str, limits: hoyle.Limits) -> None:
-        self.game = hoyle.restore(opening, limits)
+    def __init__(self, record: Record, limits: hoyle.Limits) -> None:
+        # Compiling in the background would go on between jobs, where no limit on time can end it.
+        engine = "interpreter" if record.pasted else None
+        self.game = hoyle.restore(record.opening, limits, engine=engine)
         self.dealer = bots.Dealer()
         self.bots: dict[tuple[str, str], bots.Bot] = {}
         self._turns: list[Turn] = []
@@ -93,7 +95,7 @@ def session_for(record: Record, limits: hoyle.Limits) -> Session:
     """The game as the record has it. Only one thread at a time may ask about one table."""
     with _sessions_lock:
         session = _sessions.pop(record.id, None)
-    session = session or Session(record.opening, limits)
+    session = session or Session(record, limits)
     session.catch_up(record.turns)
     with _sessions_lock:
         _sessions[record.id] = session

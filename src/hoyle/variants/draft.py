@@ -147,7 +147,11 @@ class Draft:
                 break
         if level:
             message = f"this change gives {in_words(key)} more than {self.limits.nesting} levels"
-            raise mistake(span, message, "give a part of it a name of its own")
+            raise mistake(
+                span,
+                message,
+                f"give a part of it a name of its own; {self.limits.advice('nesting')}",
+            )
         self.rules[key] = rule
 
     def spend(self, work: int, span: Span) -> None:
@@ -157,7 +161,7 @@ class Draft:
             message = (
                 f"these variants take more than the limit of {self.limits.work:,} steps to apply"
             )
-            raise Exhausted([Problem(span, message)])
+            raise Exhausted([Problem(span, message, self.limits.advice("work"))])
 
     def touch(self, touch: Touch) -> bool:
         """Claim a part for the variant. False if another has made this very change already."""

@@ -63,7 +63,7 @@ def _open_all(variants: Sequence[Given], game: str, shelf: Shelf) -> list[File]:
     if isinstance(variants, str):
         raise UsageError(f"variants are given in a list, as in [{variants!r}]")
     if len(variants) > shelf.limits.variants:
-        raise UsageError(f"that is more than the limit of {shelf.limits.variants} variants")
+        raise UsageError(f"those are too many variants: {shelf.limits.advice('variants')}")
     files, problems = [], list[Problem]()
     for given in variants:
         try:
@@ -102,7 +102,7 @@ def _with_dependencies(found: dict[str, Variant], game: str, shelf: Shelf) -> di
                 raise RulesError([Problem(name.span, message, hint)])
             if len(found) >= shelf.limits.variants:
                 message = f"this makes more than the limit of {shelf.limits.variants} variants"
-                raise RulesError([Problem(name.span, message)])
+                raise RulesError([Problem(name.span, message, shelf.limits.advice("variants"))])
             found[name.text] = file.tree
             pending.append(file.tree)
     return found

@@ -50,7 +50,9 @@ def axes_of(env: Environment, per: Sequence[tree.Expression]) -> tuple[Axis, ...
 def counting(low: int, size: int, env: Environment, span: Span) -> Axis:
     if size > env.limits.things:
         raise LimitExceeded(
-            span, f"this makes more than {env.limits.things:,} named things, the limit"
+            span,
+            f"this makes more than {env.limits.things:,} named things, the limit",
+            env.limits.advice("things"),
         )
     return Axis(tuple(range(low, low + size)), Numbers(low, low + size - 1))
 

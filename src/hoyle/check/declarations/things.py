@@ -93,7 +93,9 @@ def _combinations(env: Environment, pack: Pack, tables: list[Table]) -> Combinat
         size *= len(kinds[kind.text].rows)
     if size > env.limits.things:
         raise LimitExceeded(
-            pack.span, f"this makes more than {env.limits.things:,} cards, the limit"
+            pack.span,
+            f"this makes more than {env.limits.things:,} cards, the limit",
+            env.limits.advice("things"),
         )
     members = ([row.name.text for row in kinds[kind.text].rows] for kind in pack.kinds)
     combinations = {"".join(parts): parts for parts in product(*members)}
@@ -137,7 +139,9 @@ def count_packs(env: Environment) -> None:
                 env.copies[card] = fixed_number(scope, pack.copies, "the number of copies", 0)
     if sum(env.copies.values()) > env.limits.state:
         raise LimitExceeded(
-            env.ruleset.span, f"this has more than {env.limits.state:,} cards, the limit"
+            env.ruleset.span,
+            f"this has more than {env.limits.state:,} cards, the limit",
+            env.limits.advice("state"),
         )
 
 
@@ -174,7 +178,13 @@ def _values(env: Environment, column: Name, cells: list[Name | Number]) -> list[
         most = env.limits.number
         for cell in numbers:
             if abs(cell.value) > most:
-                env.report.add(Problem(cell.span, f"this number is past {most:,}, the limit"))
+                env.report.add(
+                    Problem(
+                        cell.span,
+                        f"this number is past {most:,}, the limit",
+                        env.limits.advice("number"),
+                    )
+                )
         return [number(cell.value if isinstance(cell, Number) else 0) for cell in cells]
     if words and not numbers and words <= {"true", "false"}:
         return [Scalar(Const(int(text == "true")), FLAG) for text in texts]

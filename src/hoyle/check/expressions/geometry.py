@@ -181,7 +181,7 @@ def _walks(
             try:
                 env.reserve_table(len(walk) if there in ends else 1, span)
             except LimitExceeded:
-                hint = "move by `neighbours` or `distance` instead"
+                hint = f"move by `neighbours` or `distance` instead; {env.limits.advice('tables')}"
                 raise LimitExceeded(span, "this board has too many routes to list", hint) from None
             if there in ends:
                 yield tuple(walk)

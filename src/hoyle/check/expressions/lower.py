@@ -97,7 +97,11 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
             return _named(scope, node)
         case tree.Number(whole, span):
             if abs(whole) > env.limits.number:
-                raise Mistake(span, f"this number is past {env.limits.number:,}, the limit")
+                raise Mistake(
+                    span,
+                    f"this number is past {env.limits.number:,}, the limit",
+                    env.limits.advice("number"),
+                )
             return number(whole)
         case tree.Index(target, index, span):
             family, key = value(scope, target), value(scope, index)
@@ -409,7 +413,9 @@ def fixed_collection(scope: Scope, node: Expression, role: str) -> tuple[tuple[i
     source: Collection = solidified(scope.env, collection(scope, node))
     if source.most > scope.env.limits.things:
         raise Mistake(
-            node.span, f"{role} has more than {scope.env.limits.things:,} members, the limit"
+            node.span,
+            f"{role} has more than {scope.env.limits.things:,} members, the limit",
+            scope.env.limits.advice("things"),
         )
     if source.fixed is None:
         raise Mistake(node.span, f"{role} cannot be worked out before the game starts", _HINT)

@@ -37,7 +37,7 @@ def checked(env: Environment, code: Expression, low: int, high: int, span: Span)
     if low == high and abs(low) <= most:
         return number(low)
     if low < -most or high > most:
-        site = Site(span, f"a number grew past {most:,}, the limit")
+        site = Site(span, f"a number grew past {most:,}, the limit", env.limits.advice("number"))
         code = Bounded(code, -most, most, site)
     return Scalar(code, Numbers(max(-most, min(low, most)), min(most, max(high, -most))))
 

@@ -80,7 +80,11 @@ def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
 def refuse_too_many(context: Context, picks: int, span: Span) -> None:
     """Picks run as nested loops, so they count as nesting."""
     if picks > (most := context.env.limits.nesting):
-        raise Mistake(span, f"this has more than {most} parameters, the limit")
+        raise Mistake(
+            span,
+            f"this has more than {most} parameters, the limit",
+            context.env.limits.advice("nesting"),
+        )
 
 
 def add_argument(
@@ -267,7 +271,11 @@ def roll(context: Context, step: Roll) -> Context:
 
 def _refuse_too_many(context: Context, numbers: Range, span: Span) -> None:
     most = context.env.limits.moves
-    site = Site(span, f"this roll has more than {most:,} outcomes, the limit")
+    site = Site(
+        span,
+        f"this roll has more than {most:,} outcomes, the limit",
+        context.env.limits.advice("moves"),
+    )
     width = binary(Op.SUB, numbers.high, numbers.low)
     context.variable(span, Bounded(width, SMALLEST, most - 1, site))
 

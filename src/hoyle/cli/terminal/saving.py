@@ -2,7 +2,6 @@
 
 import json
 import os
-import sys
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -14,8 +13,7 @@ from hoyle.limits import NO_LIMIT
 
 
 def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
-    # A player must be able to open any game of their own, and can interrupt a stranger's.
-    limits = limits_from(changed_limits, hoyle.Limits(replay=sys.maxsize))
+    limits = limits_from(changed_limits)
     try:
         with open(path, "rb") as file:
             data = file.read(-1 if limits.save_size == NO_LIMIT else limits.save_size + 1)

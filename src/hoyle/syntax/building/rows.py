@@ -11,20 +11,20 @@ from hoyle.syntax.expressions import Binary, Expression, Name, Number
 _NUMBERED = re.compile(r"(\D*)([0-9]{1,9})")
 
 
-def written_out(members: Iterable[Expression], most: int) -> tuple[Name, ...]:
+def written_out(members: Iterable[Expression], most: int, hint: str = "") -> tuple[Name, ...]:
     """A name for each member of a list, and for each one in a range."""
     names: list[Name] = []
     for member in members:
         for text in _texts(member):
             names.append(Name(text, member.span))
             if len(names) > most:
-                raise too_many(member.span, most)
+                raise too_many(member.span, most, hint)
     return tuple(names)
 
 
-def too_many(span: Span, most: int) -> RulesError:
+def too_many(span: Span, most: int, hint: str) -> RulesError:
     """The error for lists that name more things than the limit."""
-    return mistake(span, f"this makes more than the limit of {most:,} things")
+    return mistake(span, f"this makes more than the limit of {most:,} things", hint)
 
 
 def _texts(member: Expression) -> Iterator[str]:

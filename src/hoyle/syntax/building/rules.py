@@ -43,7 +43,7 @@ class RuleBuilder(StepBuilder):
         return members
 
     def listed(self, _: Span, members: Values, text: str) -> Contents:
-        names = written_out(members, self.limits.things)
+        names = written_out(members, self.limits.things, self.limits.advice("things"))
         return (), tuple(Row(name, (), name.span) for name in names), text
 
     def rows(self, _: Span, *lines: Sentence | Token) -> Contents:
@@ -55,7 +55,7 @@ class RuleBuilder(StepBuilder):
 
     def seats(self, span: Span, members: Values, text: str) -> Table:
         name = Name("seats", evolve(span, end_line=span.line, end_column=span.column + 5))
-        names = written_out(members, self.limits.things)
+        names = written_out(members, self.limits.things, self.limits.advice("things"))
         return Table("seats", name, (), tuple(Row(n, (), n.span) for n in names), text, span)
 
     def seat_table(self, span: Span, name: Name, contents: Contents) -> Table:
@@ -70,7 +70,7 @@ class RuleBuilder(StepBuilder):
         return rules.Pack(name, copies, kinds, text, span)
 
     def players(self, span: Span, members: Values, _text: str) -> Rule:
-        counts = written_out(members, self.limits.things)
+        counts = written_out(members, self.limits.things, self.limits.advice("things"))
         for count in counts:
             if not count.text.isascii() or not count.text.isdigit() or len(count.text) > 9:
                 hint = "write `players 2, 4` or `players 2..6`; names go after `seats`"
