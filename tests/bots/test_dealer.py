@@ -6,7 +6,7 @@ import pytest
 import hoyle
 from hoyle import REFEREE, bots
 from hoyle.bots.determinize.replay import Replay
-from hoyle.game import setup_of, state_of
+from hoyle.game import game_at, setup_of, state_of
 
 RULESETS = [
     *((name,) for name in hoyle.bundled()),
@@ -197,11 +197,35 @@ def test_hidden_cards_of_a_world_are_hidden_from_a_bot_that_is_asked_in_it(scrip
     assert len({"".join(cards(inner, "hand.bob")) for inner in worlds(world, "ann", 9)}) > 1
 
 
-def test_a_long_game_is_not_played_again_for_each_decision(bundled, stroll, monkeypatch):
-    steps, follow = [], Replay._step
-    monkeypatch.setattr(Replay, "_step", lambda *a: steps.append(1) or follow(*a))
-    game, dealer = bundled("keezen").new_game(4, seed=1), bots.Dealer(seed=1)
-    for seat in stroll(game, 200):
-        if seat == "red":
-            dealer.deal(bots.Situation(game))
-    assert 150 < len(steps) < 300
+@pytest.mark.parametrize("name", ["keezen", "parkkipeli"])
+def test_a_search_does_not_play_a_long_game_again_for_each_world(
+    bundled, stroll, monkeypatch, name
+):
+    steps, play = [], Replay.step
+    monkeypatch.setattr(Replay, "step", lambda *a: steps.append(1) or play(*a))
+    game, dealer, worlds = bundled(name).new_game(4, seed=1), bots.Dealer(seed=1), 0
+    for seat in stroll(game, 300):
+        if seat == game.seats[0]:
+            worlds += len(dealer.states(bots.Situation(game, seat), 10))
+    assert worlds > 400 and 300 < len(steps) < 15 * worlds
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_world_gives_a_seat_a_suit_that_it_failed_to_follow(bundled, stroll, seed):
+    game, dealer, checked = bundled("hearts").new_game(seed=seed), bots.Dealer(seed=1), 0
+    for seat in stroll(game, 64, seed):
+        if seat != "north":
+            continue
+        plays = [event for event in game.history(seat) if event.get("action") == "play"]
+        suits = [event["args"]["card"][-1] for event in plays]
+        voids = {
+            (e["seat"], suits[n - n % 4])
+            for n, e in enumerate(plays)
+            if suits[n] != suits[n - n % 4]
+        }
+        for state in dealer.states(bots.Situation(game, seat), 8):
+            world, checked = game_at(setup_of(game), state, 1), checked + len(voids)
+            assert not [
+                c for who, suit in voids for c in cards(world, f"hand.{who}") if c[-1] == suit
+            ]
+    assert checked > 50

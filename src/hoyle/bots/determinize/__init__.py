@@ -1,9 +1,18 @@
 """Determinization: samples whole states, called worlds, that agree with all that a seat has seen.
 
 Hiding the secrets of the true state would mean finding them all, in every slot that the flow
-keeps. So no world is made from the true state. It is replayed from the start of the game, with
-guesses for the cards and choices that the seat did not see, and is accepted only if it shows the
-seat the very same events. It is therefore playable, and it cannot hold a secret.
+keeps. So no world is made from the true state. The game is replayed with guesses for the cards,
+rolls and choices that the seat did not see, and a replay is accepted only if each move is legal and
+it shows the seat the very same. A world is therefore playable, and it cannot hold a secret.
+
+| Module          | Job                                                                     |
+|-----------------|-------------------------------------------------------------------------|
+| `observer`      | Reads what the seat saw of each step                                    |
+| `card_paths`    | Keeps a route through the zones for each card, and swaps parts of them  |
+| `card_tracking` | Turns what was seen into such routes                                    |
+| `replay`        | Plays one step with some guesses, and says where it differs             |
+| `inference`     | Finds which cards a step rules out, such as a suit that was not followed |
+| `belief`        | Changes the guesses until the replay fits, and then for each new world  |
 """
 
 from hoyle.bots.determinize.dealer import Dealer

@@ -1,153 +1,247 @@
-"""What one seat knows about the hidden state, updated after each move."""
+"""What one seat believes of the hidden state: one history that fits, and ways to find others."""
 
+from collections import deque
 from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
+from typing import NamedTuple
 
 from hoyle.analysis.secrecy import Secrecy
 from hoyle.bots.base import Situation
-from hoyle.bots.determinize.card_tracking import CardTracker, rewind
+from hoyle.bots.determinize.card_tracking import STEP, CardTracker
+from hoyle.bots.determinize.inference import Inference
 from hoyle.bots.determinize.observer import Observer
-from hoyle.bots.determinize.replay import Replay
+from hoyle.bots.determinize.replay import Guess, Guesses, Mismatch, Position, Replay
 from hoyle.core.engine import State
 from hoyle.core.program import ASKED, Program
-from hoyle.core.visibility import EventKind
-from hoyle.game import Event
 
-_STRIDE = 8
-"""Steps replayed at a time. The more there are, the likelier that some guess is wrong."""
-_LAG = 24
-"""Steps for which a secret that the flow holds is guessed afresh in each world."""
-_MAX_CHECKPOINTS = 8
-_MAX_EFFORT = 300
-"""Moves to try from one checkpoint before giving it up."""
-
-Checkpoint = tuple[int, State]
-"""A number of steps, and a state that fits the seat's history up to there."""
+_WINDOW = 100
+"""The steps that are played again when a card changes. For older ones, the bans must do."""
+_TRUST = 30
+"""In a hurry, the worlds after which a step is taken to rule out no more than its bans do."""
+_EARLY_TRUST = 10
+"""The same, in a game where no step has ruled a card out."""
+_EFFORT_TO_MEND = 8_000
+"""Moves to try, with no step gained, before the history is given up until the next update."""
+_EFFORT_TO_VARY = 100
+"""Moves to try for a new world, with no step gained."""
+_EFFORT_OF_A_WORLD = 60
+"""Moves to try for each world that is asked for, on average."""
+_LEAST_SHARE = 1 / 16
 
 
 @lru_cache(maxsize=16)
 def _decisions_with_secrets(program: Program) -> frozenset[int]:
-    """It only steers the checkpoints. Were it wrong, guesses would be worse, but leak nothing."""
+    """It only bounds the window. Were it wrong, guesses would be worse, but leak nothing."""
     return Secrecy(program).decisions_with_secrets()
 
 
-class Belief:
-    """A seat's history, with a few checkpoints from which worlds can be replayed.
+class _Snapshot(NamedTuple):
+    swaps: int
+    positions: list[Position]
+    guesses: list[Guesses]
 
-    A step is a move and the events up to the next. A world is the latest checkpoint with its hidden
-    cards dealt again and the steps since then replayed; mostly there are none. Checkpoints are put
-    where the flow holds no secret, if possible, since a guess before one is never made again.
+
+class Belief:
+    """A guess at all that a seat did not see, kept true to what it saw by stochastic local search.
+
+    The guess is a path for each card, and a value for each secret roll and choice. When its replay
+    differs from what the seat saw, a part of it is changed and the replay goes on from the first
+    step that this affects. Each new world starts as a random change to the last.
     """
 
     def __init__(self, observer: Observer, random: Random) -> None:
         self._observer = observer
-        self._setup = setup = observer.setup
         self._random = random
-        self._secret_decisions = _decisions_with_secrets(setup.program)
-        self._tracker = CardTracker(setup, observer.viewer, observer.opening, observer.arranged)
-        self._hidden_variables = any(
-            not v.audience & observer.viewer for v in setup.program.variables
-        )
-        self._events: list[Event] = []
-        self._bounds = [0]
-        """The index of the event at which each step starts, and then the number of events."""
-        self._furthest: Checkpoint = (0, observer.opening)
-        """The latest state that fits the history, secrets or no. It is used if all else fails."""
-        self._checkpoints = [self._furthest]
-        self._asked: Sequence[str] = ()
-        self._lost = False
+        self._tracker = CardTracker(observer, random)
+        self._inference = Inference(observer, self._tracker, random)
+        program = observer.setup.program
+        self._secret_decisions = _decisions_with_secrets(program)
+        self._hidden_variables = any(not v.audience & observer.viewer for v in program.variables)
+        self._positions = [Position(observer.opening)]
+        """The position before each step, as far as the guess is known to fit."""
+        self._positions[0] = self._laid_out(0)
+        self._guesses: list[Guesses] = []
+        self._heeded = 0
+        """How many of the tracker's swaps the positions take account of."""
+        self._floor = 0
+        """The first step that may be played again. All that is hidden before it is in the zones."""
+        self._share = 1.0
+        """How much of the guess is changed for a new world. It falls while that fails."""
+        self._lengths: deque[int] = deque(maxlen=_TRUST)
+        """The number of steps in each of the latest worlds."""
+        self._effort = 0
+        self._fits = True
 
     def update(self, situation: Situation) -> bool:
-        """Adds the events since the last update, or gives false if the history is another."""
-        events = self._observer.new_events(situation)
-        if events is None:
+        """Takes in the steps since the last update, or gives false if the history is another."""
+        observer, known = self._observer, len(self._guesses)
+        if not observer.follow(situation):
             return False
-        steps, self._asked = 0, ()
-        for event in events:
-            if event.kind == EventKind.MOVE and self._close_step():
-                steps += 1
-                # What follows a bare choice is the best guide to it, so they are not parted.
-                bare = self._events[-1].kind == EventKind.MOVE
-                if steps >= (4 * _STRIDE if bare else _STRIDE) and not self._lost:
-                    self._advance()
-                    steps = 0
-            self._tracker.note(len(self._events), event)
-            self._events.append(event)
-        self._close_step()
-        self._asked = self._observer.to_move
-        self._advance()
+        self._heed_swaps()
+        self._tracker.paths.swaps.clear()
+        self._heeded = 0
+        for observation in observer.steps[known:]:
+            self._tracker.note(observation)
+            self._guesses.append({})
+        self._fits = self._search(_EFFORT_TO_MEND if self._fits else _EFFORT_TO_MEND // 8)
         return True
 
-    def worlds(self, count: int) -> list[State]:
+    def worlds(self, count: int, hurried: bool) -> list[State]:
         """So many worlds, or fewer where they would be all alike or slow to find."""
         worlds: list[State] = []
-        effort = 0
-        while not self._lost and len(worlds) < count and effort < _MAX_EFFORT:
-            states, spent = self._replay(self._checkpoints[-1])
-            worlds.append((states or self._replay(self._furthest)[0] or [self._furthest[1]])[-1])
-            effort += spent
-            if not spent and not self._tracker.uncertain:
+        limit = self._effort + _EFFORT_OF_A_WORLD * count
+        while self._fits and len(worlds) < count and self._effort < limit:
+            varied = self._vary()
+            worlds.append(self._positions[-1].state)
+            if not varied:
                 break
+            self._lengths.append(len(self._guesses))
+            trust = _TRUST if self._inference.has_learnt else _EARLY_TRUST
+            if hurried and len(self._lengths) >= trust:
+                self._raise_floor(self._lengths[-trust])
         return worlds
 
-    def _close_step(self) -> bool:
-        if fresh := self._bounds[-1] < len(self._events):
-            self._bounds.append(len(self._events))
-        return fresh
-
-    def _advance(self) -> None:
-        """Adds a checkpoint as late as possible, replaying from older ones if the latest fails."""
-        *older, latest = self._checkpoints
-        further = [self._furthest] if self._furthest[0] > latest[0] else []
-        for checkpoint in (latest, *further, *reversed(older)):
-            if states := self._replay(checkpoint)[0] or self._replay(checkpoint, loosely=True)[0]:
-                break
+    def _vary(self) -> bool:
+        """Moves to another guess that fits, if it soon finds one. False means that none differs."""
+        before, random = self._snapshot(), self._random
+        varied = self._tracker.shuffle(self._share)
+        for step, key, guess in self._choices(len(self._guesses)):
+            if not guess.planned:
+                varied = True
+                if random.random() < self._share:
+                    self._set(step, key, None)
+        if self._search(_EFFORT_TO_VARY):
+            self._share = min(1.0, 2 * self._share)
         else:
-            self._lost = True
+            self._restore(before)
+            self._share = max(_LEAST_SHARE, self._share / 2)
+        return varied
+
+    def _search(self, patience: int) -> bool:
+        """Changes the guess until it fits, or until so much effort has brought it no further."""
+        best: tuple[tuple[int, int, int], _Snapshot, Mismatch] | None = None
+        furthest = limit = -1
+        while mismatch := self._replay():
+            step = len(self._positions) - 1
+            if step > furthest:
+                furthest, limit = step, self._effort + patience
+            if self._effort > limit:
+                return False
+            if mismatch.strayed and self._tracker.replace(mismatch.strayed, mismatch.values[0][0]):
+                continue
+            progress = (step, mismatch.matched, -len(mismatch.values))
+            # A change that made things worse is mostly taken back.
+            if best is None or progress >= best[0] or self._random.random() < 0.15:
+                best = progress, self._snapshot(), mismatch
+            else:
+                self._restore(best[1])
+                step, mismatch = best[0][0], best[2]
+            if self._change(step, mismatch):
+                best, limit = None, limit + _WINDOW
+        return True
+
+    def _replay(self) -> Mismatch | None:
+        """Plays on from the last position that is still good, to the end or to a mismatch."""
+        self._heed_swaps()
+        observer, positions, guesses = self._observer, self._positions, self._guesses
+        engine, cards = observer.setup.engines.for_game(None), self._tracker.paths.cards
+        replay, after = Replay(observer, self._tracker, engine, cards, self._random), None
+        for step in range(len(positions) - 1, len(guesses)):
+            if step in self._tracker.gaps:
+                positions[step] = self._laid_out(step)
+            after, guesses[step] = replay.step(step, positions[step], guesses[step])
+            if isinstance(after, Mismatch):
+                break
+            positions.append(after)
+        self._effort += replay.effort
+        self._raise_floor(len(positions) - 1 - _WINDOW)
+        return after if isinstance(after, Mismatch) else None
+
+    def _change(self, step: int, mismatch: Mismatch) -> bool:
+        """Changes something that may be why a step fails, and says whether it learnt a ban."""
+        random, choices = self._random, self._choices(step + 1)
+        # Where the replay has one value and the seat saw another, a guess of the first is suspect.
+        suspects = [
+            (at, key, guess._replace(choice=choice, planned=False))
+            for ours, theirs in mismatch.values
+            for at, key, guess in choices
+            for choice in _substituted(guess, ours, theirs)
+        ]
+        if suspects and random.random() < 0.8:
+            self._set(*suspects[self._recent(len(suspects))])
+            return False
+        effort = self._inference.effort
+        learnt = self._inference.learn(step, self._positions[step], self._guesses[step])
+        if learnt:
+            return True
+        self._effort += self._inference.effort - effort
+        if choices and random.random() < 0.6:
+            at, key, guess = choices[self._recent(len(choices))]
+            self._set(at, key, Guess(random.choice(guess.alternatives), guess.alternatives))
+        else:
+            self._tracker.stir(step)
+        return False
+
+    def _recent(self, count: int) -> int:
+        """An index at random, with the last ones favoured."""
+        return count - 1 - int(count * self._random.random() ** 2)
+
+    def _choices(self, end: int) -> list[tuple[int, int, Guess]]:
+        """The guesses before a step that could be otherwise, each with its step and key."""
+        return [
+            (step, key, guess)
+            for step in range(self._floor, end)
+            for key, guess in self._guesses[step].items()
+            if len(guess.alternatives) > 1
+        ]
+
+    def _set(self, step: int, key: int, guess: Guess | None) -> None:
+        """Changes a guess, or leaves it to be made afresh."""
+        others = {other: each for other, each in self._guesses[step].items() if other != key}
+        self._guesses[step] = others | {key: guess} if guess else others
+        del self._positions[step + 1 :]
+
+    def _heed_swaps(self) -> None:
+        """Drops the positions that the latest swaps of cards have put out of date."""
+        tracker, positions = self._tracker, self._positions
+        swaps, self._heeded = tracker.paths.swaps[self._heeded :], len(tracker.paths.swaps)
+        cards = tracker.paths.cards
+        times = [swap.start for swap in swaps if cards[swap.one] != cards[swap.other]]
+        if not times:
             return
-        first, last = checkpoint[0], len(states) - 1
-        self._lost, self._furthest = False, (first + last, states[last])
-        on = 0
-        for n in range(1, last + 1):
-            if self._holds_no_secret(states[n]) or (
-                on == n - 1 and self._own_choice(states, n, first)
-            ):
-                on = n
-        on = max(on, last - _LAG)
-        kept = [each for each in self._checkpoints if each[0] <= first]
-        if first + on > kept[-1][0]:
-            kept.append((first + on, states[on]))
-        # The opening stays, since it fits any history.
-        self._checkpoints = kept[:1] + kept[1:][-_MAX_CHECKPOINTS:]
+        changed = min(times) // STEP
+        # A card is chosen some steps before it moves, and the choice must change with it.
+        while 0 < changed < len(positions) and positions[changed].chosen:
+            changed -= 1
+        del positions[max(changed, self._floor) + 1 :]
+        if changed < (step := len(positions) - 1):
+            positions[step] = self._laid_out(step)
 
-    def _replay(
-        self, checkpoint: Checkpoint, loosely: bool = False
-    ) -> tuple[list[State] | None, int]:
-        """The state after each step from a checkpoint on, or `None`, and the moves tried."""
-        tracker, random, bounds = self._tracker, self._random, self._bounds[checkpoint[0] :]
-        effort = tries = 0
-        while effort < _MAX_EFFORT + len(bounds):
-            now = tracker.deal(random)
-            if rewound := rewind(tracker, now, bounds[0], random, loosely):
-                layout, plan = rewound
-                replay = Replay(self._observer, self._events, plan, random, guided=tries % 4 < 3)
-                states = replay.play(tracker.laid_out(checkpoint[1], layout), bounds, self._asked)
-                effort += replay.effort
-                if states:
-                    return states, effort
-            effort, tries = effort + 4, tries + 1
-        return None, effort
+    def _laid_out(self, step: int) -> Position:
+        position, tracker = self._positions[step], self._tracker
+        return position._replace(state=tracker.laid_out(position.state, step, tracker.paths.cards))
 
-    def _holds_no_secret(self, state: State) -> bool:
-        """Whether all that is hidden is in the zones, where it can be dealt again."""
-        owed = [n - 1 for n in state[ASKED : ASKED + len(self._setup.program.seats)]]
-        return not self._hidden_variables and self._secret_decisions.isdisjoint(owed)
+    def _raise_floor(self, highest: int) -> None:
+        """Moves the floor up to a step before which all that is hidden is in the zones."""
+        seats = len(self._observer.setup.program.seats)
+        for step in () if self._hidden_variables else range(highest, self._floor, -1):
+            asked = self._positions[step].state[ASKED : ASKED + seats]
+            if self._secret_decisions.isdisjoint([decision - 1 for decision in asked]):
+                self._floor = step
+                return
 
-    def _own_choice(self, states: list[State], n: int, first: int) -> bool:
-        """Whether a step was a bare choice by this seat, with nobody else asked around it."""
-        start, end = self._bounds[first + n - 1 : first + n + 1]
-        alone = all(
-            self._setup.to_move(state) == (self._observer.seat,) for state in states[n - 1 : n + 1]
-        )
-        return alone and end - start == 1 and not self._hidden_variables
+    def _snapshot(self) -> _Snapshot:
+        return _Snapshot(len(self._tracker.paths.swaps), [*self._positions], [*self._guesses])
+
+    def _restore(self, snapshot: _Snapshot) -> None:
+        self._tracker.paths.undo(snapshot.swaps)
+        self._heeded = snapshot.swaps
+        self._positions, self._guesses = [*snapshot.positions], [*snapshot.guesses]
+
+
+def _substituted(guess: Guess, old: int, new: int) -> Sequence[tuple[int, ...]]:
+    """The alternatives to a guess that have one value in place of another."""
+    choice = guess.choice
+    changed = [(*choice[:n], new, *choice[n + 1 :]) for n, each in enumerate(choice) if each == old]
+    return [each for each in changed if each in guess.alternatives]

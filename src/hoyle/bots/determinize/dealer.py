@@ -1,17 +1,13 @@
 """The public face of determinization, for bots that think by playing on."""
 
-from contextlib import suppress
 from random import Random
 
 from hoyle.bots.base import Situation
 from hoyle.bots.determinize.belief import Belief
 from hoyle.bots.determinize.observer import Observer, setup_for
 from hoyle.core.engine import State
-from hoyle.errors import PlayFault
 from hoyle.game import Game, game_at
 from hoyle.game.seeds import generator_for
-
-_TRIES = 100
 
 
 class Dealer:
@@ -42,24 +38,18 @@ class Dealer:
 
         Gives `None` if none of its guesses at the secrets fits what the seat has seen.
         """
-        belief, view = self._updated_belief(situation), situation.view()
-        for _ in range(_TRIES):
-            for state in belief.worlds(1):
-                game = game_at(setup_for(situation), state, self._random.getrandbits(64))
-                with suppress(PlayFault):
-                    moves = game.legal_moves(situation.seat)
-                    if moves == situation.moves and game.view(situation.seat) == view:
-                        return game
+        for state in self._belief(situation).worlds(1, hurried=False):
+            return game_at(setup_for(situation), state, self._random.getrandbits(64))
         return None
 
     def states(self, situation: Situation, count: int) -> list[State]:
         """Up to `count` worlds as an engine's states, for the bundled search.
 
-        They fit the seat's history. Unlike `deal`, it does not check the seat's view and moves.
+        Unlike `deal`, it stops replaying a move once it has been tried in many worlds.
         """
-        return self._updated_belief(situation).worlds(count)
+        return self._belief(situation).worlds(count, hurried=True)
 
-    def _updated_belief(self, situation: Situation) -> Belief:
+    def _belief(self, situation: Situation) -> Belief:
         belief = self._beliefs.get(situation.seat)
         if belief is None or not belief.update(situation):
             belief = self._beliefs[situation.seat] = Belief(Observer(situation), self._random)

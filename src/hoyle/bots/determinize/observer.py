@@ -1,8 +1,29 @@
-"""Reads a seat's events from the real game. No other part of a bundled bot touches that game."""
+"""Reads what a seat saw from the real game. No other part of a bundled bot touches that game."""
+
+from collections.abc import Sequence
+from functools import partial
+from operator import itemgetter
+from typing import NamedTuple
+
+from attrs import define
 
 from hoyle.bots.base import Situation, real_game
-from hoyle.core.engine import State
-from hoyle.game import Event, Setup, is_arranged, latest_step, setup_of, state_of, steps_to
+from hoyle.cache import Memo
+from hoyle.core.decisions import Candidate
+from hoyle.core.engine import BY_CHANCE, Record, State
+from hoyle.core.program import CHANCE, OVER
+from hoyle.game import (
+    Event,
+    Setup,
+    Step,
+    candidate_of,
+    is_arranged,
+    latest_step,
+    setup_of,
+    state_of,
+    steps_to,
+)
+from hoyle.game.history import replayed
 
 
 def setup_for(situation: Situation) -> Setup:
@@ -10,37 +31,115 @@ def setup_for(situation: Situation) -> Setup:
     return setup_of(real_game(situation))
 
 
+class Seen(NamedTuple):
+    """An event as the seat saw it, with the engine's numbers for what it names."""
+
+    event: Event
+    values: tuple[int | None, ...]
+    """One for each field, which is `None` if it was kept secret, and then any listing."""
+
+
+class Sight(NamedTuple):
+    """What the seat saw of a state, besides the cards that events account for."""
+
+    asked: tuple[str, ...]
+    slots: tuple[int | None, ...]
+    """Sizes of zones and values of variables, with `None` for any that is hidden for now."""
+    cards: tuple[tuple[int, tuple[int, ...]], ...]
+    """The address and the cards of each zone that the seat sees for now."""
+
+
+@define
+class Observation:
+    """What the seat saw of a step: a seat's move, or else the set-up, with the chance after it."""
+
+    events: list[Seen]
+    sight: Sight
+    moves: Sequence[Candidate] | None = None
+    """The seat's legal moves afterwards, if it was asked for one then."""
+
+
 class Observer:
-    """Follows one game from one seat, and passes on the events that the seat sees."""
+    """Follows one game from one seat."""
 
     def __init__(self, situation: Situation) -> None:
         game = real_game(situation)
         self.setup = setup = setup_of(game)
-        self.seat = situation.seat
-        self.viewer = setup.views.eyes(situation.seat)
+        self.seat = setup.indexes[situation.seat]
+        self.viewer = viewer = setup.views.eyes(situation.seat)
         """The seat's bit in an audience."""
         self.arranged = is_arranged(game)
         """Whether the game began at a position that play did not lead to."""
-        self.to_move = game.to_move
-        """The seats that owe a decision after the events read so far, which everybody sees."""
+        self.seen = Memo[Record, Seen | None](partial(_seen, setup, viewer))
+        """What the seat sees of a record, if anything."""
+        self.steps: list[Observation] = []
+
+        zones, variables = setup.program.zones, setup.program.variables
+        always = [zone.address for zone in zones]
+        always += [variable.address for variable in variables if variable.audience & viewer]
+        self._always = itemgetter(OVER, CHANCE, *always)
+        self._variables = [
+            (each.address, each.viewers)
+            for each in variables
+            if each.viewers is not None and not each.audience & viewer
+        ]
+        self._zones = [
+            (each.address, each.viewers)
+            for each in zones
+            if each.viewers is not None and not each.audience & viewer
+        ]
+
         self._step = steps_to(latest_step(game))[0]
+        self._state = state_of(next(game.replay()))
         self.opening: State
         if self.arranged:
-            self.opening, self._unread = state_of(next(game.replay())), []
+            self.opening, log = self._state, []
         else:
             # Until chance first falls, every game is alike, and so nothing is secret.
             start = setup.engines.interpreter.start(None)
-            self.opening, self._unread = start.state, self._step.log[len(start.log) :]
+            self.opening, log = start.state, self._step.log[len(start.log) :]
+        self._note(log, begins_step=True)
 
-    def new_events(self, situation: Situation) -> tuple[Event, ...] | None:
-        """The events since the last call, or `None` if the game does not continue those before."""
-        game = real_game(situation)
-        step, later = latest_step(game), []
+    def follow(self, situation: Situation) -> bool:
+        """Adds the steps since the last call, or gives false if the game does not continue them."""
+        step, later = latest_step(real_game(situation)), list[Step]()
         while step.number > self._step.number and step.before:
             later.append(step)
             step = step.before
         if step is not self._step:
-            return None
-        log = [*self._unread, *(record for each in reversed(later) for record in each.log)]
-        self._step, self._unread, self.to_move = latest_step(game), [], game.to_move
-        return self.setup.views.events(log, self.viewer)
+            return False
+        for self._step in reversed(later):
+            assert self._step.move is not None
+            engine = self.setup.engines.for_game(None)
+            self._state = replayed(self.setup, engine, self._state, [self._step])
+            self._note(self._step.log, self.setup.indexes[self._step.move.seat] != BY_CHANCE)
+        self.steps[-1].moves = [candidate_of(move) for move in situation.moves]
+        return True
+
+    def sight(self, state: State) -> Sight:
+        """What the seat sees of any state."""
+        viewer, slots = self.viewer, self._always(state)
+        if self._variables:
+            slots += tuple(
+                [state[at] if state[who] & viewer else None for at, who in self._variables]
+            )
+        cards = [(at, self._held(state, at)) for at, who in self._zones if state[who] & viewer]
+        return Sight(self.setup.to_move(state), slots, tuple(cards))
+
+    def _held(self, state: State, zone: int) -> tuple[int, ...]:
+        cards = range(1, self.setup.program.cards + 1)
+        return tuple([card for card in cards for _ in range(state[zone + card])])
+
+    def _note(self, log: list[Record], begins_step: bool) -> None:
+        events = [] if begins_step else self.steps.pop().events
+        events += filter(None, map(self.seen.__getitem__, log))
+        self.steps.append(Observation(events, self.sight(self._state)))
+
+
+def _seen(setup: Setup, viewer: int, record: Record) -> Seen | None:
+    if not (events := setup.views.events([record], viewer)):
+        return None
+    if record[1] & viewer:
+        return Seen(events[0], record[2:])
+    fields = zip(setup.program.events[record[0]].fields, record[2:], strict=False)
+    return Seen(events[0], tuple([None if field.secret else value for field, value in fields]))

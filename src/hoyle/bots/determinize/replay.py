@@ -1,174 +1,233 @@
-"""Replays part of a seat's history, with a backtracking search for the choices it did not see."""
+"""Plays one step of a seat's history with guesses for what it did not see, and compares the two."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from math import inf
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from hoyle.bots.determinize.card_tracking import Plan
-from hoyle.bots.determinize.observer import Observer
-from hoyle.core.decisions import Candidate, Pick
+from hoyle.bots.determinize.card_paths import Visit
+from hoyle.bots.determinize.card_tracking import STEP, CardTracker, Transfer
+from hoyle.bots.determinize.observer import Observer, Sight
+from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Engine, Record, State
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.core.visibility import EventKind, Sort
 from hoyle.errors import PlayFault
-from hoyle.game import Event
 
-_BACKTRACKS = 4
-"""How often to go back and guess again, for each step."""
+_MOVE = -1
+"""The key of the guess at a step's move. That of a roll is the index of its event."""
+_LOOKAHEAD = 40
+"""The steps within which a card that is chosen unseen is expected to move."""
+_LISTED_TO_A_UNIT = 16
 
 
-class _Guess(NamedTuple):
-    """A move that may be the one which the seat saw in part."""
+class Guess(NamedTuple):
+    """A roll or a move that the seat saw only in part."""
 
-    candidate: Candidate
-    entry: int | None
-    """The entry of the plan that it accounts for."""
-    doubtful: bool
-    """Whether another move was as likely."""
+    choice: Candidate
+    alternatives: Sequence[Candidate]
+    planned: bool = False
+    """Whether it follows from the cards' paths, and so changes with them."""
+
+
+Guesses = dict[int, Guess]
+"""Those of one step. Nobody changes them in place."""
+
+
+class Position(NamedTuple):
+    """Where a replay stands between two steps."""
+
+    state: State
+    chosen: frozenset[Visit] = frozenset()
+    """The transfers to come whose cards have been chosen already."""
+
+
+class Mismatch(NamedTuple):
+    """How a step differs from what the seat saw."""
+
+    matched: int
+    """The events that agree."""
+    values: Sequence[tuple[int, int]] = ()
+    """Values that the replay has, each with the one that was seen in its place."""
+    strayed: Visit | None = None
+    """The transfer, if all that is amiss is that another card made it than the paths say."""
 
 
 class Replay:
-    """One attempt, with one plan for the hidden cards. Its steps are those of `Belief`."""
+    """Plays steps on an engine, taking each copy of the tracker to be one of `cards`."""
 
     def __init__(
-        self, observer: Observer, events: Sequence[Event], plan: Plan, random: Random, guided: bool
+        self,
+        observer: Observer,
+        tracker: CardTracker,
+        engine: Engine,
+        cards: Sequence[int],
+        random: Random,
     ) -> None:
-        """Unless it is `guided`, the plan is taken to say nothing of what the seats chose."""
-        self._setup = observer.setup
-        # A guess may be an illegal move in an impossible deal, which only the interpreter is sure
-        # to survive.
-        self._engine: Engine = observer.setup.engines.interpreter
-        self._viewer = observer.viewer
-        self._events = events
-        self._plan = plan if guided else []
-        self._cards = {transfer.event: card for transfer, card in plan}
+        self._observer = observer
+        self._program = observer.setup.program
+        self._tracker = tracker
+        self._engine = engine
+        self._cards = cards
         self._random = random
         self.effort = 0
-        """The moves that it has tried."""
+        """About how many moves it has tried."""
 
-    def play(self, state: State, bounds: Sequence[int], asked: Sequence[str]) -> list[State] | None:
-        """The state at each bound between steps, if the last can have those seats to move."""
-        states: list[tuple[State, frozenset[int]]] = [(state, frozenset())]
-        guesses: list[int] = []
-        for _ in range(_BACKTRACKS * len(bounds)):
-            while (step := len(states)) < len(bounds):
-                played = self._step(*states[-1], bounds[step - 1], bounds[step])
-                if played is None:
-                    break
-                states.append(played[:2])
-                if played[2]:
-                    guesses.append(step)
-            else:
-                if not asked or self._setup.to_move(states[-1][0]) == asked:
-                    return [each for each, _ in states]
-            if not guesses:
-                break
-            # The latest guess is the likeliest to be at fault, but any may be.
-            while len(guesses) > 1 and self._random.random() < 0.4:
-                guesses.pop()
-            del states[guesses.pop() :]
-        return None
-
-    def _step(
-        self, before: State, used: frozenset[int], start: int, end: int
-    ) -> tuple[State, frozenset[int], bool] | None:
-        """The state after a step, the plan's entries used so far, and whether it was a guess."""
-        if start == end or self._events[start].kind != EventKind.MOVE:
-            after = self._matched(before, [], start, end)
-            return None if after is None else (after, used, False)
-        move = self._events[start].data
-        seat = self._setup.indexes[move["seat"]]
-        if not before[ASKED + seat]:
-            return None
-        with suppress(PlayFault):
-            for candidate, entry, doubtful in self._guesses(before, move, used, start, end):
-                try:
-                    played = self._engine.play(before, seat, candidate, None)
-                except PlayFault:
-                    continue
-                if (after := self._matched(played.state, played.log, start, end)) is not None:
-                    return after, used if entry is None else used | {entry}, doubtful
-        return None
-
-    def _matched(self, state: State, log: list[Record], at: int, end: int) -> State | None:
-        """The state once chance has fallen as seen or planned, if the seat sees the same events."""
+    def step(
+        self, step: int, before: Position, old: Guesses
+    ) -> tuple[Position | Mismatch, Guesses]:
+        """Where a step leads or how it fails, and its guesses. It keeps old ones where it can."""
         self.effort += 1
-        setup, events = self._setup, self._events
-        while True:
-            for event in setup.views.events(log, self._viewer):
-                if at == end or (event is not events[at] and event != events[at]):
-                    return None
-                at += 1
-            if not state[CHANCE] or at == end:
-                return state if at == end and not state[CHANCE] else None
-            outcome = self._cards.get(at)
-            if outcome is None:
-                chance, data = setup.program.chances[state[CHANCE] - 1], events[at].data
-                outcome = setup.names.number(chance.sort, data.get("card", data.get("value")))
-            try:
-                if outcome is None or outcome not in self._engine.outcomes(state):
-                    return None
-                after = self._engine.play(state, BY_CHANCE, (0, outcome), None)
-            except PlayFault:
-                return None
-            state, log = after.state, after.log
+        if not step:
+            guesses = dict(old)
+            state = self._settled(step, before.state, [], guesses)
+            return state if isinstance(state, Mismatch) else Position(state), guesses
+        best = Mismatch(0), old
+        mover = self._observer.steps[step].events[0].values[0]
+        assert mover is not None
+        for guess, transfer in self._moves(step, before, mover, old.get(_MOVE)):
+            guesses = {**old, _MOVE: guess} if guess.alternatives else dict(old)
+            state = self._made(step, before.state, mover, guess.choice, guesses)
+            if not isinstance(state, Mismatch):
+                chosen = chain(before.chosen, [transfer.arrival] if transfer else [])
+                pending = frozenset([visit for visit in chosen if visit.time >= (step + 1) * STEP])
+                return Position(state, pending), guesses
+            self.effort += 1
+            if state.matched > best[0].matched:
+                best = state, guesses
+        return best
 
-    def _guesses(
-        self, state: State, move: dict[str, Any], used: frozenset[int], start: int, end: int
-    ) -> Iterator[_Guess]:
-        """What a move may have been, the likeliest first."""
-        names, seat = self._setup.names, self._setup.indexes[move["seat"]]
-        decision = self._setup.program.decisions[state[ASKED + seat] - 1]
-        for index, option in enumerate(decision.options):
-            if option.action != move["action"]:
+    def _moves(
+        self, step: int, before: Position, mover: int, old: Guess | None
+    ) -> Iterator[tuple[Guess, Transfer | None]]:
+        """The legal moves that look like the step's, likeliest first, with any transfer of each."""
+        state, seat = before.state, self._program.seats.index(mover)
+        event, (_, *seen) = self._observer.steps[step].events[0]
+        if not state[ASKED + seat]:
+            return
+        try:
+            legal = self._engine.legal(state, seat)[0]
+        except PlayFault:
+            return
+        self.effort += len(legal) // _LISTED_TO_A_UNIT
+        options = self._program.decisions[state[ASKED + seat] - 1].options
+        for index, option in enumerate(options):
+            if option.action != event.rule or len(option.picks) != len(seen):
                 continue
-            seen, unseen = [index], {}
-            for place, pick in enumerate(option.picks, 1):
-                seen.append(names.number(pick.sort, move["args"].get(pick.name)) or 0)
-                if pick.name not in move["args"]:
-                    unseen[place] = pick
-            if not unseen:
-                yield _Guess(tuple(seen), None, doubtful=False)
+            found = [move for move in legal if move[0] == index]
+            for place, value in enumerate(seen, 1):
+                found = found if value is None else [each for each in found if each[place] == value]
+            if None not in seen:
+                yield from ((Guess(move, ()), None) for move in found)
                 continue
-            leaving = self._leaving(seat, used, start)
-            if leaving and len(unseen) == 1:
-                ((place, pick),), (transfer, card) = unseen.items(), self._plan[leaving[0]]
-                shown = transfer.seen and transfer.event < end
-                if shown and pick.sort is Sort.THING and card in pick.values:
-                    # The move was made, so it need not be legal with the cards guessed beside it.
-                    yield _Guess((*seen[:place], card, *seen[place + 1 :]), leaving[0], False)
-            found = [
-                candidate
-                for candidate in self._engine.legal(state, seat)[0]
-                if candidate[0] == index
-                if all(n in unseen or value == seen[n] for n, value in enumerate(candidate))
+            if old and not old.planned and old.choice in found:
+                yield Guess(old.choice, found), None
+            places = [
+                place
+                for place, pick in enumerate(option.picks, 1)
+                if seen[place - 1] is None and pick.sort is Sort.THING
             ]
-            yield from self._ranked(found, unseen, leaving)
+            left = list(found)
+            # A card that is chosen unseen is most likely the next to leave the chooser's zones.
+            for transfer in self._leaving(step, seat, before.chosen) if places else ():
+                card = self._cards[transfer.arrival.copy]
+                for move in [move for move in left if any(move[n] == card for n in places)]:
+                    left.remove(move)
+                    yield Guess(move, found, planned=True), transfer
+            self._random.shuffle(left)
+            yield from ((Guess(move, found), None) for move in left)
 
-    def _leaving(self, seat: int, used: frozenset[int], start: int) -> list[int]:
-        """The plan's entries for cards that have yet to leave zones which another seat sees."""
-        zones = self._setup.names.zones
-        return [
-            entry
-            for entry, (transfer, _) in enumerate(self._plan)
-            if transfer.event >= start and entry not in used and transfer.source in zones
-            if zones[transfer.source].audience & (1 << seat | self._viewer) == 1 << seat
-        ]
+    def _leaving(self, step: int, seat: int, chosen: frozenset[Visit]) -> Iterator[Transfer]:
+        zones = self._observer.setup.names.zones
+        for transfers in self._tracker.transfers[step : step + _LOOKAHEAD]:
+            for each in transfers:
+                if zones[each.source].audience >> seat & 1 and each.arrival not in chosen:
+                    yield each
 
-    def _ranked(
-        self, found: list[Candidate], unseen: dict[int, Pick], leaving: list[int]
-    ) -> list[_Guess]:
-        """A card that is chosen unseen is most likely the next to leave, or else any."""
-        self._random.shuffle(found)
-        entries = {self._plan[entry][1]: entry for entry in reversed(leaving)}
-        places = [place for place, pick in unseen.items() if pick.sort is Sort.THING]
-        guesses = []
-        for candidate in found:
-            entry = min(
-                [entries[c] for n in places if (c := candidate[n]) in entries], default=None
-            )
-            doubtful = len(found) > 1 and (entry is None or len(unseen) > 1)
-            guesses.append(_Guess(candidate, entry, doubtful))
-        return sorted(guesses, key=lambda guess: inf if guess.entry is None else guess.entry)
+    def _made(
+        self, step: int, state: State, mover: int, move: Candidate, guesses: Guesses
+    ) -> State | Mismatch:
+        try:
+            after = self._engine.play(state, self._program.seats.index(mover), move, None)
+        except PlayFault:
+            return Mismatch(0)
+        return self._settled(step, after.state, after.log, guesses)
+
+    def _settled(
+        self, step: int, state: State, log: list[Record], guesses: Guesses
+    ) -> State | Mismatch:
+        """The state once chance has fallen as seen or guessed, if the seat sees the same."""
+        observer, engine = self._observer, self._engine
+        observation, at = observer.steps[step], 0
+        events = observation.events
+        transfers = {each.event: each for each in self._tracker.transfers[step]}
+        unmade = [each for each in transfers.values() if not each.seen]
+        try:
+            while True:
+                for record in log:
+                    if (seen := observer.seen[record]) is None:
+                        continue
+                    if at == len(events):
+                        return Mismatch(at)
+                    if seen is not events[at] and seen.event != events[at].event:
+                        return Mismatch(at, _differences(seen.values, events[at].values))
+                    if at in transfers and seen.event.kind == EventKind.CARD:
+                        if stray := self._strayed(transfers[at], record[4], unmade):
+                            return Mismatch(at, [(record[4], self._cards[stray.copy])], stray)
+                    at += 1
+                if not state[CHANCE] or at == len(events):
+                    break
+                outcome = self._outcome(state, step, at, transfers.get(at), guesses)
+                if outcome is None:
+                    return Mismatch(at)
+                after = engine.play(state, BY_CHANCE, (0, outcome), None)
+                state, log = after.state, after.log
+            if at < len(events):
+                return Mismatch(at)
+            if (sight := observer.sight(state)) != observation.sight:
+                return Mismatch(at, _differences(_flat(sight), _flat(observation.sight)))
+            moves = observation.moves
+            if moves is not None and engine.legal(state, observer.seat)[0] != moves:
+                return Mismatch(at)
+        except PlayFault:
+            return Mismatch(at)
+        return state
+
+    def _strayed(self, due: Transfer, card: int, unmade: list[Transfer]) -> Visit | None:
+        """Strikes off a transfer that a card has made unseen, or gives the one that it should have.
+
+        Cards that go the same way in one step may go in any order.
+        """
+        way = due.source, due.arrival.place
+        alike = [] if due.seen else [t for t in unmade if (t.source, t.arrival.place) == way]
+        for each in alike:
+            if self._cards[each.arrival.copy] == card:
+                unmade.remove(each)
+                return None
+        return alike[-1].arrival if alike else None
+
+    def _outcome(
+        self, state: State, step: int, at: int, due: Transfer | None, guesses: Guesses
+    ) -> int | None:
+        """How the chance that is due must fall to give an event, or `None` if it cannot."""
+        possible = self._observer.setup.engines.interpreter.outcomes(state)
+        event, values = self._observer.steps[step].events[at]
+        if event.kind == EventKind.ROLL and values[0] is None:
+            if at not in guesses or guesses[at].choice[0] not in possible:
+                guesses[at] = Guess((self._random.choice(possible),), [(n,) for n in possible])
+            return guesses[at].choice[0]
+        outcome = self._cards[due.arrival.copy] if due else values[-1] if values else None
+        return outcome if outcome in possible else None
+
+
+def _flat(sight: Sight) -> Iterator[int | None]:
+    return chain(sight.slots, *(cards for _, cards in sight.cards))
+
+
+def _differences(ours: Iterable[int | None], theirs: Iterable[int | None]) -> list[tuple[int, int]]:
+    pairs = zip(ours, theirs, strict=False)
+    return [
+        (our, their)
+        for our, their in pairs
+        if our != their and our is not None and their is not None
+    ]
