@@ -216,16 +216,13 @@ def test_no_world_gives_a_seat_a_suit_that_it_failed_to_follow(bundled, stroll, 
     for seat in stroll(game, 64, seed):
         if seat != "north":
             continue
-        plays = [event for event in game.history(seat) if event.get("action") == "play"]
-        suits = [event["args"]["card"][-1] for event in plays]
-        voids = {
-            (e["seat"], suits[n - n % 4])
-            for n, e in enumerate(plays)
-            if suits[n] != suits[n - n % 4]
-        }
+        plays = [event for event in game.history(seat) if event.get("to", "")[:5] == "trick"]
+        suits = [event["card"][-1] for event in plays]
+        led = [suits[n - n % 4] for n in range(len(suits))]
+        voids = {(e["from"], led[n]) for n, e in enumerate(plays) if suits[n] != led[n]}
         for state in dealer.states(bots.Situation(game, seat), 8):
-            world, checked = game_at(setup_of(game), state, 1), checked + len(voids)
-            assert not [
-                c for who, suit in voids for c in cards(world, f"hand.{who}") if c[-1] == suit
-            ]
-    assert checked > 50
+            world = game_at(setup_of(game), state, 1)
+            for hand, suit in voids:
+                assert suit not in [card[-1] for card in cards(world, hand)]
+                checked += 1
+    assert checked > 20

@@ -15,11 +15,11 @@ def seen(game, seat):
 
 
 def twin(rules, game, seat, script, rng):
-    """The same game for a seat, with other secrets: two cards swap names in what it did not see."""
-    if not (names := [str(move.args[0]) for move, secret in script if secret]):
+    """The same game for a seat, with other secrets: two values swap in what it did not see."""
+    if not (names := [move.args[0] for move, secret in script if secret]):
         return None
     cards = [card["name"] for table in rules.components()["cards"].values() for card in table]
-    one, other = rng.choice(names), rng.choice(cards)
+    one, other = rng.choice(names), rng.choice(cards or [m.args[0] for m, _ in script if m.args])
     swap, second = {one: other, other: one}, rules.new_game(game.seats, chance="manual")
     for move, secret in script:
         args = (swap.get(move.args[0], move.args[0]), *move.args[1:]) if secret else move.args
@@ -36,7 +36,7 @@ def twin(rules, game, seat, script, rng):
 
 
 def played(rules, decisions, seed):
-    """A game at a real choice, its seat, and its moves, each with whether it hid a card."""
+    """A game at a real choice, its seat, and its moves, each with whether it hid a value."""
     rng, game, moves = random.Random(seed), rules.new_game(chance="manual"), []
     while not game.over:
         seat = rng.choice(game.to_move)
@@ -60,7 +60,7 @@ def thoughts(game, seat):
 
 
 @pytest.mark.parametrize("name", [name for name in hoyle.bundled() if name not in OPEN_GAMES])
-def test_a_choice_cannot_change_with_cards_that_the_seat_has_not_seen(bundled, name):
+def test_a_choice_cannot_change_with_what_the_seat_has_not_seen(bundled, name):
     rules, pairs = bundled(name), 0
     for seed, decisions in enumerate((25, 12, 6, 3, 2, *[1, 0] * 12)):
         if not (found := played(rules, decisions, seed)):

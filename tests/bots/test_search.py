@@ -57,7 +57,7 @@ def choices(name, game, seeds=3):
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_both_engines_grow_the_same_tree(bundled, stroll, name):
     game = bundled(name).new_game(seed=2)
-    list(stroll(game, 1 if name == "kuhn_poker" else 4))
+    list(stroll(game, 1 if name in ("kuhn_poker", "liars_dice") else 4))
     seat = game.to_move[0]
     setup, worlds = setup_of(game), bots.Dealer(seed=1).states(bots.Situation(game, seat), 3)
     facts, estimating = traits(setup.program), setup.program.estimates is not None

@@ -9,6 +9,7 @@ it shows the seat the very same. A world is therefore playable, and it cannot ho
 |-----------------|-------------------------------------------------------------------------|
 | `observer`      | Reads what the seat saw of each step                                    |
 | `card_paths`    | Keeps a route through the zones for each card, and swaps parts of them  |
+| `positions`     | Gives each position in an ordered zone a place of its own on the routes |
 | `card_tracking` | Turns what was seen into such routes                                    |
 | `replay`        | Plays one step with some guesses, and says where it differs             |
 | `inference`     | Finds which cards a step rules out, such as a suit that was not followed |

@@ -17,10 +17,12 @@ from hoyle.core.program import ASKED, Program
 
 _WINDOW = 100
 """The steps that are played again when a card changes. For older ones, the bans must do."""
-_TRUST = 30
+_TRIALS = 30
 """In a hurry, the worlds after which a step is taken to rule out no more than its bans do."""
-_EARLY_TRUST = 10
-"""The same, in a game where no step has ruled a card out."""
+_FIRST_TRIALS = 10
+"""The same, until some step has ruled a card out."""
+_FEW_TRIALS = 2
+"""The same, once a whole window of steps has ruled no card out."""
 _EFFORT_TO_MEND = 8_000
 """Moves to try, with no step gained, before the history is given up until the next update."""
 _EFFORT_TO_VARY = 100
@@ -57,7 +59,9 @@ class Belief:
         self._inference = Inference(observer, self._tracker, random)
         program = observer.setup.program
         self._secret_decisions = _decisions_with_secrets(program)
-        self._hidden_variables = any(not v.audience & observer.viewer for v in program.variables)
+        of_copies = [each for zone in program.zones if zone.order for each in zone.order.variables]
+        variables = (*program.variables, *of_copies)
+        self._hidden_variables = any(not each.audience & observer.viewer for each in variables)
         self._positions = [Position(observer.opening)]
         """The position before each step, as far as the guess is known to fit."""
         self._positions[0] = self._laid_out(0)
@@ -68,7 +72,7 @@ class Belief:
         """The first step that may be played again. All that is hidden before it is in the zones."""
         self._share = 1.0
         """How much of the guess is changed for a new world. It falls while that fails."""
-        self._lengths: deque[int] = deque(maxlen=_TRUST)
+        self._lengths: deque[int] = deque(maxlen=_TRIALS)
         """The number of steps in each of the latest worlds."""
         self._effort = 0
         self._fits = True
@@ -97,10 +101,15 @@ class Belief:
             if not varied:
                 break
             self._lengths.append(len(self._guesses))
-            trust = _TRUST if self._inference.has_learnt else _EARLY_TRUST
-            if hurried and len(self._lengths) >= trust:
-                self._raise_floor(self._lengths[-trust])
+            if hurried and len(self._lengths) >= (trials := self._trials()):
+                self._raise_floor(self._lengths[-trials])
         return worlds
+
+    def _trials(self) -> int:
+        latest = self._inference.latest
+        if len(self._guesses) > latest + _WINDOW:
+            return _FEW_TRIALS
+        return _TRIALS if latest else _FIRST_TRIALS
 
     def _vary(self) -> bool:
         """Moves to another guess that fits, if it soon finds one. False means that none differs."""

@@ -6,13 +6,14 @@ so it is lifted if no history can be found with it.
 """
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
 from hoyle.bots.determinize.card_paths import ANY_CARD, NOW, CardPaths, Visit
-from hoyle.bots.determinize.observer import Observation, Observer
+from hoyle.bots.determinize.observer import Observation, Observer, Seen
+from hoyle.bots.determinize.positions import ELSEWHERE, Positions
 from hoyle.core.engine import State
 from hoyle.core.expressions import Expression
 from hoyle.core.visibility import EVERYBODY, EventKind
@@ -23,15 +24,14 @@ STEP = 2**20
 """The length of a step in the time of the paths. Step `n` begins at `n * STEP`."""
 
 _MAX_BAR_TESTS = 5_000
-_SWEEPS = 2
-_ELSEWHERE = -1
-"""Where cards are while they are shown, and where those hidden in an arranged game come from."""
 
 
 class Transfer(NamedTuple):
-    """A card that went from a zone to a zone, in the event with this index in its step."""
+    """A card that went from a place to a place, in the event with this index in its step."""
 
     event: int
+    zone: int
+    """The zone that it left."""
     source: int
     arrival: Visit
     seen: bool
@@ -45,13 +45,14 @@ class CardTracker:
         self._random = random
         self._width = program.cards + 1
         self._barred = _barred_cards(observer.setup)
-        self.hidden = {
-            zone.address for zone in program.zones if not zone.audience & observer.viewer
-        }
-        """The zones whose cards the seat does not always see."""
+        self._zones = {zone.address: zone for zone in program.zones if observer.misses(zone)}
+        """Those whose cards the seat does not always see."""
+        self.hidden = set(self._zones)
+        """The places whose cards the seat does not know."""
+        self.positions = Positions(self._zones.values(), program.cards)
         self.transfers: list[list[Transfer]] = []
         """For each step, those out of hidden zones."""
-        self.bans: dict[Hashable, list[Visit]] = {}
+        self._bans: set[Visit] = set()
         self.gaps: set[int] = set()
         """The steps before which hidden cards change places with no event to move them."""
         self._shown: set[int] = set()
@@ -64,51 +65,82 @@ class CardTracker:
             for _ in range(state[zone.address + card])
         ]
         pooled = self.hidden if observer.arranged else set()
-        places = [_ELSEWHERE if zone in pooled else zone for _, zone in held]
+        places = [ELSEWHERE if zone in pooled else zone for _, zone in held]
         # Sorting leaves no trace of where the pooled cards really are.
         copies = sorted(zip([card for card, _ in held], places, strict=True))
         self.paths = CardPaths([c for c, _ in copies], [p for _, p in copies], self._time, random)
-        for zone in sorted(pooled):
-            for _ in range(state[zone]):
-                self._move(_ELSEWHERE, zone, None)
+        for at, zone in self._zones.items():
+            source = ELSEWHERE if pooled else at
+            if zone.order and at in self.positions.rows:
+                entries = state[zone.order.cards : zone.order.cards + state[at]]
+                known = observer.in_sight(state, zone) if pooled else entries
+                for entry, card in zip(entries, known, strict=True):
+                    self._move(source, self.positions.put(at, decided=entry != 0), card or None)
+            elif pooled:
+                for _ in range(state[at]):
+                    self._move(source, at, None)
+        self.positions.end_step()
 
     def note(self, observation: Observation) -> None:
         """Extends the paths by the next step."""
         self._time = len(self.transfers) * STEP
-        self.transfers.append(transfers := [])
-        for index, (event, values) in enumerate(observation.events):
-            cards: Sequence[int | None] = ()
-            match event.kind, values:
-                case EventKind.CARD, (int(source), int(target), card):
-                    cards = [card]
-                case EventKind.CARDS, (int(source), int(target), int(size), *listed):
-                    cards = listed or [None] * size
-                case EventKind.SHOW, (int(zone), *listed) if zone in self.hidden:
-                    self._show(zone, listed)
-            for card in cards:
-                arrival = self._move(source, target, card)
-                if source in self.hidden:
-                    transfers.append(Transfer(index, source, arrival, card is not None))
+        self.transfers.append([])
+        for index, seen in enumerate(observation.events):
+            self._note_event(index, seen)
         for zone, cards in observation.sight.cards:
-            if zone not in self._shown:
-                self._show(zone, cards)
+            if zone in self.positions.rows:
+                for place, card in zip(self.positions.rows[zone], cards, strict=True):
+                    if card and place in self.hidden:
+                        self._move(place, place, card)
+            elif zone not in self._shown:
+                self._show(zone, [card for card in cards if card])
         self._shown = {zone for zone, _ in observation.sight.cards}
+        self.positions.end_step()
+
+    def _note_event(self, index: int, seen: Seen) -> None:
+        def move(zone: int, source: int, target: int, card: int | None) -> None:
+            arrival = self._move(source, target, card)
+            if zone in self._zones:
+                self.transfers[-1].append(Transfer(index, zone, source, arrival, card is not None))
+
+        positions, fields, position = self.positions, seen.fields, seen.fields.get("position")
+        match seen.event.kind, seen.values:
+            case EventKind.CARD, (int(source), int(target), card, *_):
+                start = positions.take(source, fields.get("from_position"))
+                move(source, start, positions.put(target, fields.get("to_position")), card)
+            case EventKind.CARDS, (int(source), int(target), int(size), *listed):
+                self._forget_order(source)
+                for card in listed or [None] * size:
+                    move(source, positions.take(source), positions.put(target, decided=False), card)
+            case EventKind.SHOW | "flip", (int(zone), *_):
+                cards = [card for card in (fields.get("card"), *seen.values[len(fields) :]) if card]
+                if position and zone in positions.rows:
+                    start = positions.take(zone, position)
+                    move(zone, start, positions.put(zone, position), cards[0] if cards else None)
+                elif zone in self._zones:
+                    self._show(zone, cards)
+            case "shuffle", (int(zone), *_):
+                self._forget_order(zone)
+
+    def _forget_order(self, zone: int) -> None:
+        for place in self.positions.forget(zone):
+            self._move(place, zone, None)
 
     def laid_out(self, state: State, step: int, cards: Sequence[int]) -> State:
         """A state before a step, with its hidden zones as the paths have them for those cards."""
-        slots = list(state)
-        for zone in self.hidden:
+        slots, places = list(state), self.paths.places(step * STEP)
+        for zone in self._zones:
             slots[zone + 1 : zone + self._width] = [0] * (self._width - 1)
-        for card, place in zip(cards, self.paths.places(step * STEP), strict=True):
-            if place in self.hidden:
+        for card, place in zip(cards, places, strict=True):
+            if place in self._zones:
                 slots[place + card] += 1
+        self.positions.write(slots, step, dict(zip(places, cards, strict=True)))
         return slots
 
-    def ban(self, bans: Mapping[Hashable, list[Visit]]) -> bool:
-        """Adds bans, each lot under its key, and says whether the paths had to be mended."""
-        self.bans |= bans
-        added = [self.paths.add(visit) for visits in bans.values() for visit in visits]
-        if broken := [visit for visit in added if not self.paths.holds(visit)]:
+    def ban(self, bans: list[Visit]) -> bool:
+        """Adds bans, and says whether the paths had to be mended."""
+        self._bans.update(map(self.paths.add, bans))
+        if broken := [visit for visit in bans if not self.paths.holds(visit)]:
             self._mend(broken)
         return bool(broken)
 
@@ -122,7 +154,7 @@ class CardTracker:
         # What the largest place holds follows from the rest.
         largest = sizes.most_common(1)[0][0]
         slots = [n for n, copy in enumerate(copies) if places[copy] != largest]
-        for n in slots * _SWEEPS:
+        for n in slots:
             m = int(random.random() * len(copies))
             if random.random() < share and (swap := paths.plan(copies[n], copies[m], NOW)):
                 paths.swap(swap)
@@ -157,27 +189,37 @@ class CardTracker:
         allowed = ~self._barred.get(target, 0) if card is None else 1 << card
         fitting = [copy for copy in there if allowed >> paths.cards[copy] & 1]
         if card is None:
+            if target in self.positions.zones and (source in self.hidden or source == ELSEWHERE):
+                self.hidden.add(target)
             arrival = paths.add(Visit(self._time, target, self._random.choice(fitting or there)))
             if fitting and allowed != ANY_CARD:
-                self.ban({arrival: [Visit(self._time + 1, target, arrival.copy, allowed)]})
+                self.ban([Visit(self._time + 1, target, arrival.copy, allowed)])
             return arrival
         copy = self._random.choice(fitting) if fitting else self._swapped_in(there, card)
+        if source in self.positions.zones:
+            self.hidden.discard(source)
         arrival = paths.add(Visit(self._time, target, copy, allowed))
         if not self._mend([arrival]):
             self._force(arrival)
         return arrival
 
     def _force(self, arrival: Visit) -> None:
-        """Fetches a card that was seen from wherever it is, when no history was found for it."""
-        paths, step = self.paths, len(self.transfers) - 1
-        places = paths.places(step * STEP)
+        """Fetches a card that was seen from wherever it is, when no history was found for it.
 
-        def last_seen(copy: int) -> int:
-            return max([v.time for v in paths.visits(copy, 0, NOW) if v.seen], default=0)
+        It comes as early as it can, since the moves before it was seen may have needed it.
+        """
+        paths, now = self.paths, (len(self.transfers) - 1) * STEP
+        places = paths.places(now)
+
+        def still_since(copy: int) -> int:
+            return max([visit.time for visit in paths.visits(copy, 0, now - 1)], default=-1)
 
         able = [copy for copy, card in enumerate(paths.cards) if arrival.allowed >> card & 1]
+        able = [copy for copy in able if not any(v.seen for v in paths.visits(copy, now, NOW))]
         if able := [copy for copy in able if places[copy] in self.hidden]:
-            paths.force(arrival.copy, min(able, key=last_seen), step * STEP - 1)
+            pair = arrival.copy, min(able, key=still_since)
+            step = max(map(still_since, pair)) // STEP + 1
+            paths.force(*pair, step * STEP - 1)
             self.gaps.add(step)
 
     def _swapped_in(self, there: list[int], card: int) -> int:
@@ -194,22 +236,23 @@ class CardTracker:
         return there[0]
 
     def _show(self, zone: int, cards: Sequence[int | None]) -> None:
+        if any(place != zone for place in self.positions.rows.get(zone, ())):
+            return
         # A rule may list one card more often than the zone holds it.
         shown = list((Counter(cards) & Counter(self.paths.cards)).elements())
         shown = shown[: self.paths.places().count(zone)]
         for card in shown:
-            self._move(zone, _ELSEWHERE, card)
+            self._move(zone, ELSEWHERE, card)
         for _ in shown:
-            self._move(_ELSEWHERE, zone, None)
+            self._move(ELSEWHERE, zone, None)
 
     def _mend(self, visits: list[Visit]) -> bool:
         while blamed := self.paths.repair(visits):
-            lifted = [key for key, bans in self.bans.items() if not blamed.isdisjoint(bans)]
-            if not lifted:
+            if not (lifted := blamed & self._bans):
                 return False
-            for key in lifted:
-                for ban in self.bans.pop(key):
-                    ban.allowed = ANY_CARD
+            self._bans -= lifted
+            for ban in lifted:
+                ban.allowed = ANY_CARD
         return True
 
 
@@ -232,7 +275,9 @@ def _barred_cards(setup: Setup) -> dict[int, int]:
         return not all(holds(test, state) for test in tests)
 
     tests = [rule.test for rule in program.invariants if holds(rule.test, program.initial)]
-    hidden = [zone.address for zone in program.zones[1:] if zone.audience != EVERYBODY]
+    hidden = [
+        zone.address for zone in program.zones[1:] if zone.audience != EVERYBODY and not zone.order
+    ]
     if not (tests and hidden) or len(hidden) * program.cards > _MAX_BAR_TESTS:
         return {}
     source = program.zones[0].address

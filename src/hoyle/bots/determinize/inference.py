@@ -5,8 +5,9 @@ hidden. What is found becomes a ban, so that later deals respect it and need not
 The trials may hold more copies of a card than there are, which only the interpreter can bear.
 """
 
-from collections import defaultdict
-from collections.abc import Hashable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
+from math import inf
 from random import Random
 
 from hoyle.bots.determinize.card_paths import Visit
@@ -15,10 +16,16 @@ from hoyle.bots.determinize.observer import Observer
 from hoyle.bots.determinize.replay import Guesses, Mismatch, Position, Replay
 
 _TRIES = 12
-"""Tries at cards with which a step passes, each time that it fails."""
+"""Random tries at cards with which a step passes, each time that it fails."""
+_CLIMB = 40
+"""Further tries, by hill climbing, for each card that has a position of its own."""
+_ATTEMPTS = 4
+"""How often a step is looked into without finding cards that pass."""
 
 _Group = tuple[int, int | None]
 """Unseen cards that a step treats alike: their place before it, and any that it takes them to."""
+_Fillers = dict[_Group, int]
+"""For some groups, a card that takes the place of each of their own."""
 
 
 class Inference:
@@ -29,50 +36,76 @@ class Inference:
         self._tracker = tracker
         self._random = random
         self._kinds = sorted(set(tracker.paths.cards))
+        self._passing: dict[int, _Fillers] = {}
+        self._attempts = Counter[int]()
+        self._tested: set[tuple[int, _Group]] = set()
         self.effort = 0
         """The trials so far."""
-        self.has_learnt = False
-        """Whether any step has ruled a card out."""
+        self.latest = 0
+        """The last step that has ruled a card out."""
 
     def learn(self, step: int, before: Position, guesses: Guesses) -> bool:
         """Bans cards because of which a step fails, and says whether it found any."""
-        tracker, random = self._tracker, self._random
+        tracker = self._tracker
         groups, seen = self._groups(step)
+        if self._attempts[step] == _ATTEMPTS or self._tested >= {(step, g) for g in groups}:
+            return False
 
-        def passes(changes: Mapping[int, int]) -> bool:
+        def progress(fillers: _Fillers, *changes: tuple[int, int]) -> float:
             self.effort += 1
             cards = list(tracker.paths.cards)
-            for copy, card in changes.items():
+            filled = [(copy, card) for group, card in fillers.items() for copy in groups[group]]
+            for copy, card in (*filled, *changes):
                 cards[copy] = card
             engine = self._observer.setup.engines.interpreter
             position = Position(tracker.laid_out(before.state, step, cards), before.chosen)
-            replay = Replay(self._observer, tracker, engine, cards, random)
-            return not isinstance(replay.step(step, position, guesses)[0], Mismatch)
+            replay = Replay(self._observer, tracker, engine, cards, self._random)
+            after = replay.step(step, position, guesses)[0]
+            return after.matched if isinstance(after, Mismatch) else inf
 
-        def filled(fillers: Mapping[_Group, int]) -> dict[int, int]:
-            return {copy: card for group, card in fillers.items() for copy in groups[group]}
+        passing = self._passing.get(step, {})
+        if passing.keys() != groups.keys() or progress(passing) < inf:
+            if not (passing := self._find_fillers(list(groups), progress)):
+                self._attempts[step] += 1
+                return False
+            self._passing[step] = passing
+        needed = passing
+        for group in groups:
+            fewer = {other: card for other, card in needed.items() if other != group}
+            needed = fewer if progress(fewer) == inf else needed
+        found: list[Visit] = []
+        for group in needed:
+            if (step, group) not in self._tested:
+                self._tested.add((step, group))
+                copy = groups[group][0]
+                banned = {card for card in self._kinds if progress(passing, (copy, card)) < inf}
+                found += self._bans(step, group, groups[group], banned, seen)
+        if found:
+            self.latest = max(self.latest, step)
+        return tracker.ban(found)
 
+    def _find_fillers(
+        self, groups: list[_Group], progress: Callable[[_Fillers], float]
+    ) -> _Fillers:
+        """Cards with which a step passes, or none. `progress` is infinite if it does."""
+        random, best, most = self._random, _Fillers(), -1.0
         # A hand of equal cards soon passes a test such as holding no card of a suit.
-        for _ in range(_TRIES if groups else 0):
+        for _ in range(_TRIES):
             palette = random.choices(self._kinds, k=2)
             fillers = {group: random.choice(palette) for group in groups}
-            if passes(filled(fillers)):
-                break
-        else:
-            return False
-        passing = filled(fillers)
-        for group in groups:
-            fewer = {other: card for other, card in fillers.items() if other != group}
-            if passes(filled(fewer)):
-                fillers = fewer
-        found: dict[Hashable, list[Visit]] = {}
-        for group in fillers:
-            if (step, group) not in tracker.bans:
-                copy = groups[group][0]
-                banned = {card for card in self._kinds if not passes({**passing, copy: card})}
-                found[step, group] = self._bans(step, group, groups[group], banned, seen)
-        self.has_learnt |= any(found.values())
-        return tracker.ban(found)
+            if (reached := progress(fillers)) == inf:
+                return fillers
+            if reached > most:
+                best, most = fillers, reached
+        # A hint about several cards of a hand is met one card at a time.
+        copies = [group for group in groups if group[0] in self._tracker.positions.zones]
+        for _ in range(_CLIMB * len(copies)):
+            fillers = {**best, random.choice(copies): random.choice(self._kinds)}
+            if (reached := progress(fillers)) == inf:
+                return fillers
+            if reached >= most:
+                best, most = fillers, reached
+        return {}
 
     def _groups(self, step: int) -> tuple[dict[_Group, list[int]], dict[int, list[int]]]:
         """The copies that stay unseen through a step, and by place those that come to light."""

@@ -1,6 +1,6 @@
 """Reads what a seat saw from the real game. No other part of a bundled bot touches that game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Record, State
 from hoyle.core.program import CHANCE, OVER
+from hoyle.core.visibility import EVERYBODY, Zone
 from hoyle.game import (
     Event,
     Setup,
@@ -37,6 +38,8 @@ class Seen(NamedTuple):
     event: Event
     values: tuple[int | None, ...]
     """One for each field, which is `None` if it was kept secret, and then any listing."""
+    fields: Mapping[str, int | None]
+    """The same by name, without the listing."""
 
 
 class Sight(NamedTuple):
@@ -46,7 +49,7 @@ class Sight(NamedTuple):
     slots: tuple[int | None, ...]
     """Sizes of zones and values of variables, with `None` for any that is hidden for now."""
     cards: tuple[tuple[int, tuple[int, ...]], ...]
-    """The address and the cards of each zone that the seat sees for now."""
+    """The address and the cards `in_sight` of each zone that the seat sees for now."""
 
 
 @define
@@ -84,7 +87,7 @@ class Observer:
             if each.viewers is not None and not each.audience & viewer
         ]
         self._zones = [
-            (each.address, each.viewers)
+            (each, each.viewers)
             for each in zones
             if each.viewers is not None and not each.audience & viewer
         ]
@@ -123,12 +126,30 @@ class Observer:
             slots += tuple(
                 [state[at] if state[who] & viewer else None for at, who in self._variables]
             )
-        cards = [(at, self._held(state, at)) for at, who in self._zones if state[who] & viewer]
+        zones = [zone for zone, who in self._zones if state[who] & viewer]
+        cards = [(zone.address, self.in_sight(state, zone)) for zone in zones]
         return Sight(self.setup.to_move(state), slots, tuple(cards))
 
-    def _held(self, state: State, zone: int) -> tuple[int, ...]:
-        cards = range(1, self.setup.program.cards + 1)
-        return tuple([card for card in cards for _ in range(state[zone + card])])
+    def misses(self, zone: Zone) -> bool:
+        """Whether a zone can hold a card that the seat does not see."""
+        covered = zone.order is not None and zone.order.face_down is not None
+        return covered or not zone.audience & self.viewer
+
+    def in_sight(self, state: State, zone: Zone) -> tuple[int, ...]:
+        """The cards that the seat sees in a zone. If it keeps a list, that has 0 for the others."""
+        order, size = zone.order, state[zone.address]
+        audience = zone.audience | (0 if zone.viewers is None else state[zone.viewers])
+        if order is None:
+            cards = range(1, self.setup.program.cards + 1) if audience & self.viewer else ()
+            return tuple([card for card in cards for _ in range(state[zone.address + card])])
+        seen = [
+            state[order.cards + n]
+            if (audience | order.top_audience * (n == size - 1)) & self.viewer
+            and not (order.face_down and state[order.face_down + n])
+            else 0
+            for n in range(size)
+        ]
+        return tuple(seen if order.ordered or audience == EVERYBODY else sorted(seen))
 
     def _note(self, log: list[Record], begins_step: bool) -> None:
         events = [] if begins_step else self.steps.pop().events
@@ -139,7 +160,9 @@ class Observer:
 def _seen(setup: Setup, viewer: int, record: Record) -> Seen | None:
     if not (events := setup.views.events([record], viewer)):
         return None
-    if record[1] & viewer:
-        return Seen(events[0], record[2:])
-    fields = zip(setup.program.events[record[0]].fields, record[2:], strict=False)
-    return Seen(events[0], tuple([None if field.secret else value for field, value in fields]))
+    in_audience = record[1] & viewer
+    pairs = zip(setup.program.events[record[0]].fields, record[2:], strict=False)
+    values = [(f.name, value if in_audience or not f.secret else None) for f, value in pairs]
+    return Seen(
+        events[0], record[2:] if in_audience else tuple([v for _, v in values]), dict(values)
+    )

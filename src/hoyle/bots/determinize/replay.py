@@ -1,28 +1,29 @@
 """Plays one step of a seat's history with guesses for what it did not see, and compares the two."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, count
 from random import Random
 from typing import NamedTuple
 
 from hoyle.bots.determinize.card_paths import Visit
 from hoyle.bots.determinize.card_tracking import STEP, CardTracker, Transfer
-from hoyle.bots.determinize.observer import Observer, Sight
+from hoyle.bots.determinize.observer import Observer, Seen, Sight
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Engine, Record, State
+from hoyle.core.expressions import Const, Held
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.core.visibility import EventKind, Sort
 from hoyle.errors import PlayFault
 
 _MOVE = -1
-"""The key of the guess at a step's move. That of a roll is the index of its event."""
+"""The key of the guess at a step's move. That of an outcome is the count of those before it."""
 _LOOKAHEAD = 40
 """The steps within which a card that is chosen unseen is expected to move."""
 _LISTED_TO_A_UNIT = 16
 
 
 class Guess(NamedTuple):
-    """A roll or a move that the seat saw only in part."""
+    """An outcome of chance or a move that the seat saw only in part."""
 
     choice: Candidate
     alternatives: Sequence[Candidate]
@@ -102,7 +103,7 @@ class Replay:
     ) -> Iterator[tuple[Guess, Transfer | None]]:
         """The legal moves that look like the step's, likeliest first, with any transfer of each."""
         state, seat = before.state, self._program.seats.index(mover)
-        event, (_, *seen) = self._observer.steps[step].events[0]
+        event, (_, *seen), _ = self._observer.steps[step].events[0]
         if not state[ASKED + seat]:
             return
         try:
@@ -141,7 +142,7 @@ class Replay:
         zones = self._observer.setup.names.zones
         for transfers in self._tracker.transfers[step : step + _LOOKAHEAD]:
             for each in transfers:
-                if zones[each.source].audience >> seat & 1 and each.arrival not in chosen:
+                if zones[each.zone].audience >> seat & 1 and each.arrival not in chosen:
                     yield each
 
     def _made(
@@ -163,7 +164,7 @@ class Replay:
         transfers = {each.event: each for each in self._tracker.transfers[step]}
         unmade = [each for each in transfers.values() if not each.seen]
         try:
-            while True:
+            for fallen in count():
                 for record in log:
                     if (seen := observer.seen[record]) is None:
                         continue
@@ -171,13 +172,14 @@ class Replay:
                         return Mismatch(at)
                     if seen is not events[at] and seen.event != events[at].event:
                         return Mismatch(at, _differences(seen.values, events[at].values))
-                    if at in transfers and seen.event.kind == EventKind.CARD:
-                        if stray := self._strayed(transfers[at], record[4], unmade):
-                            return Mismatch(at, [(record[4], self._cards[stray.copy])], stray)
+                    due = transfers.get(at) if seen.event.kind == EventKind.CARD else None
+                    if due and (stray := self._strayed(due, record[4], unmade)):
+                        return Mismatch(at, [(record[4], self._cards[stray.copy])], stray)
                     at += 1
-                if not state[CHANCE] or at == len(events):
+                if not state[CHANCE]:
                     break
-                outcome = self._outcome(state, step, at, transfers.get(at), guesses)
+                upcoming = events[at] if at < len(events) else None
+                outcome = self._outcome(state, upcoming, transfers.get(at), guesses, fallen)
                 if outcome is None:
                     return Mismatch(at)
                 after = engine.play(state, BY_CHANCE, (0, outcome), None)
@@ -207,17 +209,29 @@ class Replay:
         return alike[-1].arrival if alike else None
 
     def _outcome(
-        self, state: State, step: int, at: int, due: Transfer | None, guesses: Guesses
+        self, state: State, upcoming: Seen | None, due: Transfer | None, guesses: Guesses, key: int
     ) -> int | None:
-        """How the chance that is due must fall to give an event, or `None` if it cannot."""
-        possible = self._observer.setup.engines.interpreter.outcomes(state)
-        event, values = self._observer.steps[step].events[at]
-        if event.kind == EventKind.ROLL and values[0] is None:
-            if at not in guesses or guesses[at].choice[0] not in possible:
-                guesses[at] = Guess((self._random.choice(possible),), [(n,) for n in possible])
-            return guesses[at].choice[0]
-        outcome = self._cards[due.arrival.copy] if due else values[-1] if values else None
-        return outcome if outcome in possible else None
+        """How the chance that is due must fall, or `None` if it cannot.
+
+        It is guessed if the next event does not tell: that of a secret roll does not, and a card
+        of a shuffled zone may be decided with no event at all.
+        """
+        setup, chance = self._observer.setup, self._program.chances[state[CHANCE] - 1]
+        possible, outcome = setup.engines.interpreter.outcomes(state), None
+        match chance.domain, upcoming:
+            case _, Seen(event, values) if chance.action == "roll":
+                outcome = values[0] if event.kind == EventKind.ROLL else None
+            case Held(Const(pool)), _ if due and pool not in setup.names.zones:
+                outcome = self._cards[due.arrival.copy] if due.source == due.zone else None
+            case _ if due:
+                outcome = self._cards[due.arrival.copy]
+            case _, Seen(event, values, fields) if event.kind in (EventKind.CARD, EventKind.SHOW):
+                outcome = fields.get("card", values[-1])
+        if outcome is not None:
+            return outcome if outcome in possible else None
+        if key not in guesses or guesses[key].choice[0] not in possible:
+            guesses[key] = Guess((self._random.choice(possible),), [(n,) for n in possible])
+        return guesses[key].choice[0]
 
 
 def _flat(sight: Sight) -> Iterator[int | None]:
