@@ -58,7 +58,8 @@ STUDY = """--with --set --limit --players --games --seed --bot --skill --skill-g
 COMMANDS = {
     "list": "--with --set --limit --json",
     "check": "--with --set --limit --json",
-    "test": "--with --set --limit --players --games --seed --longest --watch --json",
+    "test": """--with --set --limit --players --games --seed --longest --strict --only
+        --watch --json""",
     "play": "--with --set --limit --players --seed --as --bot --save --resume",
     "replay": "--as --all --limit --json",
     "rulebook": "--with --set --limit --players --format --output -o",

@@ -19,6 +19,9 @@ from hoyle.variants.loader import File, Shelf
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("hoyle_rules", "collect .rules files only from these paths", type="paths")
     parser.addini("hoyle_games", "random games to play for each .rules file", default="0")
+    strict = "fail a variant that changes an example without naming it after `overturns`"
+    parser.addini("hoyle_strict", strict, type="bool", default=False)
+    parser.getgroup("hoyle").addoption("--hoyle-strict", action="store_true", help=strict)
     parser.getgroup("hoyle").addoption(
         "--hoyle-games", type=int, metavar="N", help="random games to play for each .rules file"
     )
@@ -46,6 +49,8 @@ class RuleFile(pytest.File):
         yield test(name="loads", line=1, run=self._check)
         for name in (example.name for example in examples):
             yield test(name=name.text, line=name.span.line, run=partial(self._example, name.text))
+        if self.config.getoption("hoyle_strict") or self.config.getini("hoyle_strict"):
+            yield test(name="inherited examples", line=1, run=self._inherited_examples)
         games = self.config.getoption("hoyle_games")
         if games := int(self.config.getini("hoyle_games")) if games is None else games:
             yield test(name="random games", line=1, run=partial(self._random_games, games))
@@ -65,6 +70,13 @@ class RuleFile(pytest.File):
         example = next(each for each in examples_of(self._rules) if each.name.text == name)
         result = run_example(self._rules, example)
         return None if result.status == "passed" else result
+
+    def _inherited_examples(self) -> object:
+        from hoyle.authoring import examples_of, run_example
+
+        inherited = (e for e in examples_of(self._rules) if Path(e.span.source.name) != self.path)
+        results = (run_example(self._rules, example) for example in inherited)
+        return "\n\n".join(f"{r.verdict}\n{r}" for r in results if r.fails(strict=True)) or None
 
     def _random_games(self, games: int) -> object:
         from hoyle.authoring import random_games

@@ -1,5 +1,6 @@
 """Rule files of version 1, which every later Hoyle must read. Add new samples; never edit these."""
 
+import random
 from pathlib import Path
 
 import pytest
@@ -34,6 +35,25 @@ def test_both_engines_play_the_samples_alike(variants):
 def test_the_examples_of_the_secrets_sample_still_hold():
     results = run_examples(hoyle.load(HERE / "masks-1.rules"))
     assert [result.status for result in results] == ["passed"] * 6, "".join(map(str, results))
+
+
+@pytest.mark.parametrize(("variants", "count"), [([], 10), ([HERE / "detour-1.rules"], 11)])
+def test_the_examples_of_the_order_of_play_still_hold(variants, count):
+    results = list(run_examples(hoyle.load(HERE / "relay-1.rules", variants)))
+    assert len(results) == count
+    assert [str(result) for result in results if result.fails(strict=True)] == []
+
+
+def test_both_engines_take_turns_in_the_same_order():
+    rules = hoyle.load(HERE / "relay-1.rules")
+    ours, theirs = (rules.new_game(4, seed=1, engine=each) for each in ("interpreter", "wasm"))
+    choices = random.Random(1)
+    while not ours.over:
+        assert ours.to_move == theirs.to_move
+        move = str(choices.choice([m for m in ours.legal_moves() if m.action != "hurry_and_rest"]))
+        ours.play(move)
+        theirs.play(move)
+    assert theirs.over and ours.moves_made >= 30
 
 
 def test_the_samples_use_every_construct_of_the_grammar():

@@ -2,15 +2,16 @@
 
 A house rule is meant to change the game, so it may well overturn an example of the game's own, or
 of another variant. Such an example is *changed*. It has *failed* only if it also fails with no
-more than its own file and what that file builds on.
+more than its own file and what that file builds on. A change is *meant* if a variant names the
+example after `overturns`.
 """
 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
-from attrs import evolve, frozen
+from attrs import asdict, evolve, frozen
 
 from hoyle.authoring.playthrough import check_invariants, legal_candidates, rules_fired
 from hoyle.authoring.programs import Programs, changed_settings, examples_of, programs_of
@@ -20,7 +21,17 @@ from hoyle.core.generator import Generator
 from hoyle.core.program import CHANCE, OVER, Program
 from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script
 from hoyle.core.visibility import EventKind, Sort
-from hoyle.errors import HoyleError, IllegalMove, PlayFault, Problem, RulesError, printable
+from hoyle.errors import (
+    HoyleError,
+    IllegalMove,
+    PlayFault,
+    Problem,
+    RulesError,
+    UsageError,
+    did_you_mean,
+    printable,
+    shortened,
+)
 from hoyle.game import Game, Move, Rules, Setup, candidate_of, game_at
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Settings
@@ -52,6 +63,33 @@ class ExampleResult:
     changed_by: tuple[str, ...] = ()
     """The variants, and `NAME=VALUE` for the settings, that overturn it."""
     fired: frozenset[Span] = frozenset()
+    variant: str = ""
+    """The variant whose example it is, or "" for the game's."""
+    meant: bool = False
+    """Whether it is changed on purpose: by `overturns`, a setting, or other numbers of players."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return asdict(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle lacks some fields, which get their defaults."""
+        ExampleResult.__init__(self, **state)
+
+    def fails(self, strict: bool = False) -> bool:
+        """Whether it has failed, or with `strict`, is changed without that being meant."""
+        return self.status == "failed" or (strict and self.status == "changed" and not self.meant)
+
+    @property
+    def verdict(self) -> str:
+        """In one sentence, what has become of the example."""
+        by = ", ".join(self.changed_by)
+        if self.variant and by and not self.meant:
+            clash = f"The variants {self.variant} and {by} clash"
+            return f"{clash}: {self.variant}'s example {self.name} fails under {by}."
+        if self.status == "changed":
+            unsaid = "" if self.meant else ", which does not name it after `overturns`"
+            return f"The example {self.name} is changed by {by}{unsaid}."
+        return f"The example {self.name} {'fails' if self.problems else 'passes'}."
 
     @property
     def reason(self) -> str:
@@ -69,14 +107,44 @@ class ExampleResult:
         return "\n".join((*map(str, self.problems), *notes))
 
 
-def run_examples(rules: Rules) -> Iterator[ExampleResult]:
-    """Runs each example against the rules in force."""
-    return (run_example(rules, example) for example in examples_of(rules))
+def run_examples(rules: Rules, only: Sequence[str] = ()) -> Iterator[ExampleResult]:
+    """Runs each example against the rules in force. `only` names examples, or their variants."""
+    only = [only] if isinstance(only, str) else only
+    labelled = [(each, {each.name.text, _author(rules, each.span)}) for each in examples_of(rules)]
+    known = {label for _, labels in labelled for label in labels if label}
+    for name in only:
+        if name not in known:
+            message = f"no example, and no variant with examples, is called `{shortened(name)}`"
+            raise UsageError("; ".join(filter(None, (message, did_you_mean(name, known)))))
+    wanted = (each for each, labels in labelled if not only or not labels.isdisjoint(only))
+    return (run_example(rules, example) for example in wanted)
+
+
+def needless_overturns(rules: Rules, results: Sequence[ExampleResult]) -> tuple[Problem, ...]:
+    """A warning for each example that still passes under the variant that says it overturns it."""
+    passed = {result.span for result in results if result.status == "passed"}
+    examples = {each.name.text: each for each in examples_of(rules) if each.name.span in passed}
+    return tuple(
+        Problem(name.span, f"the example `{name.text}` is not overturned: it still passes")
+        for name in rules.assembly.overturned()
+        if (example := examples.get(name.text))
+        and _passes(rules, example, [*_own(rules, name.span), *_own(rules, example.span)])
+    )
+
+
+def _author(rules: Rules, span: Span) -> str:
+    return next((v.name for v in rules.assembly.variants if v.source == span.source), "")
+
+
+def _own(rules: Rules, span: Span) -> set[str]:
+    """The variant that a place is in, and those that it comes after."""
+    variants = (v for v in rules.assembly.variants if v.source == span.source)
+    return {name for variant in variants for name in (variant.name, *variant.follows)}
 
 
 def run_example(rules: Rules, example: Example) -> ExampleResult:
     """Runs one example against the rules in force."""
-    result = _run(programs_of(rules), example)
+    result = evolve(_run(programs_of(rules), example), variant=_author(rules, example.span))
     return _blame_variants(rules, example, result) if result.problems else result
 
 
@@ -113,18 +181,34 @@ def _run(programs: Programs, example: Example) -> ExampleResult:
 
 def _blame_variants(rules: Rules, example: Example, failure: ExampleResult) -> ExampleResult:
     variants, settings = rules.assembly.variants, changed_settings(rules)
-    author = next((v for v in variants if v.source == example.name.span.source), None)
-    own = {author.name, *author.follows} if author else set()
+    own = _own(rules, example.span)
     others = [variant.name for variant in variants if variant.name not in own]
     if not (others or settings) or not _passes(rules, example, [*own]):
-        return failure
+        return evolve(failure, changed_by=_clashing_predecessors(rules, example, own))
+    meant = True
     suspects = [f"{name}={value}" for name, value in settings.items()]
     if not settings or not _passes(rules, example, [*own, *others]):
         # Variants come in order, so the first that overturns it is found by adding them in turn.
         growing = ((name, [*own, *others[: count + 1]]) for count, name in enumerate(others))
         culprits = (name for name, stack in growing if not _passes(rules, example, stack))
         suspects = others if len(others) == 1 else [next(culprits, others[-1])]
-    return evolve(failure, status="changed", changed_by=tuple(suspects))
+        named = any(name.text == example.name.text for name in rules.assembly.overturned())
+        meant = named or _has_other_players(rules, example)
+    return evolve(failure, status="changed", changed_by=tuple(suspects), meant=meant)
+
+
+def _has_other_players(rules: Rules, example: Example) -> bool:
+    count = len(example.players) if isinstance(example.players, tuple) else example.players
+    return count is not None and count not in rules.players
+
+
+def _clashing_predecessors(rules: Rules, example: Example, own: set[str]) -> tuple[str, ...]:
+    """The variants that the example's own only comes `after`, if it passes without them."""
+    needed = {_author(rules, example.span)}
+    for variant in reversed(rules.assembly.variants):
+        needed.update(variant.builds_on if variant.name in needed else ())
+    optional = sorted(own - needed)
+    return tuple(optional) if optional and _passes(rules, example, [*needed]) else ()
 
 
 def _passes(rules: Rules, example: Example, variants: Sequence[str]) -> bool:

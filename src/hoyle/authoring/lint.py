@@ -1,19 +1,24 @@
 """Static checks: the errors and warnings of a ruleset, for every number of players."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from hoyle.authoring.example_runner import mistakes_in_examples
 from hoyle.authoring.programs import programs_of
 from hoyle.check import check
+from hoyle.check.lints import READ_BY_THE_ENGINE
 from hoyle.check.seating import seats_of
 from hoyle.errors import Problem, RulesError
 from hoyle.game import Rules
 from hoyle.game.rules import File, Players, Settings, checked_limits
 from hoyle.limits import Limits
 from hoyle.rulebook.headcount import headcount
-from hoyle.variants import assemble
+from hoyle.syntax.rules import Example, Variable
+from hoyle.syntax.uses import Usable, Uses
+from hoyle.syntax.walk import mentions
+from hoyle.variants import Assembly, assemble
+from hoyle.variants.draft import in_words, key_of
 
 
 @frozen
@@ -45,7 +50,7 @@ def proofread(
         return Proof(None, error.problems)
     try:
         rules = Rules(assembly, settings, limits, lazy=True)
-        warnings = programs_of(rules).warnings()
+        warnings = _warnings(rules)
     except RulesError as error:
         counts: dict[Problem, list[int]] = {}
         for count in seats.players:
@@ -71,9 +76,34 @@ def load_for_testing(
 def warnings_of(rules: Rules) -> tuple[Problem, ...]:
     """The warnings for rules that load, or none if some other number of players has an error."""
     try:
-        return programs_of(rules).warnings()
+        return _warnings(rules)
     except RulesError:
         return ()
+
+
+def _warnings(rules: Rules) -> tuple[Problem, ...]:
+    found = (*programs_of(rules).warnings(), *rules.assembly.warnings(rules.limits))
+    lines = {(problem.file, problem.line) for problem in found}
+    unused = (p for p in _changes_to_unused_rules(rules.assembly) if (p.file, p.line) not in lines)
+    return tuple(sorted({*found, *unused}, key=lambda p: (p.file, p.line, p.column, p.message)))
+
+
+def _changes_to_unused_rules(assembly: Assembly) -> Iterator[Problem]:
+    """The checker lets a variant leave a rule unused, but to change such a rule is a slip."""
+    if not assembly.changes:
+        return
+    ruleset = assembly.ruleset
+    roots = tuple(rule for rule in ruleset.rules if not isinstance(rule, Usable | Example))
+    reached = map(key_of, Uses(ruleset).reached({*mentions(roots), *READ_BY_THE_ENGINE}))
+    # A variable is seen in views, whether or not a rule uses it.
+    usable = (r for r in ruleset.rules if isinstance(r, Usable) and not isinstance(r, Variable))
+    unused = set(map(key_of, usable)).difference(reached)
+    for change in assembly.changes:
+        if (key := (change.kind, change.name)) in unused and (
+            change.part or change.verb != "added"
+        ):
+            message = f"this change has no effect: play never reaches {in_words(key)}"
+            yield Problem(change.span, message, "no rule in force uses it")
 
 
 def _once_each(counts: dict[Problem, list[int]], players: Sequence[int]) -> tuple[Problem, ...]:

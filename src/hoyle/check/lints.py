@@ -17,7 +17,7 @@ from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
 from hoyle.syntax.walk import children, mentions, nodes
 
-_READ_BY_THE_ENGINE = ("score", "team", "estimate")
+READ_BY_THE_ENGINE = ("score", "team", "estimate")
 
 
 def check_unused_rules(context: Context) -> None:
@@ -160,7 +160,7 @@ def _is_left_by_a_variant(env: Environment, span: Span) -> bool:
 
 
 def warn_of_unused_names(env: Environment) -> None:
-    uses: set[str] = set(_READ_BY_THE_ENGINE)
+    uses: set[str] = set(READ_BY_THE_ENGINE)
     for rule in env.ruleset.rules:
         uses |= mentions(rule) - {getattr(getattr(rule, "name", None), "text", "")}
     nouns = {rules.Definition: "definition", rules.Setting: "setting", rules.Variable: "variable"}

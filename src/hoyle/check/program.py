@@ -30,6 +30,7 @@ from hoyle.check.flow.routines import Routine
 from hoyle.check.metering import metered, metered_expression
 from hoyle.check.report import LimitExceeded, Mistake
 from hoyle.check.seating import Outline, seats_of
+from hoyle.check.turn_conflicts import warn_of_rival_turns
 from hoyle.check.values import thing
 from hoyle.core.program import Invariant, Program
 from hoyle.core.scripts import Arrange, Holds, Line, Script
@@ -148,6 +149,7 @@ class TracedProgram:
         lints.warn_of_unused_names(env)
         lints.warn_of_lonely_places(env)
         lints.warn_of_steps_out_of_reach(env)
+        warn_of_rival_turns(env)
         return env.report.warnings
 
     def _linked_examples(self) -> tuple[Program, Linked]:
@@ -231,7 +233,9 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     _by_name(env, rules.Ending)
     _by_name(env, rules.Example)
     procedures, frames = _by_name(env, rules.Procedure), len(env.state)
-    lowering = Lowering(env, steps.run, actions, procedures, frames, traced, env.allocate(1, span))
+    lowering = Lowering(
+        env, steps.run, actions, procedures, frames, traced, turns.allocate_order(env)
+    )
     if for_examples:
         lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
     context = Context(lowering, Scope(env), "flow", Routine("flow", span))

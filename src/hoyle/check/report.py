@@ -50,8 +50,8 @@ class Report:
         in_variants = (span for span in trail[::-1] if span.source != self._ruleset.span.source)
         self._problems.setdefault(problem.span, (problem, next(in_variants, None)))
 
-    def warn(self, span: Span, message: str, hint: str = "") -> None:
-        self._warnings.setdefault(span, Problem(span, message, hint))
+    def warn(self, span: Span, message: str, hint: str = "", *related: Problem) -> None:
+        self._warnings.setdefault(span, Problem(span, message, hint, related))
 
     def withdraw(self, span: Span) -> None:
         self._warnings.pop(span, None)

@@ -72,28 +72,37 @@ def test(
     longest: Annotated[
         int, typer.Option(metavar="N", min=1, help="Decisions after which a game is endless.")
     ] = 50_000,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on a changed example that no `overturns` names.")
+    ] = False,
+    only: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Run only this example, or this variant's. Repeatable."),
+    ] = None,
     watch: Annotated[bool, typer.Option("--watch", help="Run again on each save.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a rule file's examples, and then random games."""
     from hoyle.authoring import never_fired, random_games, run_examples
+    from hoyle.authoring.example_runner import needless_overturns
     from hoyle.authoring.lint import load_for_testing, warnings_of
 
     def run() -> bool:
         changed, seating = options.settings_from(settings), options.players_from(players)
         allowed = options.limits_from(limits)
         rules = load_for_testing(game, variants or (), changed, allowed, seating)
-        warnings, results = warnings_of(rules), list(run_examples(rules))
+        results = list(run_examples(rules, only or ()))
+        warnings = (*warnings_of(rules), *needless_overturns(rules, results))
         if not as_json:
             _show_warnings(warnings)
-            _show_examples(results)
-        trials = random_games(rules, games, seating, seed or 0, longest)
+            _show_examples(results, strict)
+        trials = random_games(rules, games or 0 if only else games, seating, seed or 0, longest)
         fired = trials.fired.union(*(result.fired for result in results))
         idle = [
             {"kind": kind, "name": name, "file": span.source.name, "line": span.line}
-            for kind, name, span in (() if trials.finding else never_fired(rules, fired))
+            for kind, name, span in (() if trials.finding or only else never_fired(rules, fired))
         ]
-        ok = trials.finding is None and all(result.status != "failed" for result in results)
+        ok = trials.finding is None and not any(result.fails(strict) for result in results)
         if as_json:
             examples = list(map(_example_json, results))
             remarks = {"never_fired": idle, "warnings": list(map(problem_json, warnings))}
@@ -108,18 +117,23 @@ def test(
         raise typer.Exit(1)
 
 
-def _show_examples(results: Sequence["ExampleResult"]) -> None:
-    changed: dict[str, list[str]] = {}
+def _show_examples(results: Sequence["ExampleResult"], strict: bool) -> None:
+    """Failures and clashes in full, then the changes that nobody has said to be meant."""
+    changed: dict[tuple[bool, str], list[ExampleResult]] = {}
     for result in results:
-        if result.status == "failed":
-            say((f"The example {result.name} fails.", "bold red"), f"\n{result}\n")
+        if result.status == "failed" or (result.variant and result.fails(strict=True)):
+            say((result.verdict, "bold red"), f"\n{result}\n")
         elif result.status == "changed":
-            changed.setdefault(", ".join(result.changed_by), []).append(
-                f"{result.name}: {result.reason}"
-            )
-    for cause, lines in changed.items():
-        say((f"Examples changed by {cause}:", "yellow"), *(f"\n    {line}" for line in lines))
-    counts = Counter(result.status for result in results)
+            changed.setdefault((result.meant, ", ".join(result.changed_by)), []).append(result)
+    for (meant, cause), group in sorted(changed.items()):
+        named = meant and "=" not in cause
+        lines = (f"\n    {r.name}" + ("" if named else f": {r.reason}") for r in group)
+        heading = f"Examples changed by {cause}{', as meant' if named else ''}:"
+        say((heading, "dim" if named else "yellow"), *lines)
+        if not meant:
+            names = ", ".join(result.name for result in group)
+            say(f"If that is meant, say so in {cause}:\n    overturns {names}")
+    counts = Counter("failed" if result.fails(strict) else result.status for result in results)
     tally = ", ".join(f"{counts[s]} {s}" for s in ("passed", "changed", "failed") if counts[s])
     say(("Examples: ", "bold"), (tally or "none", "red" if counts["failed"] else "green"))
 
@@ -145,6 +159,8 @@ def _example_json(result: "ExampleResult") -> dict[str, Any]:
         "line": result.span.line,
         "status": result.status,
         "changed_by": result.changed_by,
+        "meant": result.meant,
+        "variant": result.variant,
         "problems": list(map(problem_json, result.problems)),
         "notes": result.notes,
     }

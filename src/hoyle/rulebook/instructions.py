@@ -212,6 +212,11 @@ class Instructions:
                 return f"Show {noun(what)} to {noun(audience) if audience else 'everybody'}"
             case steps.GoesNext(seat):
                 return "Take another turn" if noun(seat) == "you" else f"{noun(seat)} plays next"
+            case steps.AnotherTurn(seat):
+                you = noun(seat) == "you"
+                return "Take another turn" if you else f"{noun(seat)} takes an extra turn"
+            case steps.Reverses():
+                return "Reverse the direction of play"
             case steps.DropsOut(seat):
                 return "You are out" if noun(seat) == "you" else f"{noun(seat)} is out"
             case steps.ComesBack(seat):

@@ -25,6 +25,22 @@ class Replace:
 
 
 @frozen
+class ReplaceBoard:
+    """`replace board:` and its lines, which take the place of all the places and lanes."""
+
+    rules: tuple[Rule, ...]
+    span: Span
+
+
+@frozen
+class Overturns:
+    """`overturns example, example`: those of other files that are meant to hold no longer."""
+
+    examples: tuple[Name, ...]
+    span: Span
+
+
+@frozen
 class Remove:
     """`remove name`, `remove kind name` or `remove name from table`."""
 
@@ -81,7 +97,19 @@ class InCard:
     span: Span
 
 
-Change = Add | Replace | Remove | RemoveLinks | Set | AddRows | Offer | Inside | InCard
+Change = (
+    Add
+    | Replace
+    | ReplaceBoard
+    | Overturns
+    | Remove
+    | RemoveLinks
+    | Set
+    | AddRows
+    | Offer
+    | Inside
+    | InCard
+)
 
 
 @frozen

@@ -254,6 +254,21 @@ class GoesNext:
 
 
 @frozen
+class AnotherTurn:
+    """`seat gets another turn`: one more after this one, and then play goes on as it would have."""
+
+    seat: Expression
+    span: Span
+
+
+@frozen
+class Reverses:
+    """`play reverses`: turns pass round the table the other way."""
+
+    span: Span
+
+
+@frozen
 class DropsOut:
     """`seat drops out`: the seat takes no more turns."""
 
@@ -315,6 +330,8 @@ Step = (
     | DoEffect
     | Cancel
     | GoesNext
+    | AnotherTurn
+    | Reverses
     | DropsOut
     | ComesBack
     | Stop
@@ -331,6 +348,12 @@ def name_of(step: Step) -> Name | None:
         case ChooseValue():
             return step.parameters[0].name
     return None
+
+
+def plays_again(step: object) -> bool:
+    """Whether a step is `me goes next` or `me gets another turn`."""
+    seat = step.seat if isinstance(step, GoesNext | AnotherTurn) else None
+    return isinstance(seat, Name) and seat.text == "me"
 
 
 def unnamed(block: Block) -> Iterator[Step]:

@@ -15,12 +15,14 @@ from hoyle.variants.cards import add_card, drop_lost_blocks, edit_card
 from hoyle.variants.components import (
     add_rows,
     holders,
+    is_on_board,
     lane_label,
     remove_links,
     remove_row,
     row_names,
     set_cell,
     table_key,
+    touch_board,
 )
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import (
@@ -81,6 +83,8 @@ def _change(change: Change, draft: Draft) -> None:
             _add(rule, draft)
         case changes.Replace(rule, span):
             _replace(rule, span, draft)
+        case changes.ReplaceBoard():
+            _replace_board(change, draft)
         case changes.Remove():
             for name in change.names:
                 _remove(name, change, draft)
@@ -114,6 +118,8 @@ def _add(rule: Rule, draft: Draft) -> None:
         refuse_original(rule, "to change a rule that is there, start this one with `replace`")
     key = _key(rule, draft)
     old = draft.rules.get(key)
+    if is_on_board(rule):
+        touch_board(Effect.JOINS, rule.span, None, draft)
     if isinstance(rule, rules.Lane) and not rule.name:
         draft.append(rule)
         draft.note("added", ("lane", lane_label(rule.stops)), "", rule.span)
@@ -139,6 +145,8 @@ def _already_there(rule: Rule, key: Key, old: Rule, draft: Draft) -> RulesError:
         hint = "to change it, write `in card NAME:`, and under it start this line with `replace`"
     elif isinstance(rule, rules.Setting):
         hint = f"to change it, write `set {key[1]} = ...`"
+    if is_on_board(rule) and old.span.source != rule.span.source:
+        hint += "; for a whole new board, write `replace board:`"
     verb = "gives" if key[0] == "players" else "has"
     what = {"flow": "a flow"}.get(key[0]) or in_words(key)
     place = getattr(rule, "name", rule).span
@@ -173,6 +181,29 @@ def _replace(rule: Rule, span: Span, draft: Draft) -> None:
         rule = evolve(rule, cards=rule.cards or old.cards)
     draft.put(key, rule, span)
     draft.note("wrapped" if wraps else "replaced", key, "", span, old.span)
+
+
+def _replace_board(change: changes.ReplaceBoard, draft: Draft) -> None:
+    """Every place and lane goes. Any other rule of the block is replaced, or else added."""
+    if not touch_board(Effect.OVERWRITES, change.span, wording(change), draft):
+        return
+    draft.spend(len(draft.rules), change.span)
+    kept = {key_of(rule) for rule in change.rules}
+    for key, old in tuple(draft.rules.items()):
+        if is_on_board(old) and key not in kept:
+            del draft.rules[key]
+            if isinstance(old, rules.Lane):
+                key = ("lane", key_of(old)[1] or lane_label(old.stops))
+            else:
+                _touch(key, Effect.OVERWRITES, change.span, "removed", draft)
+            draft.note("removed", key, "", change.span, old.span)
+    replaceable = set(draft.rules)
+    for rule in change.rules:
+        if (key := key_of(rule)) in replaceable:
+            replaceable.remove(key)
+            _replace(rule, rule.span, draft)
+        else:
+            _add(rule, draft)
 
 
 def _as_new(rule: Rule) -> str:

@@ -1,6 +1,7 @@
 """A game and its variants, made into one ruleset."""
 
 from collections.abc import Container, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from attrs import evolve, field, frozen
@@ -9,14 +10,17 @@ from hoyle.bundle import RULESETS
 from hoyle.errors import Problem, RulesError, UsageError
 from hoyle.limits import Limits
 from hoyle.source import Source
-from hoyle.syntax.changes import Change
+from hoyle.syntax.changes import Change, Overturns
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
 from hoyle.variants.cards import with_listed_cards
-from hoyle.variants.draft import Amendment, Draft
+from hoyle.variants.commutation import order_dependence
+from hoyle.variants.components import lost_rows, places_lost_to_lanes
+from hoyle.variants.draft import Amendment, Draft, Exhausted
 from hoyle.variants.editing import settle_offers
 from hoyle.variants.loader import Given, Shelf, file_name
+from hoyle.variants.no_effect import changes_without_effect
 from hoyle.variants.ordering import Overlay, Stack, stack
 
 
@@ -47,6 +51,22 @@ class Assembly:
         """Each file's name, without its folder, and its text: all that `reassemble` needs."""
         sources = (self.game, *(variant.source for variant in self.variants))
         return tuple((file_name(source), source.text) for source in sources)
+
+    def overturned(self) -> tuple[Name, ...]:
+        """The examples that the variants say they overturn, each where it is said."""
+        lines = (change for _, variant in self._files.variants for change in variant.changes)
+        return tuple(n for c in lines if isinstance(c, Overturns) for n in c.examples)
+
+    def warnings(self, limits: Limits) -> tuple[Problem, ...]:
+        """The changes that have no effect, and those whose effect depends on a file's name."""
+        if not self.variants:
+            return ()
+        game, variants = with_listed_cards(self._files.game), self._files.variants
+        found: list[Problem] = []
+        for lint in (changes_without_effect, order_dependence):
+            with suppress(Exhausted):
+                found += lint(game, variants, limits)
+        return tuple(dict.fromkeys(found))
 
     def with_only(self, variants: Container[str], limits: Limits) -> "Assembly":
         """The game with some of these variants, which include all that they build on."""
@@ -96,9 +116,12 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
         draft.begin(overlay)
         problems.extend(apply(variant.changes, draft))
     # An offer may name an action whose own change failed, which is not a second mistake.
-    if problems := problems or settle_offers(draft):
+    if problems := problems or settle_offers(draft) + places_lost_to_lanes(game, draft):
         raise RulesError(problems)
-    amended = tuple(Name(change.part or change.name, change.span) for change in draft.amendments)
+    amended = (
+        *(Name(each.column or each.part or each.name, each.span) for each in draft.amendments),
+        *(Name(row, each.span) for each, rows in lost_rows(game, draft) for row in rows),
+    )
     ruleset = evolve(game, rules=tuple(draft.rules.values()), amended=amended)
     overlays = tuple(overlay for overlay, _ in files.variants)
     return Assembly(files.name, ruleset, overlays, tuple(draft.amendments), files)

@@ -1,6 +1,6 @@
 """A variant's changes to components: the rows and cells of tables, and the links of lanes."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import reduce
 from itertools import groupby, islice, pairwise, product
 
@@ -10,10 +10,10 @@ from hoyle.errors import Problem, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax.changes import RemoveLinks
 from hoyle.syntax.expressions import Binary, Conditional, Expression, Listing, Name, Number
-from hoyle.syntax.rules import Lane, Pack, Row, Table, column_key
-from hoyle.syntax.walk import wording
+from hoyle.syntax.rules import Lane, Pack, Row, Rule, Ruleset, Shape, Table, column_key
+from hoyle.syntax.walk import mentions, wording
 from hoyle.variants.conflicts import Effect, Touch
-from hoyle.variants.draft import Draft, Key, choices, mistake
+from hoyle.variants.draft import Amendment, Draft, Key, choices, mistake
 from hoyle.variants.original import refuse_original
 
 _ROWS_TO_A_STEP = 20
@@ -234,6 +234,47 @@ def _set_copies(key: Key, card: Name, copies: Expression, draft: Draft) -> None:
     draft.put(key, evolve(pack, copies=Conditional(test, copies, pack.copies, span)), span)
 
 
+def is_on_board(rule: Rule) -> bool:
+    """Whether a rule declares places or links."""
+    return isinstance(rule, Shape | Lane) or (isinstance(rule, Table) and rule.role == "places")
+
+
+def touch_board(effect: Effect, span: Span, form: Hashable, draft: Draft) -> bool:
+    """Claim the places and lanes as a whole: to replace them all, or to add or close some."""
+    return draft.touch(Touch(("board", "<places>"), effect, span, "the board", form))
+
+
+def places_lost_to_lanes(game: Ruleset, draft: Draft) -> list[Problem]:
+    """A problem for each new list of places that leaves out some to which older lanes still go."""
+    problems = []
+    for change, lost in lost_rows(game, draft):
+        lanes = [
+            lane
+            for _, lane in _lanes(draft, change.span)
+            if lane.span.source != change.span.source and not mentions(lane).isdisjoint(lost)
+        ]
+        if lanes:
+            name = next(name for name in lost if name in mentions(lanes[0]))
+            message = f"`{change.name}` no longer has `{name}`, but an old lane still goes there"
+            hint = "to drop the old lanes too, put all places and lanes under `replace board:`"
+            others = f"and {len(lanes) - 1} more" if len(lanes) > 1 else ""
+            shown = Problem(lanes[0].span, "this is the lane", others)
+            problems.append(Problem(change.span, message, hint, (shown,)))
+    return problems
+
+
+def lost_rows(game: Ruleset, draft: Draft) -> Iterator[tuple[Amendment, list[str]]]:
+    """The latest change to each table as a whole, with the game's rows that are now in none."""
+    whole = {a.name: a for a in draft.amendments if (a.kind, a.part) == ("table", "")}
+    if not whole:
+        return
+    present = {*row_names(draft, game.span), *(name for _, name in draft.rules)}
+    present.update(a.part for a in draft.amendments if a.verb == "removed")
+    for table in game.rules:
+        if isinstance(table, Table) and (change := whole.get(table.name.text)):
+            yield change, [row.name.text for row in table.rows if row.name.text not in present]
+
+
 def lane_label(stops: tuple[Expression, ...]) -> str:
     """A lane by its ends, as they are written."""
     return f"{_written(stops[0])} - {_written(stops[-1])}"
@@ -241,6 +282,7 @@ def lane_label(stops: tuple[Expression, ...]) -> str:
 
 def remove_links(change: RemoveLinks, draft: Draft) -> None:
     """Close the stretch of a lane between each stop that is named and the next."""
+    touch_board(Effect.JOINS, change.span, None, draft)
     for ends in pairwise(change.stops):
         label = " - ".join(sorted(map(_written, ends)))
         touch = Touch(("link", label), Effect.OVERWRITES, change.span, f"`{label}`", "removed")

@@ -97,6 +97,15 @@ def _is_condition(step: Step) -> bool:
     return isinstance(step, steps.Require | steps.Let)
 
 
+def commutes(step: Step) -> bool:
+    """Whether its order among such steps is no matter: a condition, an extra turn, a reversal."""
+    inner = [node for node in walk(step) if isinstance(node, Step)]
+    turns = [s for s in inner if steps.plays_again(s) or isinstance(s, steps.Reverses)]
+    rest = (s for s in inner if s not in turns)
+    harmless = steps.If | steps.Named | steps.Say
+    return _is_condition(step) or (bool(turns) and all(isinstance(s, harmless) for s in rest))
+
+
 class _Editor:
     """One edit. A part is claimed before it is looked for, since a rival may have removed it."""
 
@@ -140,7 +149,7 @@ class _Editor:
         for name, step in _named_steps(block):
             if not self._touch((name,), Effect.OVERWRITES, step.span, wording(step)):
                 return False
-            for old in (old for other, old in _named_steps(self._rule.body) if other == name):
+            for old in self._called(name)[0]:
                 word = "let" if isinstance(step, steps.Let) else "require"
                 message = f"there is already a step called `{name}` in {in_words(self._key)}"
                 hint = f"to change it, write `replace {word} {name}`; or choose another name"
@@ -149,7 +158,7 @@ class _Editor:
 
     def _insert(self, edit: Insert) -> None:
         refuse_original(edit.steps)
-        effect = Effect.JOINS if all(map(_is_condition, edit.steps)) else Effect.INSERTS
+        effect = Effect.JOINS if all(map(commutes, edit.steps)) else Effect.INSERTS
 
         def beside(old: Block) -> Block:
             return (*edit.steps, *old) if edit.before else (*old, *edit.steps)
@@ -234,10 +243,30 @@ class _Editor:
         what = f"{what} {in_words(self._key)}"
         return self._draft.touch(Touch((*self._key, *part), effect, span, what, form))
 
+    def _called(self, name: str) -> tuple[list[Step], list[Step]]:
+        """The steps of a name: those that the variant knows of, and those of unrelated variants.
+
+        An edit passes over the latter, which are there only if their file's name sorts first.
+        """
+        variant = self._draft.variant
+        edits = [
+            each
+            for each in self._draft.amendments
+            if (each.kind, each.name) == self._key
+            and each.variant != variant.name
+            and each.variant not in variant.follows
+        ]
+        renewing = (e for e in edits if e.part == name and e.verb in ("replaced", "wrapped"))
+        strangers = {e.span.source for e in edits} - {e.span.source for e in renewing}
+        found = [step for other, step in _named_steps(self._rule.body) if other == name]
+        known = [step for step in found if step.span.source not in strangers]
+        return known, [step for step in found if step.span.source in strangers]
+
     def _find(self, name: Name) -> list[Step]:
-        named = _named_steps(self._rule.body)
-        if found := [step for other, step in named if other == name.text]:
+        known, foreign = self._called(name.text)
+        if found := known or foreign:
             return found
+        named = _named_steps(self._rule.body)
         message = f"there is no step called `{name.text}` in {in_words(self._key)}"
         home = home_of_step(name.text, self._draft)
         hint = f"there is one in {in_words(home)}" if home else choices(name, dict(named))
@@ -246,12 +275,8 @@ class _Editor:
         )
 
     def _rewrite(self, name: Name, change: Callable[[Step], Block], span: Span) -> None:
-        def at_name(node: object) -> Block | None:
-            if isinstance(node, Step) and (label := name_of(node)) and label.text == name.text:
-                return change(node)
-            return None
-
-        self._put(rewritten(self._rule.body, at_name), span)
+        found = set(map(id, self._find(name)))
+        self._put(rewritten(self._rule.body, lambda n: change(n) if id(n) in found else None), span)
 
     def _put(self, body: Block, span: Span) -> None:
         self._draft.put(self._key, evolve(self._rule, body=body), span)

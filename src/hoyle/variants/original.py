@@ -1,6 +1,7 @@
 """Expands `original` to the rule, step or value that a `replace` takes the place of."""
 
 from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from attrs import evolve
@@ -100,11 +101,15 @@ def wrapper_form(node: object, is_thing: Callable[[str], bool]) -> Hashable:
     return None
 
 
-def _form(value: Expression, given: tuple[Name, ...], is_thing: Callable[[str], bool]) -> Hashable:
-    def unchanged(node: Expression) -> bool:
-        call = isinstance(node, Call) and _is_bare(node.name)
-        return _is_bare(node) or (call and wording(node.arguments) == wording(given))  # type: ignore[union-attr]
+def is_original(node: Expression, given: tuple[Name, ...]) -> bool:
+    """Whether an expression is just the old value, for the same arguments."""
+    if isinstance(node, Call):
+        return _is_bare(node.name) and wording(node.arguments) == wording(given)
+    return _is_bare(node)
 
+
+def _form(value: Expression, given: tuple[Name, ...], is_thing: Callable[[str], bool]) -> Hashable:
+    unchanged = partial(is_original, given=given)
     if isinstance(value, Binary) and value.operator in ("or", "and", "+"):
         wrapped = [term for term in _terms(value, value.operator) if first_original(term)]
         return value.operator if len(wrapped) == 1 and unchanged(wrapped[0]) else None

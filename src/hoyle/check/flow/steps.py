@@ -111,8 +111,10 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             effects.do_effect(context, step)
         case steps.Cancel():
             reactions.cancel(context, step)
-        case steps.GoesNext():
-            _goes_next(context, step)
+        case steps.GoesNext() | steps.AnotherTurn():
+            turns.give_turn(context, step)
+        case steps.Reverses(span):
+            turns.reverse(context, span)
         case steps.DropsOut(seat, span):
             endings.drop_out(
                 context, context.kept_scalar(lower.seat(context.scope, seat), span), span
@@ -314,17 +316,3 @@ def _do(context: Context, step: steps.Do) -> None:
     routine = calls.call(inner, label, procedure.name.span, names, body)
     calls.refuse_circles(inner.scope, routine, set())
     context.routine.procedures.setdefault(routine, step.span)
-
-
-def _goes_next(context: Context, step: steps.GoesNext) -> None:
-    seat = lower.seat(context.scope, step.seat)
-    if context.in_turn:
-        context.graph.store(context.lowering.next_seat, seat.code)
-        return
-    hint = "write `take turns from SEAT` to say who begins"
-    if not context.scope.trail:
-        raise Mistake(step.span, "this is outside `take turns`, so there is no next turn", hint)
-    # A trigger that is meant for the turns is often set off by the set-up as well.
-    if not context.scope.triggered:
-        message = f"this does nothing when `{context.rule}` is done outside `take turns`"
-        context.env.report.warn(step.span, message, hint)

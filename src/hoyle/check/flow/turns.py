@@ -4,25 +4,69 @@ from functools import partial
 
 from attrs import evolve
 
-from hoyle.analysis.folding import add, binary, both, equal, negation, slot, table
+from hoyle.analysis.folding import add, binary, both, cond, equal, negation, nonzero, slot, table
+from hoyle.check.environment import Environment
 from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
-from hoyle.check.flow.context import Context, field_of
+from hoyle.check.flow.context import Context, Lowering, field_of
 from hoyle.check.report import Mistake
 from hoyle.check.values import thing
-from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Load, Op
+from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op
 from hoyle.core.statements import Halt, Jump
 from hoyle.core.visibility import EventKind
+from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax.steps import (
+    AnotherTurn,
     AtOnce,
     Block,
     ChooseAction,
     ChooseValue,
     GoesNext,
     Named,
+    Reverses,
     TakeTurns,
 )
+
+
+def allocate_order(env: Environment) -> int:
+    """The address of the seat that goes next, with a slot after it for each of `_kinds`."""
+    return env.allocate(1 + len(_kinds(env)), env.ruleset.span)
+
+
+def _kinds(env: Environment) -> list[type]:
+    return [kind for kind in (AnotherTurn, Reverses) if kind in map(type, env.nodes)]
+
+
+def _slot_for(lowering: Lowering, kind: type) -> int | None:
+    """The slot for the seat with an extra turn, or for the flag of reversed play, if any."""
+    kinds = _kinds(lowering.env)
+    return lowering.next_seat + 1 + kinds.index(kind) if kind in kinds else None
+
+
+def give_turn(context: Context, step: GoesNext | AnotherTurn) -> None:
+    seat, lowering = lower.seat(context.scope, step.seat), context.lowering
+    if context.in_turn:
+        address = (
+            lowering.next_seat if isinstance(step, GoesNext) else _slot_for(lowering, AnotherTurn)
+        )
+        assert address is not None
+        context.graph.store(address, seat.code)
+        return
+    hint = "write `take turns from SEAT` to say who begins"
+    if not context.scope.trail:
+        raise Mistake(step.span, "this is outside `take turns`, so there is no next turn", hint)
+    # A trigger that is meant for the turns is often set off by the set-up as well.
+    if not context.scope.triggered:
+        message = f"this does nothing when `{context.rule}` is done outside `take turns`"
+        context.env.report.warn(step.span, message, hint)
+
+
+def reverse(context: Context, span: Span) -> None:
+    backward = _slot_for(context.lowering, Reverses)
+    assert backward is not None
+    context.graph.store(backward, equal(slot(backward), 0))
+    context.announce(EventKind.SAY, span, ("The direction of play is reversed.",))
 
 
 def take_turns(context: Context, step: TakeTurns) -> None:
@@ -34,11 +78,14 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     first = lower.seat(context.scope, step.first).code if step.first else Const(seats[0])
     current = context.variable(span, first)
     me = env.seat_value(slot(current))
-    following = table(me.code, dict(zip(seats, (*seats[1:], seats[0]), strict=True)))
+    following = _following(context.lowering, me.code)
     head, skip, after = graph.block(), graph.block(), graph.block()
     turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after)
-    next_seat = context.lowering.next_seat
-    outer_next = context.variable(span, slot(next_seat)) if context.in_turn else None
+    extra = _slot_for(context.lowering, AnotherTurn)
+    shared = (context.lowering.next_seat, extra) if context.in_turn else ()
+    outer = {each: context.variable(span, slot(each)) for each in shared if each is not None}
+    # The seat that goes next once an extra turn is over, or 0 for the usual one.
+    waiting = None if extra is None else context.variable(span, 0)
     takes_part = both(env.is_playing(me), negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
@@ -55,13 +102,40 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     _offer_pause(context, current)
     if passed is not None and not step.once:
         graph.store(passed, 0)
-    _one_turn(turn, step, following)
+    if extra is not None:
+        graph.store(extra, 0)
+    successor = _one_turn(turn, step, following, waiting)
+    if extra is not None and waiting is not None:
+        # After another seat's extra turn, play goes on from this seat.
+        named, owed = slot(context.lowering.next_seat), nonzero(slot(extra))
+        own = cond(equal(named, me.code), FALSE, named)
+        graph.store(waiting, cond(owed, cond(equal(slot(extra), me.code), own, successor), FALSE))
+        if passed is not None and step.once:
+            graph.store(passed, binary(Op.SUB, slot(passed), owed))
+        successor = cond(owed, slot(extra), successor)
+    graph.store(current, successor)
     graph.close(Jump(head), skip)
     context.tick(span)
+    if waiting is not None:
+        if passed is not None and not step.once:
+            graph.store(passed, cond(nonzero(slot(waiting)), FALSE, slot(passed)))
+        following = cond(nonzero(slot(waiting)), slot(waiting), following)
     graph.store(current, following)
+    if waiting is not None:
+        graph.store(waiting, 0)
     graph.close(Jump(head), after)
-    if outer_next is not None:
-        graph.store(next_seat, slot(outer_next))
+    for address, copy in outer.items():
+        graph.store(address, slot(copy))
+
+
+def _following(lowering: Lowering, seat: Expression) -> Expression:
+    """The neighbour of a seat in the direction of play."""
+    seats = lowering.env.seats
+    onward = dict(zip(seats, (*seats[1:], seats[0]), strict=True))
+    if (backward := _slot_for(lowering, Reverses)) is None:
+        return table(seat, onward)
+    back = table(seat, {after: before for before, after in onward.items()})
+    return cond(nonzero(slot(backward)), back, table(seat, onward))
 
 
 def _always_asks(body: Block) -> bool:
@@ -79,12 +153,18 @@ def _test(context: Context, node: tree.Expression | None) -> Expression:
     return FALSE
 
 
-def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
+def _one_turn(
+    context: Context, step: TakeTurns, following: Expression, waiting: int | None
+) -> Expression:
+    """Lower a turn, and give the seat that follows it, extra turns aside."""
     graph, span, me = context.graph, step.span, context.scope.me
-    assert me and isinstance(me.code, Load)
-    if any(isinstance(node, GoesNext) for node in context.env.nodes):
-        graph.store(context.lowering.next_seat, following)
-        following = slot(context.lowering.next_seat)
+    assert me
+    named = context.lowering.next_seat
+    if waiting is not None or any(isinstance(node, GoesNext) for node in context.env.nodes):
+        graph.store(named, 0 if waiting is None else slot(waiting))
+        following = cond(nonzero(slot(named)), slot(named), following)
+    if waiting is not None:
+        graph.store(waiting, 0)
     context.announce(EventKind.TURN, span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
     triggers.turn_edge(context, True, span)
     evolve(context, ends_turn=True).run(step.body)
@@ -93,7 +173,7 @@ def _one_turn(context: Context, step: TakeTurns, following: Expression) -> None:
     triggers.turn_edge(context, False, span)
     endings.count_turn(context)
     endings.test_endings(context, mid_turn=False)
-    graph.store(me.code.address, following)
+    return following
 
 
 def _offer_pause(context: Context, seat: int) -> None:

@@ -90,6 +90,12 @@ class _ChangeBuilder(CardBuilder):
     def replace(self, span: Span, rule: Rule) -> Change:
         return changes.Replace(rule, span)
 
+    def replace_board(self, span: Span, lines: list[Rule]) -> Change:
+        return changes.ReplaceBoard(tuple(lines), span)
+
+    def overturns(self, span: Span, examples: tuple[Name, ...]) -> Change:
+        return changes.Overturns(examples, span)
+
     def offer(self, span: Span, actions: tuple[Name, ...], beside: Name) -> Change:
         return changes.Offer(actions, beside, span)
 

@@ -237,6 +237,12 @@ class StepBuilder(ExpressionBuilder):
     def goes_next(self, span: Span, seat: Expression) -> Step:
         return steps.GoesNext(seat, span)
 
+    def another_turn(self, span: Span, seat: Expression) -> Step:
+        return steps.AnotherTurn(seat, span)
+
+    def reverses(self, span: Span) -> Step:
+        return steps.Reverses(span)
+
     def drops_out(self, span: Span, seat: Expression) -> Step:
         return steps.DropsOut(seat, span)
 

@@ -119,7 +119,13 @@ def what_was_expected(context: ErrorContext) -> Problem:
 
 
 def sample(context: ErrorContext) -> str:
-    """How a line of this kind is written."""
+    """How a line of this kind is written, unless that is just how this one is."""
+    form, token = _sample(context), context.token
+    line = context.source.text.split("\n")[(token.line or 1) - 1]
+    return "" if f"`{line.strip()}`" in form else form
+
+
+def _sample(context: ErrorContext) -> str:
     words = [token.value for token in context.statement]
     replaced = RULES if context.openings is RULES else STEPS
     if words[0] == "replace" and len(words) > 2 and (form := replaced.get(words[1])):

@@ -41,6 +41,7 @@ RULES = {
     "remove": "remove some_rule",
     "replace": "replace some_rule(card) = original(card) + 1",
     "offer": "offer new_action with old_action",
+    "overturns": "overturns some_example, other_example",
     "in": "in action some_action:",
 }
 
@@ -65,6 +66,7 @@ STEPS = {
     "everyone": "everyone at once:",
     "step": "step its_name:",
     "stop": "stop",
+    "play": "play reverses",
     "cancel": "cancel",
     "original": "original",
 }
@@ -101,6 +103,7 @@ FOREIGN_OPENINGS = {
         "otherwise": "write `else:`, or indent this line further to continue a `choose`",
         "while until loop": "write `repeat until ...:`",
         "foreach": "write `for each`",
+        "reverse": "write `play reverses`",
         "break": "write `stop`",
         "return continue pass": "put the steps that may be skipped under an `if`",
         "print log tell announce": 'write `say "..."`',
