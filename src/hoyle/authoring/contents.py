@@ -106,10 +106,10 @@ def _form(rule: rules.Rule) -> str:
             return f"procedure {name.text}({', '.join(n.text for n in names)})".removesuffix("()")
         case rules.Trigger(name, cause):
             return f"when {name.text}: {_as_written(cause.span)}"
-        case rules.Card(name):
-            return f"card {name.text}"
-        case rules.Effect():
-            return "effect"
+        case rules.Card():
+            return ""
+        case rules.Effect(name):
+            return f"effect of {name.text}"
         case rules.Reaction() | rules.Lasting():
             return _logical_line(rule.span).partition(":")[0]
         case rules.Flow():

@@ -23,12 +23,16 @@ _HEADINGS = {
     "action": "Actions, with their conditions and steps",
     "procedure": "Procedures, with their steps",
     "trigger": "Triggers, with their steps",
+    "card": "Cards' blocks, with their texts",
+    "effect": "Cards' effects, with their steps",
+    "reaction": "Reactions, with their conditions and steps",
+    "while": "Changes that hold while a card lies in a zone",
     "flow": "The flow, with its steps",
     "ending": "Endings",
     "invariant": "Invariants",
     "example": "Examples",
 }
-_SCRIPTED = ("action", "procedure", "trigger", "flow")
+_SCRIPTED = ("action", "procedure", "trigger", "effect", "reaction", "flow")
 _WIDEST_NAME = 32
 
 
