@@ -5,6 +5,9 @@
 The bot takes each seat in turn. Intervals are Wilson's, and a draw is no win. The time of a move is
 its thread's CPU time, over the decisions at which the bot had a choice. OpenSpiel's bot is its C++
 MCTS with one random rollout and its solver on, and gets as many seconds a move as `search` does.
+
+Where all the seats are one side, `search` takes them all, and then its rival plays the same deals.
+Each gets its mean score with a normal interval, and the target is that the two do not overlap.
 """
 
 import argparse
@@ -32,7 +35,7 @@ class Match:
     games: int
     target: float
     counts: str = "wins"
-    """What the target is a share of: `wins`, or games that are `not lost`."""
+    """What the target is a share of: `wins`, or games that are `not lost`. Or else `score`."""
 
 
 MATCHES = {
@@ -40,6 +43,10 @@ MATCHES = {
     "parkkipeli-random": Match("parkkipeli", 4, "random", "1000", 100, 0.95),
     "keezen-greedy": Match("keezen", 4, "greedy", "1000", 200, 0.35),
     "parkkipeli-greedy": Match("parkkipeli", 4, "greedy", "2000", 160, 0.35),
+    "courtiers-greedy": Match("courtiers", 2, "greedy", "1000", 400, 0.55),
+    "guildhall-greedy": Match("guildhall", 2, "greedy", "1000", 100, 0.55),
+    "fireworks-random": Match("fireworks", 2, "random", "1000", 20, 0.0, "score"),
+    "klondike-random": Match("klondike", 1, "random", "1000", 20, 0.0, "score"),
     "tic_tac_toe-random": Match("tic_tac_toe", 2, "random", "4000", 100, 1.0, "not lost"),
     "tic_tac_toe-perfect": Match("tic_tac_toe", 2, "perfect", "4000", 100, 1.0, "not lost"),
     "connect_four-openspiel": Match("connect_four", 2, "openspiel", "0.02s", 400, 0.6),
@@ -128,6 +135,31 @@ def wilson(successes: int, trials: int) -> tuple[float, float]:
     return max(0.0, middle - reach), middle + reach
 
 
+def compare_scores(name: str, rules: hoyle.Rules, bot: str, seeds: range) -> bool:
+    """Prints the mean score of a bot and of its rival, and says whether the bot's is higher."""
+    match, intervals = MATCHES[name], []
+    for player in (bot, match.rival):
+        scores, times = [], list[float]()
+        for seed in seeds:
+            game = rules.new_game(match.players, seed)
+            players = {
+                seat: Timed(bots.make(player, 10 * seed + index), times)
+                for index, seat in enumerate(game.seats)
+            }
+            while not game.over:
+                seat = game.to_move[0]
+                game.play(bots.ask(players[seat], game, seat))
+            scores.append(game.scores[game.seats[0]])
+        mean, reach = statistics.mean(scores), Z * statistics.stdev(scores) / sqrt(len(scores))
+        intervals.append((mean - reach, mean + reach))
+        print(
+            f"{name:23} {player} scores {mean:.1f} ({mean - reach:.1f} to {mean + reach:.1f})"
+            f" in {len(scores)} games, at {1000 * statistics.mean(times):.1f} ms a move",
+            flush=True,
+        )
+    return intervals[0][0] > intervals[1][1]
+
+
 def play(name: str, games: int | None, budget: str | None, seed: int) -> bool:
     """Plays a match, prints its line, and says whether it met its target."""
     match, start = MATCHES[name], time.process_time()
@@ -135,6 +167,8 @@ def play(name: str, games: int | None, budget: str | None, seed: int) -> bool:
     rules, rival = hoyle.load(match.game), rivals(match.rival, budget)
     # The first choice compiles the rules, which is no part of thinking.
     bots.ask(bots.make("greedy"), game := rules.new_game(match.players, seed), game.to_move[0])
+    if match.counts == "score":
+        return compare_scores(name, rules, f"search:{budget}", range(seed, seed + games))
     ours: list[float] = []
     theirs: list[float] = []
     wins = draws = 0

@@ -8,6 +8,7 @@ from attrs import evolve
 import hoyle
 from hoyle import bots, wasm
 from hoyle.bots.search import budget
+from hoyle.bots.search.bots import teams_in
 from hoyle.bots.search.compiled import compiled_tree
 from hoyle.bots.search.config import NO_HORIZON, Config, traits
 from hoyle.bots.search.tree import InterpretedTree
@@ -83,7 +84,7 @@ def test_both_engines_grow_the_same_tree(bundled, stroll, name):
         for config in (duel, evolve(duel, edges=999), planning, evolve(planning, turns=0)):
             grown = []
             for tree in (python, compiled):
-                tree.load(worlds)
+                tree.load(worlds, [teams_in(setup, world) for world in worlds])
                 tree.reset(config)
                 progress = [
                     tree.search(40),
@@ -232,3 +233,39 @@ define score(player) = points
 end picked: points > 0
 """
     assert choices(bot, hoyle.loads(text).new_game()) == {"pick 5"}
+
+
+@pytest.mark.parametrize("bot", ["greedy", "search:60"])
+@pytest.mark.parametrize("estimate", ["", "define estimate(player) = 0"])
+def test_a_game_that_all_lose_is_worse_than_a_draw(either_engine, bot, estimate):
+    text = f"""game "Brink"
+seats ann, bob
+var outcome = 0
+action fall: outcome = 1
+action tie: outcome = 2
+flow: take turns: choose fall, tie
+lose fallen for each player: outcome = 1
+draw tied: outcome = 2
+{estimate}
+"""
+    assert choices(bot, hoyle.loads(text).new_game(), 6) == {"tie"}
+
+
+@pytest.mark.usefixtures("either_engine")
+def test_it_works_for_the_team_that_it_was_dealt(scripted):
+    rules = hoyle.loads("""\
+game "Partners"
+seats ann, bob, cat, dan
+var purse per seat = 0
+var partner: seat or none
+define team(player) = player is ann or player is partner
+action give(taker: others(me)): add 1 to purse[taker]
+flow:
+    roll drawn: others(ann)
+    partner = drawn
+    take turns until turn = 500: choose give
+define estimate(player) = purse[player]
+""")
+    for partner in ("bob", "cat", "dan"):
+        game = scripted(rules, f"roll {partner}")
+        assert choices("greedy", game) == choices("search:100", game) == {f"give {partner}"}

@@ -1,7 +1,7 @@
 """The `greedy` and `search` bots."""
 
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 
 from attrs import evolve
 
@@ -12,7 +12,9 @@ from hoyle.bots.determinize.observer import setup_for
 from hoyle.bots.search.budget import Budget, best_by_ucb, run, sequential_halving
 from hoyle.bots.search.config import NO_HORIZON, Config, Tree, traits
 from hoyle.bots.search.tree import InterpretedTree
+from hoyle.core.engine import State
 from hoyle.core.program import Program
+from hoyle.errors import PlayFault
 from hoyle.game import Move, Setup
 from hoyle.game.seeds import generator_for
 
@@ -47,7 +49,7 @@ class Search:
         seconds = max(budget.seconds / 2, budget.seconds - (time.perf_counter() - start))
         with _tree_for(setup) as tree:
             deadline = time.perf_counter() + seconds
-            tree.load(worlds)
+            tree.load(worlds, [teams_in(setup, world) for world in worlds])
             config = self._config(
                 tree, setup.program, situation.seats.index(situation.seat), budget
             )
@@ -110,6 +112,15 @@ class Greedy(Search):
             proving=False,
             edges=budget.edges,
         )
+
+
+def teams_in(setup: Setup, world: State) -> tuple[int, ...]:
+    """The bits of each seat's team in a world."""
+    program = setup.program
+    with suppress(PlayFault):
+        if program.dealt_teams:
+            return tuple(setup.engines.interpreter.evaluate(world, program.dealt_teams))
+    return program.teams
 
 
 def _tree_for(setup: Setup) -> AbstractContextManager[Tree]:

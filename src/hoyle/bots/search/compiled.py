@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.resources import files
-from itertools import chain
 
 from attrs import evolve
 
@@ -16,15 +15,17 @@ from hoyle.bots.search.config import (
     MAX_DEPTH,
     MAX_ROOT_MOVES,
     MAX_WORLDS,
+    NO_SEAT,
     ROOT,
     Config,
     Edge,
     Progress,
+    lead_weights,
     traits,
 )
 from hoyle.core.engine import State
 from hoyle.core.generator import GAMMA
-from hoyle.core.program import ASKED, OVER, WINNERS, Program
+from hoyle.core.program import ASKED, OVER, WINNERS, Program, Result
 from hoyle.errors import PlayFault
 from hoyle.wasm import compile_module
 from hoyle.wasm.host import Instance, Native
@@ -59,13 +60,12 @@ class _Build:
                 ),
             )
         ]
-        self.weights = list(chain.from_iterable(facts.weights))
         sizes = {
             **{name: struct.calcsize(code) for name, code in _FIELDS.items()},
             "ROOT_EDGE": _EDGE.size,
             **dict.fromkeys(("KEYS", "STANDINGS", "REWARDS"), row),
             "BASELINES": row * MAX_WORLDS,
-            "WEIGHTS": 8 * len(self.weights),
+            "WEIGHTS": row * len(program.seats) * MAX_WORLDS,
             "PATH": 8 * MAX_DEPTH,
             "OPTIONS": 4 * len(self.options),
             "ROOT_MOVES": 8 * MAX_ROOT_MOVES,
@@ -81,6 +81,9 @@ class _Build:
             **self.at,
             OVER=4 * OVER,
             WINNERS=4 * WINNERS,
+            RESULT=4 * program.result,
+            LOST=Result.LOST.value,
+            NO_SEAT=NO_SEAT,
             ASKED=4 * ASKED,
             TURN=4 * facts.turn,
             MOVES=layout.moves,
@@ -106,14 +109,14 @@ class CompiledTree:
         self._instance = instance = Instance(build.native)
         instance.reserve(build.at["TABLE"] - instance.layout.end)
         instance.write("i", build.at["OPTIONS"], build.options)
-        weights = build.weights
-        struct.pack_into(f"<{len(weights)}d", instance.memory, build.at["WEIGHTS"], *weights)
         self._trees = 0
 
-    def load(self, worlds: Sequence[State]) -> None:
+    def load(self, worlds: Sequence[State], teams: Sequence[tuple[int, ...]]) -> None:
         size = self._instance.layout.state_size
         for number, state in enumerate(worlds):
             self._instance.write_state(self._at["WORLDS"] + size * number, state)
+        weights = [weight for each in teams for row in lead_weights(each) for weight in row]
+        struct.pack_into(f"<{len(weights)}d", self._instance.memory, self._at["WEIGHTS"], *weights)
         self._set(WORLD_COUNT=len(worlds))
 
     def reset(self, config: Config) -> None:

@@ -9,7 +9,7 @@ from attrs import frozen
 from hoyle.core.engine import State
 from hoyle.core.generator import GAMMA
 from hoyle.core.program import Program
-from hoyle.core.visibility import EVERYBODY, EventKind, Sort
+from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, Sort
 from hoyle.game import Move, candidate_of
 
 ROOT = 0x243F6A8885A308D3
@@ -23,6 +23,8 @@ DISCOUNT = 0.8
 MAX_WORLDS = 64
 MAX_ROOT_MOVES = 1024
 NO_HORIZON = 2**31 - 1
+NO_SEAT = SPECTATOR
+"""Stands among the winners of a game that is lost by all, which is thus no draw."""
 
 
 @frozen(kw_only=True)
@@ -76,8 +78,8 @@ class Progress:
 class Tree(Protocol):
     """A search tree. A node's key is a hash of the moves that lead to it, as its mover saw them."""
 
-    def load(self, worlds: Sequence[State]) -> None:
-        """Takes the worlds in which playouts start, each in turn."""
+    def load(self, worlds: Sequence[State], teams: Sequence[tuple[int, ...]]) -> None:
+        """Takes the worlds in which playouts start, each in turn, and the teams in each."""
 
     def reset(self, config: Config) -> None:
         """Begins an empty tree."""
@@ -96,6 +98,18 @@ class Tree(Protocol):
         """The statistics of the move that leads to a node, if it was ever made."""
 
 
+@lru_cache(maxsize=256)
+def lead_weights(teams: tuple[int, ...]) -> tuple[tuple[float, ...], ...]:
+    """A seat's lead is its team's mean less that of the others: its row, times the standings."""
+    return tuple(
+        tuple(
+            1 / team.bit_count() if team >> seat & 1 else -1 / (len(teams) - team.bit_count())
+            for seat in range(len(teams))
+        )
+        for team in teams
+    )
+
+
 def extend_key(key: int, number: int) -> int:
     """A key with one more number hashed into it."""
     key = (key ^ number & 0xFFFFFFFF) * GAMMA & 0xFFFFFFFFFFFFFFFF
@@ -112,8 +126,6 @@ class Traits:
     """The arguments that other seats may not see, with their actions."""
     turn: int
     """The slot that counts the turns."""
-    weights: tuple[tuple[float, ...], ...]
-    """A seat's lead is its team's mean less that of the others: this row, times the standings."""
     deterministic: bool
     """Whether there is neither chance nor any secret."""
     cooperative: bool
@@ -130,18 +142,12 @@ def traits(program: Program) -> Traits:
     moves = [event for event in program.events if event.kind is EventKind.MOVE]
     secret = frozenset((m.rule, field.name) for m in moves for field in m.fields if field.secret)
     audiences = {zone.audience for zone in program.zones} | {v.audience for v in program.variables}
-    seats = len(program.seats)
+    covered = any(zone.order and zone.order.face_down is not None for zone in program.zones)
+    audiences |= {v.audience for zone in program.zones if zone.order for v in zone.order.variables}
     return Traits(
         {name: number for number, name in enumerate(names, 1)},
         secret,
         next(v.address for v in program.variables if (v.name, v.sort) == ("turn", Sort.NUMBER)),
-        tuple(
-            tuple(
-                1 / team.bit_count() if team >> seat & 1 else -1 / (seats - team.bit_count())
-                for seat in range(seats)
-            )
-            for team in program.teams
-        ),
-        not (program.chances or secret or audiences - {EVERYBODY}),
+        not (program.chances or secret or covered or audiences - {EVERYBODY}),
         len(set(program.teams)) == 1,
     )

@@ -12,18 +12,20 @@ from hoyle.bots.search.config import (
     ANY,
     DISCOUNT,
     MAX_DEPTH,
+    NO_SEAT,
     ROOT,
     Config,
     Edge,
     Progress,
     extend_key,
+    lead_weights,
     traits,
 )
 from hoyle.core import faults
 from hoyle.core.decisions import Candidate, Option
 from hoyle.core.engine import State
 from hoyle.core.generator import Generator
-from hoyle.core.program import ASKED, OVER, WINNERS, Program
+from hoyle.core.program import ASKED, OVER, WINNERS, Program, Result
 from hoyle.errors import PlayFault, Problem
 from hoyle.interpreter import Interpreter
 
@@ -63,8 +65,8 @@ class InterpretedTree:
         self._traits = traits(program)
         self._seats = len(program.seats)
 
-    def load(self, worlds: Sequence[State]) -> None:
-        self._worlds = worlds
+    def load(self, worlds: Sequence[State], teams: Sequence[tuple[int, ...]]) -> None:
+        self._worlds, self._teams = worlds, teams
 
     def reset(self, config: Config) -> None:
         self._config = config
@@ -100,7 +102,6 @@ class InterpretedTree:
             self._baselines[world] = (
                 self._standings(state) if config.estimating else [0] * self._seats
             )
-        baseline = self._baselines[world]
         descent = _Descent(iteration, root_move, [ROOT] * self._seats)
         first_turn = this_turn = state[turn]
         early, midway = 0, 0.0
@@ -111,7 +112,7 @@ class InterpretedTree:
                 if not early:
                     early, midway = (
                         len(descent.path),
-                        self._rewards(state, baseline, 0, 0)[config.seat],
+                        self._rewards(state, world, 0, 0)[config.seat],
                     )
             if (
                 descent.in_tree
@@ -128,10 +129,11 @@ class InterpretedTree:
             state, generator.state = played.state, played.generator
             descent.made, descent.resumed = descent.made + 1, seat != config.seat
         if state[OVER]:
-            descent.proof = state[WINNERS] + 1
+            lost = state[self._program.result] == Result.LOST
+            descent.proof = (NO_SEAT if lost else state[WINNERS]) + 1
             if config.proving and len(descent.path) == descent.made:
                 descent.path[-1][0].proof = descent.proof
-        rewards = self._rewards(state, baseline, descent.proof, descent.made)
+        rewards = self._rewards(state, world, descent.proof, descent.made)
         self._finished += descent.proof != 0
         for depth, (edge, seat) in enumerate(descent.path):
             if depth or root_move == ANY or self._exploiting:
@@ -229,14 +231,14 @@ class InterpretedTree:
         rules = (self._config.estimating and program.estimates) or program.scores
         return self._engine.evaluate(state, rules)
 
-    def _rewards(self, state: State, baseline: list[int], ending: int, made: int) -> list[float]:
+    def _rewards(self, state: State, world: int, ending: int, made: int) -> list[float]:
         """Each seat's reward. `ending` is the winners' bits plus 1, or 0 if the game goes on."""
-        config, rewards = self._config, []
+        config, baseline, rewards = self._config, self._baselines[world], []
         share = config.margin if ending else 1.0
         standings = self._standings(state) if share else baseline
         # A sooner win is a little better, or a bot that is sure to win would never get round to it.
         win = 1 - min(made, 100) / 2500
-        for seat, weights in enumerate(self._traits.weights):
+        for seat, weights in enumerate(lead_weights(self._teams[world])):
             lead = 0.0
             for weight, now, then in zip(weights, standings, baseline, strict=True):
                 lead += weight * (now - then)

@@ -98,7 +98,8 @@
 
   (if (i32.load (i32.const {OVER}))
     (then
-      (local.set $proof (i32.add (i32.load (i32.const {WINNERS})) (i32.const 1)))
+      (local.set $proof (i32.add (i32.const 1) (select (i32.const {NO_SEAT}) (i32.load (i32.const {WINNERS}))
+        (i32.eq (i32.load (i32.const {RESULT})) (i32.const {LOST})))))
       (if (i32.and (i32.load (i32.const {PROVING})) (i32.eq (local.get $depth) (local.get $made)))
         (then (i32.store offset=24 (local.get $parent) (local.get $proof))))))
   (call $rewards (local.get $baseline) (local.get $proof) (local.get $made))
@@ -250,7 +251,8 @@
         (else (call $scores (local.get $standings))))))
   (local.set $win (f64.sub (f64.const 1)
     (f64.div (f64.min (f64.convert_i32_s (local.get $made)) (f64.const 100)) (f64.const 2500))))
-  (local.set $weight (i32.const {WEIGHTS}))
+  (local.set $weight (i32.add (i32.const {WEIGHTS})
+    (i32.mul (i32.sub (local.get $baseline) (i32.const {BASELINES})) (i32.const {SEATS}))))
   (loop $seats
     (local.set $lead (f64.const 0))
     (local.set $at (i32.const 0))
