@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from attrs import frozen
 
@@ -69,7 +70,7 @@ class UsageError(HoyleError):
 
 
 class RulesError(HoyleError):
-    """A rule file has mistakes. `problems` lists them all."""
+    """A rule file or a translation has mistakes. `problems` lists them all."""
 
     def __init__(self, problems: Iterable[Problem]) -> None:
         self.problems = tuple(problems)
@@ -84,13 +85,25 @@ class PlayFault(RulesError):
 
 
 class IllegalMove(HoyleError):
-    """A move is refused. `rule` names the rule that forbids it, and `message` says why."""
+    """A move is refused. `rule` names the rule that forbids it, and `message` says why.
 
-    def __init__(self, rule: str, message: str, where: str = "") -> None:
+    `key` is the message's stable key, and `values` has what is set into it, ready for JSON.
+    """
+
+    def __init__(
+        self,
+        rule: str,
+        message: str,
+        where: str = "",
+        key: str = "",
+        values: dict[str, Any] | None = None,
+    ) -> None:
         super().__init__(rule, message, where)
         self.rule = rule
         self.message = message
         self.where = where
+        self.key = key
+        self.values = values or {}
 
     def __str__(self) -> str:
         return f"{self.message} ({', '.join(filter(None, (self.rule, self.where)))})"
@@ -138,6 +151,12 @@ def shortened(text: str) -> str:
 
 def did_you_mean(name: str, known: Iterable[str], most: int = _MOST_COMPARED) -> str:
     """A hint that offers the nearest known name, or nothing if none is near."""
+    near = nearest(name, known, most)
+    return f"did you mean `{near}`?" if near else ""
+
+
+def nearest(name: str, known: Iterable[str], most: int = _MOST_COMPARED) -> str:
+    """The known name that is most like a misspelt one, or nothing if none is near."""
     if len(name) > _LONGEST_MISSPELT:
         return ""
     by_folded = {other.casefold(): other for other in known if other != name}
@@ -146,4 +165,4 @@ def did_you_mean(name: str, known: Iterable[str], most: int = _MOST_COMPARED) ->
     centre = bisect.bisect(ordered, name.casefold())
     nearby = ordered[max(0, centre - most) : centre + most]
     near = difflib.get_close_matches(name.casefold(), nearby, n=1, cutoff=0.7)
-    return f"did you mean `{by_folded[near[0]]}`?" if near else ""
+    return by_folded[near[0]] if near else ""

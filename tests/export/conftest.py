@@ -124,7 +124,9 @@ class Script:
 
     def attempt(self, game, text, seat):
         if no := game.why_not(text, seat):
-            refusal = {"rule": no.rule, "message": no.message, "where": no.where}
+            refusal = {
+                key: getattr(no, key) for key in ("rule", "message", "where", "key", "values")
+            }
             self.expect(refusal, "whyNot", text, seat)
         else:
             self.expect(game.parse_move(text, seat).to_json(), "parseMove", text, seat)

@@ -114,6 +114,7 @@ def test_many_games_are_open_at_once_up_to_the_limit_and_a_handle_is_never_reuse
 def test_a_refusal_and_a_fault_each_have_their_code_and_change_nothing(call):
     game = call.start({"name": "forfeits.rules", "text": FORFEITS})
     refusal = {"rule": "few", "message": "3 is too many.", "where": "forfeits.rules:5"}
+    refusal |= {"key": "share.few.refusal", "values": {"ways": 3}}
     assert call("why_not", game=game, move="share 3") == refusal
     assert call("why_not", game=game, move="share 2") is None
     refused, fault = (call.error("play", game=game, move=f"share {ways}") for ways in (3, 0))

@@ -10,6 +10,7 @@ from attrs import evolve, field, frozen
 from hoyle.analysis.folding import Bindings, Evaluator, add, is_cheap, table
 from hoyle.check.catalogue import Catalogue
 from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, Report
+from hoyle.check.texts import message_texts
 from hoyle.check.values import (
     Cell,
     ErrorValue,
@@ -24,6 +25,7 @@ from hoyle.check.values import (
 from hoyle.core import visibility
 from hoyle.core.expressions import TRUE, Expression, Load, Temp
 from hoyle.core.program import ASKED
+from hoyle.core.texts import Text
 from hoyle.core.things import Shape
 from hoyle.errors import Problem
 from hoyle.limits import Limits
@@ -135,6 +137,11 @@ class Environment:
         """Every node of every rule, apart from the examples."""
         proper = (rule for rule in self.ruleset.rules if not isinstance(rule, rules.Example))
         return tuple(node for rule in proper for node in nodes(rule))
+
+    @cached_property
+    def texts(self) -> dict[Span, Text]:
+        """The text of each message, by its span."""
+        return message_texts(self.ruleset)
 
     @cached_property
     def named_in_shows(self) -> set[str]:

@@ -46,6 +46,7 @@ from hoyle.core.statements import (
     Tick,
     While,
 )
+from hoyle.core.texts import SILENCE, Term
 from hoyle.core.visibility import Refusal
 from hoyle.limits import LARGEST
 from hoyle.source import Span
@@ -305,7 +306,15 @@ class _Meter:
 
     def _price(self, node: Emit) -> int:
         sentence = self._program.events[node.event].sentence
-        text = sum(len(part) if isinstance(part, str) else self._longest_name for part in sentence)
+        templates, names = [sentence.text.template], 0
+        for _, fill in sentence.fills:
+            if isinstance(fill, Term):
+                templates.append(fill.text.template)
+            else:
+                names += 1 if isinstance(fill, int) else len(fill)
+        parts = [part for template in templates for part in template]
+        names = max(names, sum(not isinstance(part, str) for part in parts) - len(templates) + 1)
+        text = names * self._longest_name + sum(len(p) for p in parts if isinstance(p, str))
         return _UNITS_OF_AN_EVENT + text // _CHARACTERS_TO_A_UNIT
 
     def _branch(
@@ -338,7 +347,7 @@ class _Meter:
 
 
 def _charge(cost: int, site: Site) -> Guard:
-    return Guard(Spend(site, _units(cost)), Refusal("", (), (), site.span))
+    return Guard(Spend(site, _units(cost)), Refusal("", SILENCE, (), site.span))
 
 
 def _following(program: Program, block: Block) -> Sequence[int]:

@@ -8,8 +8,9 @@ from enum import StrEnum, auto
 from attrs import frozen
 
 from hoyle.core.expressions import FALSE, Const, Expression
+from hoyle.core.texts import Sentence
 from hoyle.core.things import ThingSort
-from hoyle.core.visibility import Sentence, Sort
+from hoyle.core.visibility import Sort
 from hoyle.source import Span
 
 UNLIMITED = Const(-1)

@@ -29,6 +29,7 @@ from attrs import Factory, frozen
 
 from hoyle.core.captions import Caption, Question
 from hoyle.core.expressions import Domain, Each, Expression, Site
+from hoyle.core.texts import Text
 from hoyle.core.visibility import Refusal, Sort
 
 
@@ -71,7 +72,7 @@ class Option:
     """One action that a decision offers."""
 
     action: str
-    text: str
+    text: Text
     clauses: tuple[Clause, ...]
     fallback: bool
     block: int

@@ -9,6 +9,7 @@ from enum import Enum, StrEnum, auto
 from attrs import field, frozen
 
 from hoyle.core.expressions import Expression
+from hoyle.core.texts import Sentence
 from hoyle.core.things import UNDIVIDED, NameParts
 from hoyle.limits import MOST_SEATS
 from hoyle.source import Span
@@ -29,10 +30,6 @@ class Sort(Enum):
     """The address of one of `Program.zones`."""
     VARIABLE = "variable"
     """The address of one of `Program.variables`."""
-
-
-Sentence = tuple[str | int, ...]
-"""Text, and the indexes of the values that are set into it."""
 
 
 @frozen

@@ -58,6 +58,7 @@ def _manifest(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, Any]:
         "version": VERSION,
         "name": rules.name,
         "title": rules.title,
+        "language": rules.language.code,
         "variants": rules.variants,
         "settings": dict(rules.settings),
         "changed": {s.name: s.value for s in rules.outline.settings if s.value != s.default},

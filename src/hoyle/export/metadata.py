@@ -9,12 +9,14 @@ from hoyle import Problem, Rules
 from hoyle.core.decisions import Chance, Decision, Option, Pick
 from hoyle.core.program import Result
 from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
+from hoyle.export.wording import sentence_json, texts_json, words_json
 from hoyle.game.moves import chance_moves
-from hoyle.game.names import Names, label
+from hoyle.game.names import Names
 from hoyle.game.views import prompt
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
+from hoyle.wording import noun, verb
 
 Json = dict[str, Any]
 
@@ -31,18 +33,21 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
     return {
         "seats": names.seats,
         "names": {
-            sort.value: {n: [names.value(sort, n), names.words(sort, n)] for n in all_}
+            sort.value: {n: words_json(names.language, names.phrase(sort, n)) for n in all_}
             for sort, all_ in numbers.items()
         },
         "cards": [names.card(card) for card in range(1, program.cards + 1)],
         "zones": [_zone(names, zone) for zone in program.zones],
         "variables": [_variable(names, variable) for variable in program.variables],
         "result": {"address": program.result, "names": {r: r.name.lower() for r in Result}},
-        "decisions": [_decision(each, module, n) for n, each in enumerate(program.decisions)],
+        "decisions": [
+            _decision(names, each, module, n) for n, each in enumerate(program.decisions)
+        ],
         "options": [_option(names, option) for d in program.decisions for option in d.options],
         "chances": [_chance(names, chance) for chance in program.chances],
-        "events": list(map(_event, program.events)),
-        "refusals": list(map(_refusal, module.refusals)),
+        "events": [_event(names, event) for event in program.events],
+        "refusals": [_refusal(names, refusal) for refusal in module.refusals],
+        "texts": texts_json(names.language),
         "faults": list(map(_fault, module.faults)),
         "components": rules.components(seats),
     }
@@ -65,10 +70,10 @@ def _stored(part: Zone | Variable) -> Json:
     return {key: getattr(part, key) for key in ("name", "address", "audience", "viewers")}
 
 
-def _decision(decision: Decision, module: Module, index: int) -> Json:
+def _decision(names: Names, decision: Decision, module: Module, index: int) -> Json:
     return {
         "options": list(range(*module.layout.first_options[index : index + 2])),
-        "prompt": prompt(decision, []),
+        "prompt": prompt(names, decision),
         "pile": decision.pile,
         "where": _where(decision.site.span),
     }
@@ -78,8 +83,9 @@ def _option(names: Names, option: Option) -> Json:
     picks = option.picks
     return {
         "action": option.action,
-        "description": option.text,
-        "label": label(option.action, len(picks)),
+        "verb": words_json(names.language, verb(option.action)),
+        "description": names.language(option.text),
+        "label": names.label(option.action),
         "quoted": names.needs_quotes((pick.sort, pick.values) for pick in picks),
         "picks": [_pick(names, pick.name, pick) for pick in picks],
     }
@@ -90,7 +96,7 @@ def _chance(names: Names, chance: Chance) -> Json:
     return {
         "action": chance.action,
         "description": move.description,
-        "label": label(chance.action, 1),
+        "label": names.label(chance.action),
         "quoted": False,
         "picks": [_pick(names, move.arguments[0].name, chance)],
         "where": _where(chance.site.span),
@@ -99,7 +105,13 @@ def _chance(names: Names, chance: Chance) -> Json:
 
 def _pick(names: Names, name: str, pick: Pick | Chance) -> Json:
     kind = names.sort_of(pick.sort, pick.values)
-    return {"name": name, "kind": kind, "sort": pick.sort.value, **_possible(pick.values)}
+    return {
+        "name": name,
+        "noun": words_json(names.language, noun(name)),
+        "kind": kind,
+        "sort": pick.sort.value,
+        **_possible(pick.values),
+    }
 
 
 def _possible(values: Sequence[int]) -> Json:
@@ -108,14 +120,14 @@ def _possible(values: Sequence[int]) -> Json:
     return {"values": list(values)}
 
 
-def _event(event: EventType) -> Json:
+def _event(names: Names, event: EventType) -> Json:
     return {
         "kind": event.kind,
         "rule": event.rule,
         "fields": list(map(_field, event.fields)),
         "listing": event.listing and _field(event.listing),
-        "sentence": event.sentence,
-        "veiled": event.veiled,
+        "sentence": sentence_json(names.language, event.sentence),
+        "veiled": event.veiled and sentence_json(names.language, event.veiled),
     }
 
 
@@ -123,10 +135,10 @@ def _field(field: Field) -> Json:
     return {"name": field.name, "sort": field.sort.value, "secret": field.secret}
 
 
-def _refusal(refusal: Refusal) -> Json:
+def _refusal(names: Names, refusal: Refusal) -> Json:
     return {
         "rule": refusal.rule,
-        "sentence": refusal.sentence,
+        "sentence": sentence_json(names.language, refusal.sentence),
         "sorts": [sort.value for sort, _ in refusal.values],
         "where": _where(refusal.span),
     }

@@ -38,6 +38,14 @@ class Event(_Deferred):
     """A sentence for a log."""
     _details: tuple[tuple[str, Detail], ...] = field(default=(), repr=False)
     _args: tuple[tuple[str, Detail], ...] = field(default=(), repr=False)
+    key: str = field(default="", eq=False, repr=False)
+    """The stable key of its sentence."""
+    _values: tuple[tuple[str, Detail], ...] = field(default=(), eq=False, repr=False)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        """What is set into its sentence, by placeholder."""
+        return {name: list(v) if isinstance(v, tuple) else v for name, v in self._values}
 
     @property
     def data(self) -> dict[str, Any]:
@@ -52,7 +60,8 @@ class Event(_Deferred):
 
     def to_json(self) -> dict[str, Any]:
         """The event as `Game.history` gives it."""
-        return {"kind": self.kind, "rule": self.rule, "text": self.text, **self.data}
+        worded = {"key": self.key, "values": self.values} if self.key else {}
+        return {"kind": self.kind, "rule": self.rule, "text": self.text, **worded, **self.data}
 
     def __str__(self) -> str:
         return self.text
@@ -63,6 +72,8 @@ class Event(_Deferred):
             """Python comes here for a field that is not set, as none is in a blank event."""
             if name not in fields_dict(Event):
                 raise AttributeError(f"'Event' object has no attribute {name!r}")
+            if not hasattr(self, "_wording"):  # It was pickled before it had this field.
+                return fields_dict(Event)[name].default
             word, *arguments = self._wording
             worded = word(*arguments)
             for each in fields_dict(Event):

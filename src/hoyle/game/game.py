@@ -30,6 +30,8 @@ from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
 from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
 from hoyle.limits import Limits
+from hoyle.wording import texts
+from hoyle.wording.loader import Given
 
 if TYPE_CHECKING:
     from hoyle.game.rules import Rules
@@ -155,9 +157,11 @@ class Game:
 
     def parse_move(self, move: Move | str, seat: str | None = None) -> Move:
         """The legal move that some text means. If there is none, raises `IllegalMove`."""
+        names = self._setup.names
         if isinstance(move, Move):
             if seat not in (None, move.seat):
-                raise IllegalMove("not_to_move", f"That move is {shortened(move.seat)}'s to make.")
+                owner = names.seat(shortened(move.seat))
+                raise names.language.say(texts.NOT_YOURS, seat=owner).refusing("not_to_move")
             seat = move.seat
             if move in (legal := self.legal_moves(seat)):
                 return legal[legal.index(move)]
@@ -165,9 +169,10 @@ class Game:
             raise UsageError(f"a move is a Move or its text, not {type(move).__name__}")
         index = self._mover(seat)
         if index is None and self.over:
-            raise IllegalMove("game_over", "The game is over.")
+            raise names.language.say(texts.GAME_OVER).refusing("game_over")
         if index is None:
-            raise IllegalMove("not_to_move", f"It is for {listed(self.to_move)} to move.")
+            seats = names.language.listed([*map(names.seat, self.to_move)])
+            raise names.language.say(texts.NOT_TO_MOVE, seats=seats).refusing("not_to_move")
         setup, legal = self._setup, self.legal_moves(seat)
         if index == BY_CHANCE:
             return move_parsing.find_outcome(setup.notation, self._state, legal, str(move))
@@ -243,6 +248,18 @@ class Game:
         copy._legal = self._legal
         return copy
 
+    def worded(
+        self, language: Given | None = None, names: Mapping[str, str] | None = None
+    ) -> "Game":
+        """A copy that speaks another language, or has people's names in place of seats.
+
+        It costs no more than `copy`, so each seat can have its own for each call.
+        """
+        other = self.copy()
+        other._rules = rules = self.rules.worded(language, names)
+        other._setup, other._legal = self._setup.worded(rules.language, rules.names), {}
+        return other
+
     def undo(self) -> Move:
         """Takes back the latest move with the chance that followed it, and gives that move."""
         step = self._step
@@ -265,11 +282,7 @@ class Game:
     def take_back(self, seat: str) -> Move:
         """A player's undo. Unless `can_take_back` allows it, raises `IllegalMove`."""
         if not self.can_take_back(seat):
-            raise IllegalMove(
-                "take_back",
-                "You can take back only your own latest move, "
-                "and not once chance has fallen or something hidden may have been shown.",
-            )
+            raise self._setup.names.language.say(texts.NO_TAKE_BACK).refusing("take_back")
         return self.undo()
 
     def replay(self) -> Iterator["Game"]:

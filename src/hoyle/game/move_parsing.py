@@ -14,10 +14,11 @@ from hoyle.core.decisions import Option
 from hoyle.core.engine import Engine, Objection, State
 from hoyle.core.program import ASKED, CHANCE, Program
 from hoyle.core.visibility import Sort
-from hoyle.errors import IllegalMove, did_you_mean, shortened
+from hoyle.errors import IllegalMove, nearest, shortened
 from hoyle.game.moves import Move, candidate_of
-from hoyle.game.names import Names, fill, listed
+from hoyle.game.names import Names
 from hoyle.limits import LARGEST
+from hoyle.wording import Phrase, Said, Text, noun, texts, verb
 
 Words = tuple[str, ...]
 Slot = tuple[Sort, Sequence[int]]
@@ -125,10 +126,10 @@ def find_move(
     for move in legal:
         if text.startswith(move.action) and str(move) == text:
             return move
-    action, *rest = _words(text, legal)
+    action, *rest = _words(notation, text, legal)
     decision = notation.program.decisions[state[ASKED + seat] - 1]
     offered = [option.action for option in decision.options]
-    name = action if action in offered else _matching(action, offered, legal)
+    name = action if action in offered else _matching(notation, action, offered, legal)
     refusals = []
     for index, option in enumerate(decision.options):
         if option.action != name:
@@ -136,12 +137,12 @@ def find_move(
         try:
             slots = [(pick.sort, pick.values) for pick in option.picks]
             reading = _read(notation, tuple(rest), slots, name, _usage(option), legal)
-            if fitting := _only_fit(index, reading, legal):
+            if fitting := _only_fit(notation, index, reading, legal):
                 return fitting
             if found := engine.why_not(state, seat, index, reading):
                 raise _worded(notation, found)
-            message = f"You may {name.replace('_', ' ')} only if you have no other move."
-            raise IllegalMove(name, message, str(decision.site.span))
+            said = notation.names.language.say(texts.LAST_RESORT, action=verb(name))
+            raise said.refusing(name, str(decision.site.span))
         except IllegalMove as refusal:
             refusals.append(refusal)
     raise refusals[0]
@@ -150,31 +151,34 @@ def find_move(
 def find_outcome(notation: Notation, state: State, legal: Sequence[Move], text: str) -> Move:
     """The one of chance's moves that the text means. The word `deal` or `roll` is optional."""
     chance = notation.program.chances[state[CHANCE] - 1]
-    words = _words(text, legal)
+    words = _words(notation, text, legal)
     if words[0].casefold() == chance.action:
         words = words[1:]
     usage = f"{chance.action} {legal[0].arguments[0].name.upper()}"
     reading = _read(notation, words, [(chance.sort, chance.values)], chance.action, usage, legal)
-    if move := _only_fit(0, reading, legal):
+    if move := _only_fit(notation, 0, reading, legal):
         return move
-    message = f"Chance cannot give {_quoted(' '.join(words))} now. {_choices(legal)}"
-    raise IllegalMove(chance.action, message, str(chance.site.span))
+    said = _say(notation, texts.NO_SUCH_OUTCOME, legal, typed=" ".join(words))
+    raise said.refusing(chance.action, str(chance.site.span))
 
 
-def _words(text: str, legal: Sequence[Move]) -> Words:
+def _words(notation: Notation, text: str, legal: Sequence[Move]) -> Words:
     if len(text) > _LONGEST_MOVE:
-        raise IllegalMove("unknown_move", f"That is too long for a move. {_choices(legal)}")
+        raise _say(notation, texts.TOO_LONG, legal).refusing("unknown_move")
     if not (words := split(text)):
-        raise IllegalMove("unknown_move", f"No move is given. {_choices(legal)}")
+        raise _say(notation, texts.EMPTY, legal).refusing("unknown_move")
     return words
 
 
-def _matching(action: str, offered: Sequence[str], legal: Sequence[Move]) -> str:
+def _matching(
+    notation: Notation, action: str, offered: Sequence[str], legal: Sequence[Move]
+) -> str:
     for name in offered:
         if name.casefold() == action.casefold():
             return name
-    cause = _sentence(f"{_quoted(action)} is not on offer now", did_you_mean(action, offered))
-    raise IllegalMove("unknown_move", f"{cause} {_choices(legal)}")
+    near = nearest(action, offered)
+    cause = texts.NOT_ON_OFFER_NEAR if near else texts.NOT_ON_OFFER
+    raise _say(notation, cause, legal, typed=action, near=near).refusing("unknown_move")
 
 
 def _read(
@@ -188,18 +192,20 @@ def _read(
     reading = notation.read(words, slots)
     if reading is not None:
         return reading
-    cause = f"{_quoted(' '.join(words))} does not fit `{usage}`."
+    cause, values = texts.MISFIT, {"typed": " ".join(words), "usage": usage}
     if slots and (word := notation.unknown(words)):
         things = [
             notation.names.things[n] for sort, all_ in slots if sort is Sort.THING for n in all_
         ]
-        near = did_you_mean(word, things, most=len(things))
-        cause = _sentence(f"Nothing is called {_quoted(word)}", near)
+        near = nearest(word, things, most=len(things))
+        cause, values = texts.UNKNOWN_NEAR if near else texts.UNKNOWN, {"typed": word, "near": near}
     alike = [move for move in legal if move.action == action]
-    raise IllegalMove("unknown_move", f"{cause} {_choices(alike or legal)}")
+    raise _say(notation, cause, alike or legal, **values).refusing("unknown_move")
 
 
-def _only_fit(option: int, reading: Reading, legal: Sequence[Move]) -> Move | None:
+def _only_fit(
+    notation: Notation, option: int, reading: Reading, legal: Sequence[Move]
+) -> Move | None:
     wanted = (option, *reading)
     fitting = [
         move
@@ -207,33 +213,39 @@ def _only_fit(option: int, reading: Reading, legal: Sequence[Move]) -> Move | No
         if all(a is None or a == b for a, b in zip(wanted, candidate_of(move), strict=False))
     ]
     if len(fitting) > 1:
-        raise IllegalMove("ambiguous_move", f"More than one move fits. {_choices(fitting)}")
+        raise _say(notation, texts.AMBIGUOUS, fitting).refusing("ambiguous_move")
     return fitting[0] if fitting else None
 
 
 def _worded(notation: Notation, found: Objection) -> IllegalMove:
-    refusal = found.refusal
+    refusal, names = found.refusal, notation.names
     if found.lacking:
-        message = f"There is no {found.lacking.replace('_', ' ')} to choose."
+        said = names.language.say(texts.NOTHING_TO_CHOOSE, name=noun(found.lacking))
     else:
         sorts = [sort for sort, _ in refusal.values]
-        message = fill(refusal.sentence, list(map(notation.names.words, sorts, found.values)))
-    return IllegalMove(refusal.rule, message, str(refusal.span))
+        said = names.tell(refusal.sentence, zip(sorts, found.values, strict=False))
+    return said.refusing(refusal.rule, str(refusal.span))
 
 
 def _usage(option: Option) -> str:
     return " ".join([option.action, *(pick.name.upper() for pick in option.picks)])
 
 
-def _choices(moves: Sequence[Move]) -> str:
+def _say(notation: Notation, text: Text, moves: Sequence[Move], **given: str) -> Said:
+    """Why some text is no move, with the moves that could be typed."""
+    language, choices = notation.names.language, [str(move) for move in moves]
+    most: int | None = _MOST_SHOWN
     if len(moves) > _MOST_SHOWN and len(actions := dict.fromkeys(m.action for m in moves)) > 1:
-        return f"Choose {listed([f'`{action}`' for action in actions], 'or')}."
-    return f"Choose {listed([f'`{move}`' for move in moves], 'or', _MOST_SHOWN)}."
+        choices, most = list(actions), None
+    values = {
+        name: shortened(v) if name == "typed" else v
+        for name, v in given.items()
+        if v or name != "near"
+    }
+    return language.say(
+        text, **values, choices=language.listed([*map(_code, choices)], texts.OR, most)
+    )
 
 
-def _sentence(cause: str, hint: str) -> str:
-    return f"{cause}; {hint}" if hint else f"{cause}."
-
-
-def _quoted(text: str) -> str:
-    return f"`{shortened(text)}`"
+def _code(text: str) -> Phrase:
+    return Phrase(text, lambda _: f"`{text}`")

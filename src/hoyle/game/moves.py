@@ -11,7 +11,7 @@ from attrs import field, frozen
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
-from hoyle.game.names import Names, fill, label, written
+from hoyle.game.names import Names, written
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""
@@ -102,6 +102,10 @@ class Form:
         return [self._names.sort_of(pick.sort, pick.values) for pick in self.picks]
 
     @cached_property
+    def _description(self) -> str:
+        return self._names.language(self.option.text)
+
+    @cached_property
     def _quoted(self) -> bool:
         return self._names.needs_quotes((pick.sort, pick.values) for pick in self.picks)
 
@@ -112,8 +116,10 @@ class Form:
             seat,
             self.option.action,
             args,
-            label=_label(self.option.action, [self._names.words(p.sort, n) for p, n in given]),
-            description=self.option.text,
+            label=self._names.label(
+                self.option.action, [self._names.words(p.sort, n) for p, n in given]
+            ),
+            description=self._description,
             arguments=tuple(map(Argument, [pick.name for pick in self.picks], args, self._sorts)),
             candidate=candidate,
             quoted=self._quoted,
@@ -136,13 +142,9 @@ def chance_moves(names: Names, chance: Chance, outcomes: Sequence[int]) -> tuple
             chance.action,
             (value := names.value(chance.sort, outcome),),
             probability=Fraction(ways, len(outcomes)),
-            label=_label(chance.action, [names.words(chance.sort, outcome)]),
+            label=names.label(chance.action, [names.words(chance.sort, outcome)]),
             arguments=(Argument(name, value, sort),),
             candidate=(0, outcome),
         )
         for outcome, ways in Counter(outcomes).items()
     )
-
-
-def _label(action: str, words: Sequence[str]) -> str:
-    return fill(label(action, len(words)), words)

@@ -1,14 +1,16 @@
 """How the integers of a program are shown: by name to programs, and in words to people."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from hoyle.cache import Memo
 from hoyle.core.program import Program
+from hoyle.core.texts import Sentence
 from hoyle.core.things import Cell, NameParts, ThingSort
-from hoyle.core.visibility import Sentence, Sort
+from hoyle.core.visibility import Sort
+from hoyle.wording import ENGLISH, Language, Phrase, Said, texts, verb
+from hoyle.wording.naming import Naming
 
 
 class _WithLists(dict[str, Any]):
@@ -19,15 +21,19 @@ class _WithLists(dict[str, Any]):
 
 
 class Names:
-    """The names of one program's things, zones and variables."""
+    """The names of one program's things, zones and variables, and their words in one language."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(
+        self, program: Program, language: Language = ENGLISH, people: Mapping[str, str] = {}
+    ) -> None:
+        self.language, self.people = language, people
         self._program = program
         self.things = [thing.name for thing in program.things]
         self.seats = tuple(self.things[seat] for seat in program.seats)
         self.zones = {zone.address: zone for zone in program.zones}
         self.variables = {variable.address: variable for variable in program.variables}
-        self._in_words = Memo[tuple[Sort, int], str](lambda key: self._words(*key))
+        self._naming = Naming(language, self.seats, people)
+        self._in_words = Memo[tuple[Sort, int, str], str](lambda key: self._words(*key))
 
     def value(self, sort: Sort, number: int) -> Cell:
         """A value as JSON has it."""
@@ -50,9 +56,26 @@ class Names:
         exact = isinstance(value, bool) == (sort is Sort.FLAG)
         return int(value) if isinstance(value, int) and exact else None
 
-    def words(self, sort: Sort, number: int) -> str:
+    def words(self, sort: Sort, number: int, form: str = "") -> str:
         """A value as a sentence has it: `token.anna.2` is `anna's token 2`."""
-        return str(number) if sort is Sort.NUMBER else self._in_words[sort, number]
+        return str(number) if sort is Sort.NUMBER else self._in_words[sort, number, form]
+
+    def phrase(self, sort: Sort, number: int) -> Phrase:
+        """A value with its words, to set into a text."""
+        return Phrase(self.value(sort, number), partial(self.words, sort, number))
+
+    def seat(self, name: str) -> Phrase:
+        """A seat by its name, to set into a text."""
+        return Phrase(name, partial(self._naming.words, NameParts(name)))
+
+    def tell(self, sentence: Sentence, values: Iterable[tuple[Sort, int]] = ()) -> Said:
+        """A sentence of the core, with its values set in."""
+        return self.language.tell(sentence, [self.phrase(*value) for value in values])
+
+    def label(self, action: str, words: Sequence[str] = ()) -> str:
+        """The words on a move's button."""
+        name = self.language(verb(action).text)
+        return f"{name[:1].upper()}{name[1:]}{' ' * bool(words)}{', '.join(words)}"
 
     def glossary(self) -> dict[str, dict[str, Any]]:
         """The parts and the words of the name of each thing, zone and variable, ready for JSON."""
@@ -64,10 +87,10 @@ class Names:
             if thing.sorts != {ThingSort.ROUTE} or words != thing.name:
                 named.append((thing.parts, words))
         slots = [*(v.parts for v in program.variables), *(zone.parts for zone in program.zones)]
-        named += [(parts, self._phrase(parts)) for parts in slots]
+        named += [(parts, self._naming.words(parts)) for parts in slots]
         entries = {}
         for parts, words in named:
-            owner, indexes = self._owner_and_rest(parts)
+            owner, indexes = self._naming.owner_and_rest(parts)
             entries[str(parts)] = {
                 "base": parts.base,
                 "owner": owner,
@@ -114,38 +137,25 @@ class Names:
         things = list(enumerate(self._program.things))
         return {sort.value: {n for n, thing in things if sort in thing.sorts} for sort in ThingSort}
 
-    def _words(self, sort: Sort, number: int) -> str:
+    def _words(self, sort: Sort, number: int, form: str = "") -> str:
+        things, language, words = self._program.things, self.language, self._naming.words
         match sort:
-            case Sort.THING if route := self._program.things[number].route:
-                places = (self._program.things[place].parts for place in route.places)
-                return route.separator.join(map(self._phrase, places))
+            case Sort.THING if not number:
+                return language.inflected(texts.NONE, form)
+            case Sort.THING if route := things[number].route:
+                return route.separator.join(words(things[place].parts) for place in route.places)
             case Sort.THING:
-                return self._phrase(self._program.things[number].parts)
+                return words(things[number].parts, form)
             case Sort.ZONE:
-                return self._phrase(self.zones[number].parts)
+                return words(self.zones[number].parts, form)
             case Sort.VARIABLE:
                 variable = self.variables[number]
-                piece = f" of {self.words(Sort.THING, variable.piece)}" if variable.piece else ""
-                return self._phrase(variable.parts) + piece
-        return written(self.value(sort, number))
-
-    def _owner_and_rest(self, parts: NameParts) -> tuple[str | None, tuple[NameParts | int, ...]]:
-        """A name belongs to the seat that is its first index."""
-        match parts.indexes:
-            case (NameParts(first, ()), *rest) if first in self.seats:
-                return first, tuple(rest)
-        return None, parts.indexes
-
-    def _phrase(self, parts: NameParts) -> str:
-        """`hand.red` is `red's hand`, and `cell.1.2` is `cell 1,2`."""
-        if not parts.indexes:
-            return parts.base
-        owner, indexes = self._owner_and_rest(parts)
-        base, *rest = NameParts(parts.base.replace("_", " "), indexes).flattened()
-        words = f"{owner}'s {base}" if owner else base
-        for before, index in pairwise(["", *rest]):
-            words += ("," if before[-1:].isdecimal() and index[:1].isdecimal() else " ") + index
-        return words
+                name = Phrase(variable.name, partial(words, variable.parts))
+                if not variable.piece:
+                    return name.words(form)
+                piece = self.phrase(Sort.THING, variable.piece)
+                return language.inflected(texts.OF_PIECE, form, {"name": name, "piece": piece})
+        return language.inflected(texts.TRUE if number else texts.FALSE, form)
 
 
 def written(value: Cell) -> str:
@@ -155,22 +165,6 @@ def written(value: Cell) -> str:
     return str(value)
 
 
-def label(action: str, arguments: int) -> Sentence:
-    """The words on a move's button, with a blank for each argument."""
-    verb = action.replace("_", " ")
-    blanks = (part for n in range(arguments) for part in (", " if n else " ", n))
-    return (verb[:1].upper() + verb[1:], *blanks)
-
-
-def fill(sentence: Sentence, values: Sequence[str]) -> str:
-    """A sentence with its values set in."""
-    return "".join([part if isinstance(part, str) else values[part] for part in sentence])
-
-
 def listed(words: Sequence[str], joiner: str = "and", most: int | None = None) -> str:
-    """Words as a list in a sentence, cut short after `most`."""
-    if most is not None and len(words) > most:
-        return f"{', '.join(words[:most])} {joiner} {len(words) - most} more"
-    if len(words) < 2:
-        return words[0] if words else "nothing"
-    return f"{', '.join(words[:-1])} {joiner} {words[-1]}"
+    """Words as a list in an English message for an author, cut short after `most`."""
+    return ENGLISH.listed(words, {"and": texts.AND, "or": texts.OR}[joiner], most).words("")

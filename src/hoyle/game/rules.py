@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from functools import lru_cache
 from numbers import Integral
 from types import MappingProxyType
@@ -13,7 +14,7 @@ from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
 from hoyle.core.program import Program
 from hoyle.core.things import Cell
-from hoyle.errors import HoyleError, OutOfMemory, UsageError, echoed, needing_memory
+from hoyle.errors import HoyleError, OutOfMemory, UsageError, echoed, needing_memory, printable
 from hoyle.game import saves
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
@@ -21,9 +22,12 @@ from hoyle.game.engines import checked_engine
 from hoyle.game.game import Game, new_game, restored
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.setup import Setup
+from hoyle.game.views import no_such_seat
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source
 from hoyle.variants import Assembly, assemble, reassemble
+from hoyle.wording import ENGLISH, Language, description, load_language, summary, title
+from hoyle.wording.loader import Given
 
 Players = int | Sequence[str] | None
 """How many play, or the names of their seats, or `None` for the fewest."""
@@ -31,6 +35,7 @@ Settings = Mapping[str, int | bool | str]
 File = str | os.PathLike[str] | Source
 
 _MOST_SEATINGS = 32
+_LONGEST_NAME = 100
 
 
 class Rules:
@@ -51,7 +56,10 @@ class Rules:
         self.limits = limits
         self.outline: Outline = outline(assembly.ruleset, settings, limits)
         self.given_settings = {s.name: s.value for s in self.outline.settings if s.name in settings}
-        self._setups = Memo(self._prepare, _MOST_SEATINGS)
+        self.language: Language = ENGLISH
+        self.names: Mapping[str, str] = {}
+        """The people's names that stand in place of seats."""
+        self._setups = self._in_english = Memo(self._prepare, _MOST_SEATINGS)
         self._seatings = Memo(self.outline.seating, _MOST_SEATINGS)
         if not lazy:
             self.setup()
@@ -64,7 +72,7 @@ class Rules:
     @property
     def title(self) -> str:
         """The game's name as its file gives it."""
-        return self.assembly.ruleset.title
+        return self.language(title(self.name, self.assembly.ruleset.title))
 
     @property
     def variants(self) -> tuple[str, ...]:
@@ -112,24 +120,47 @@ class Rules:
         """Plays random games. The engine is `"wasm"` if it is installed, else `"interpreter"`."""
         return run_playouts(self.setup(players), games, seed, engine, None)
 
+    def worded(
+        self, language: Given | None = None, names: Mapping[str, str] | None = None
+    ) -> "Rules":
+        """The same rules in another language, or with people's names in place of seats.
+
+        A language is a bundled code or a PO file's path. What is not given stays as it is.
+        """
+        if language is None and names is None:
+            return self
+        other = copy(self)
+        if language is not None:
+            other.language = load_language(language, self.name, self.variants)
+        if names is not None:
+            other.names = _checked_names(names, self.seats)
+        english, wording = self._in_english, (other.language, other.names)
+        other._setups = Memo(lambda seating: english[seating].worded(*wording), _MOST_SEATINGS)
+        return other
+
     def about(self) -> dict[str, Any]:
         """The game, its variants in force and its settings, in words for a menu, ready for JSON."""
         return {
             "name": self.name,
             "title": self.title,
-            "text": self.assembly.ruleset.text,
-            "variants": [described(variant) for variant in self.assembly.variants],
+            "text": self.language(summary(self.name, self.assembly.ruleset.text)),
+            "variants": [described(variant, self.language) for variant in self.assembly.variants],
             "seats": list(self.seats),
             "players": list(self.players),
             "settings": [
-                {"name": each.name, "value": each.value, "choices": each.choices, "text": each.text}
+                {
+                    "name": each.name,
+                    "value": each.value,
+                    "choices": each.choices,
+                    "text": self.language(description(each.name, each.text)),
+                }
                 for each in self.outline.settings
             ],
         }
 
     def components(self, players: Players = None) -> dict[str, Any]:
         """The seats, cards, zones, pieces and board, ready for JSON."""
-        return components(self.setup(players))
+        return components(self.setup(players)) | {"title": self.title}
 
     def program(self, players: Players = None) -> Program:
         """The core for a seating, for engines and tools."""
@@ -143,11 +174,19 @@ class Rules:
     def __repr__(self) -> str:
         return f"<Rules {' with '.join(filter(None, (self.title, ', '.join(self.variants))))}>"
 
+    def __copy__(self) -> "Rules":
+        other = object.__new__(Rules)
+        vars(other).update(vars(self))
+        return other
+
     def __deepcopy__(self, memo: object) -> "Rules":
         return self
 
     def __reduce__(self) -> tuple[Callable[..., "Rules"], tuple[object, ...]]:
-        return from_texts, (self.assembly.texts(), tuple(self.given_settings.items()), self.limits)
+        parts = (self.assembly.texts(), tuple(self.given_settings.items()), self.limits)
+        if self.language is ENGLISH and not self.names:
+            return from_texts, parts
+        return _unpickled_worded, (parts, self.language, self.names)
 
     @needing_memory()
     def _prepare(self, seating: tuple[str, ...]) -> Setup:
@@ -160,6 +199,8 @@ def load(
     variants: Sequence[File] = (),
     settings: Settings | None = None,
     limits: Limits | None = None,
+    *,
+    language: Given | None = None,
 ) -> Rules:
     """Loads a game or a variant, given by its bundled name or its path, with further variants."""
     if isinstance(variants, str | os.PathLike | Source):
@@ -175,7 +216,7 @@ def load(
             f"settings are a mapping of names to values, not {type(settings).__name__}"
         )
     limits = checked_limits(limits)
-    return Rules(assemble(game, files[1:], limits), settings or {}, limits)
+    return Rules(assemble(game, files[1:], limits), settings or {}, limits).worded(language)
 
 
 def loads(
@@ -183,19 +224,27 @@ def loads(
     variants: Sequence[File] = (),
     settings: Settings | None = None,
     limits: Limits | None = None,
+    *,
+    language: Given | None = None,
 ) -> Rules:
     """Loads a game or a variant from its text."""
     if not isinstance(text, str):
         raise UsageError(f"`loads` takes the text of a rule file, not {type(text).__name__}")
-    return load(Source("<text>", text), variants, settings, limits)
+    return load(Source("<text>", text), variants, settings, limits, language=language)
 
 
 @needing_memory()
-def restore(text: str | bytes, limits: Limits | None = None, *, engine: str | None = None) -> Game:
-    """The game that `Game.dumps` gave this text for. It reads no file."""
+def restore(
+    text: str | bytes,
+    limits: Limits | None = None,
+    *,
+    engine: str | None = None,
+    language: Given | None = None,
+) -> Game:
+    """The game that `Game.dumps` gave this text for. It reads no rule file."""
     limits, engine = checked_limits(limits), checked_engine(engine)
     save = saves.loads(text, limits)
-    return restored(_rules_of(save, limits), save, limits, engine)
+    return restored(_rules_of(save, limits).worded(language), save, limits, engine)
 
 
 def unpickled(text: str, limits: Limits) -> Game:
@@ -221,6 +270,23 @@ def from_texts(
 ) -> Rules:
     """The rules of a save or a pickle. A server restores many games of the same few rules."""
     return Rules(reassemble(texts, limits), dict(settings), limits)
+
+
+def _unpickled_worded(
+    parts: tuple[Any, ...], language: Language, names: Mapping[str, str]
+) -> Rules:
+    return from_texts(*parts).worded(language, names)
+
+
+def _checked_names(names: Mapping[str, str], seats: Sequence[str]) -> dict[str, str]:
+    if not isinstance(names, Mapping) or not all(isinstance(n, str) for n in names.values()):
+        raise UsageError("names are a mapping from seats to people's names")
+    for seat, name in names.items():
+        if seat not in seats:
+            raise no_such_seat(seat, seats)
+        if len(name) > _LONGEST_NAME:
+            raise UsageError(f"the name for {seat} is longer than {_LONGEST_NAME} characters")
+    return {seat: printable(name) for seat, name in names.items()}
 
 
 def checked_limits(limits: Limits | None) -> Limits:

@@ -1,5 +1,7 @@
 """What all the games of one program share."""
 
+from collections.abc import Mapping
+from copy import copy
 from functools import cached_property
 from operator import itemgetter
 
@@ -14,6 +16,9 @@ from hoyle.game.move_parsing import Notation
 from hoyle.game.moves import Move
 from hoyle.game.names import Names
 from hoyle.game.views import Views
+from hoyle.wording import Language
+
+_MOST_WORDINGS = 16
 
 
 class Setup:
@@ -22,12 +27,9 @@ class Setup:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.engines = Engines(program)
-        self.names = names = Names(program)
-        self.notation = Notation(program, names)
-        self.views = Views(program, names)
+        self._speak(names := Names(program))
         self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
-        self.menus = Memo(self._menu)
-        """By a seat's index and its `ASKED` slot, the move for each candidate."""
+        self._wordings = Memo(self._worded, _MOST_WORDINGS)
         self._asked = itemgetter(*range(CHANCE, ASKED + len(names.seats)))
         self._to_move = Memo(self._name_asked)
         # Checkpoints cost about the same for each move, whatever the size of the state.
@@ -40,6 +42,23 @@ class Setup:
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""
         return self._to_move[self._asked(state)]
+
+    def worded(self, language: Language, people: Mapping[str, str]) -> "Setup":
+        """The same program and engines in another language, with people's names for seats."""
+        return self._wordings[language, tuple(people.items())]
+
+    def _worded(self, key: tuple[Language, tuple[tuple[str, str], ...]]) -> "Setup":
+        other = copy(self)
+        other._speak(Names(self.program, key[0], dict(key[1])))
+        return other
+
+    def _speak(self, names: Names) -> None:
+        """Sets up all that holds words."""
+        self.names = names
+        self.notation = Notation(self.program, names)
+        self.views = Views(self.program, names)
+        self.menus = Memo(self._menu)
+        """By a seat's index and its `ASKED` slot, the move for each candidate."""
 
     def _name_asked(self, slots: tuple[int, ...]) -> tuple[str, ...]:
         chance, *asked = slots

@@ -29,7 +29,8 @@ from hoyle.core.visibility import (
 )
 from hoyle.errors import UsageError, echoed
 from hoyle.game.events import Detail, Event, blank_event, defer
-from hoyle.game.names import Names, fill, listed
+from hoyle.game.names import Names, listed
+from hoyle.wording import Phrase, texts, verb
 
 
 class Referee(Enum):
@@ -51,10 +52,9 @@ ALL_SEEING = 0
 
 _MOST_EVENTS = 40_000
 _MOST_SIGHTS = 1_000
-_UNSEEN = "something"
 
-_Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], str]] | None
-"""The details and the words for each value of a field, or `None` if the field is not seen."""
+_Shown = Memo[int, tuple[tuple[tuple[str, Cell], ...], Phrase]] | None
+"""The details and the phrase for each value of a field, or `None` if the field is not seen."""
 
 
 class _Visible(NamedTuple):
@@ -83,6 +83,7 @@ class Views:
         self._viewers = sorted({part.viewers for part in parts if part.viewers is not None})
         """The slots that hold the audiences which change in play."""
         self._faces = Memo(names.card, len(program.things))
+        self._prompts = Memo[int, dict[str, Any]](lambda n: prompt(names, program.decisions[n]))
         self._tellings = Memo(self._telling)
         self._fields = Memo[Field, _Shown](lambda field: Memo(partial(self._show, field)))
 
@@ -267,9 +268,13 @@ class Views:
         seat = self._names.seats.index(viewer)
         if not state[ASKED + seat]:
             return None
-        decision = self._program.decisions[state[ASKED + seat] - 1]
-        picked = [] if decision.pile is None else self._cards(state, decision.pile)
-        return prompt(decision, picked)
+        pile = self._program.decisions[index := state[ASKED + seat] - 1].pile
+        asked, picked = self._prompts[index], [] if pile is None else self._cards(state, pile)
+        return asked | {
+            "values": {**asked["values"]},
+            "actions": {**asked["actions"]},
+            "picked": picked,
+        }
 
     def _tell(self, veiled: bool, record: Record) -> Event | None:
         event, fields, listing = self._tellings[record[0], veiled]
@@ -277,25 +282,24 @@ class Views:
         if sentence is None:
             return None
         details: list[tuple[str, Detail]] = []
-        words = []
+        phrases: list[Phrase | None] = []
         for shown, number in zip(fields, record[2:], strict=False):
-            more, word = shown[number] if shown is not None else ((), _UNSEEN)
+            more, phrase = shown[number] if shown is not None else ((), None)
             details += more
-            words.append(word)
+            phrases.append(phrase)
+        language = self._names.language
         if event.listing and listing is not None:
-            items = [listing[number] for number in record[2 + len(fields) :]]
-            words.append(listed([word for _, word in items]))
-            details.append((event.listing.name, tuple([more[0][1] for more, _ in items])))
-        text = fill(sentence, [*words, _UNSEEN])
+            items = [listing[number][1] for number in record[2 + len(fields) :]]
+            phrases.append(language.listed(items))
+            details.append((event.listing.name, tuple([item.value for item in items])))
+        text, key, given = language.tell(sentence, [*phrases, None])
+        values = tuple([(name, tuple(v) if type(v) is list else v) for name, v in given.items()])
+        args: list[tuple[str, Detail]] = []
         if event.kind is EventKind.MOVE:
-            mover = (details[0], ("action", event.rule))
-            return Event(event.kind.value, event.rule, text, mover, tuple(details[1:]))
-        return Event(
-            event.kind.value,
-            event.rule,
-            text,
-            () if event.kind is EventKind.SAY else tuple(details),
-        )
+            details, args = [details[0], ("action", event.rule)], details[1:]
+        elif event.kind is EventKind.SAY:
+            details = []
+        return Event(event.kind.value, event.rule, text, tuple(details), tuple(args), key, values)
 
     def _telling(self, key: tuple[int, bool]) -> tuple[EventType, list[_Shown], _Shown]:
         event, veiled = self._program.events[key[0]], key[1]
@@ -305,12 +309,12 @@ class Views:
 
         return event, [shown(field) for field in event.fields], shown(event.listing)
 
-    def _show(self, field: Field, number: int) -> tuple[tuple[tuple[str, Cell], ...], str]:
+    def _show(self, field: Field, number: int) -> tuple[tuple[tuple[str, Cell], ...], Phrase]:
         names = self._names
         details = [(field.name, names.value(field.sort, number))]
         if field.sort is Sort.VARIABLE and (piece := names.variables[number].piece):
             details.append(("piece", names.things[piece]))
-        return tuple(details), names.words(field.sort, number)
+        return tuple(details), names.phrase(field.sort, number)
 
 
 def _covers(zone: Zone) -> bool:
@@ -328,16 +332,17 @@ def _worded(source: tuple[Views, Trace, int], at: int) -> Event:
     return views.events([tuple(trace[at + 1 : at + 1 + trace[at]])], eyes)[0]
 
 
-def prompt(decision: Decision, picked: list[dict[str, Any]]) -> dict[str, Any]:
-    """What a seat is asked, when it has picked these cards so far."""
-    first, *others = decision.options
-    plain = all(option.action in ("done", "pass") for option in others)
-    asking = first.text or f"Choose: {first.action.replace('_', ' ')}."
-    return {
-        "text": asking if plain else "Choose a move.",
-        "actions": {option.action: option.text for option in decision.options},
-        "picked": picked,
-    }
+def prompt(names: Names, decision: Decision) -> dict[str, Any]:
+    """What a seat is asked, before it has picked any cards."""
+    language, (first, *others) = names.language, decision.options
+    if not all(option.action in ("done", "pass") for option in others):
+        said = language.say(texts.CHOOSE_A_MOVE)
+    elif first.text.template:
+        said = language.say(first.text)
+    else:
+        said = language.say(texts.CHOOSE, action=verb(first.action))
+    actions = {option.action: language(option.text) for option in decision.options}
+    return {**said._asdict(), "actions": actions, "picked": []}
 
 
 def no_such_seat(name: object, seats: Sequence[str]) -> UsageError:

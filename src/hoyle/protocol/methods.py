@@ -152,7 +152,7 @@ def schema() -> str:
 
 
 def refusal_json(refusal: IllegalMove) -> Json:
-    return {"rule": refusal.rule, "message": refusal.message, "where": refusal.where}
+    return {key: getattr(refusal, key) for key in ("rule", "message", "where", "key", "values")}
 
 
 def _viewer(seat: str | None, referee: bool) -> Viewer:

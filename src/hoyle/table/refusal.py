@@ -24,7 +24,7 @@ def refusal_for(error: HoyleError) -> Refusal:
         case Refusal():
             return error
         case IllegalMove():
-            details = {"rule": error.rule, "where": error.where}
+            details = {key: getattr(error, key) for key in ("rule", "where", "key", "values")}
             return Refusal(422, "illegal_move", error.message, details)
         case PlayFault():
             # A fault's own message can name a hidden card.

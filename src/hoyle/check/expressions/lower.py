@@ -20,6 +20,7 @@ from hoyle.check.values import (
     Collection,
     ErrorValue,
     Family,
+    Numbers,
     Scalar,
     Type,
     Value,
@@ -33,11 +34,12 @@ from hoyle.check.values import (
 )
 from hoyle.core import expressions as core
 from hoyle.core.expressions import Const, Fault, Op
-from hoyle.core.visibility import Sentence
+from hoyle.core.texts import Sentence
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax.expressions import Expression
 from hoyle.syntax.rules import Definition
+from hoyle.wording.templates import placeholders
 
 _MOST_TABULATED = 300
 _ENTRIES_TO_A_PART = 50
@@ -81,13 +83,12 @@ def seat(scope: Scope, node: tree.Expression) -> Scalar:
 
 
 def message(scope: Scope, node: tree.Message) -> tuple[Sentence, list[Scalar]]:
-    sentence: list[str | int] = []
-    values: list[Scalar] = []
-    for part in node.parts:
-        sentence.append(part if isinstance(part, str) else len(values))
-        if not isinstance(part, str):
-            values.append(scalar(scope, part))
-    return tuple(sentence), values
+    """A message under its key, and its values. Its first number chooses among plural forms."""
+    text = scope.env.texts[node.span]
+    values = [scalar(scope, part) for part in node.parts if not isinstance(part, str)]
+    fills = {name: index for index, name in enumerate(placeholders(text.template))}
+    count = next((name for name, n in fills.items() if isinstance(values[n].type, Numbers)), "")
+    return Sentence(evolve(text, count=count), tuple(fills.items())), values
 
 
 def _value(scope: Scope, node: tree.Expression) -> Value:

@@ -21,6 +21,7 @@ from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action
 from hoyle.syntax.steps import Block, ChooseAction, ChooseCards, Let, Require, Step
 from hoyle.syntax.walk import mentions
+from hoyle.wording import description, noun, texts
 
 
 def choose_action(context: Context, step: ChooseAction) -> None:
@@ -38,9 +39,9 @@ def choose_action(context: Context, step: ChooseAction) -> None:
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
             graph.close(Jump(after))
     if step.chooser.optional:
-        offered["pass"] = choices.plain_option(inner, "pass", "Do nothing.", seat, (), step.span)
+        offered["pass"] = choices.plain_option(inner, "pass", texts.DO_NOTHING, seat, (), step.span)
         graph.close(Jump(after))
-    refusal = Refusal(context.rule, ("That would leave no move to go on with.",), (), step.span)
+    refusal = Refusal(context.rule, texts.LEAVES_NO_MOVE.sentence(), (), step.span)
     choices.ask(inner, head, seat, list(offered.values()), refusal)
     choices.resume(context, step.chooser, after)
     tested_anyway = context.ends_turn and step.chooser.seat is None
@@ -81,7 +82,7 @@ def offer(
         choices.announce_move(context, seat, values, secret or action.secret, action.name.span)
         context.fired(action.name.span)
         evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
-        return Option(name, action.text, clauses, False, block)
+        return Option(name, description(name, action.text), clauses, False, block)
     raise AlreadyReported
 
 
@@ -144,5 +145,5 @@ def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Contex
 
 
 def unmet(context: Context, step: Require) -> Refusal:
-    default = f"That breaks the rule `{step.name.text}`."
+    default = texts.BREAKS_RULE.sentence(rule=noun(step.name.text, step.name.text))
     return context.refusal(step.name.text, step.refusal, default, step.span)

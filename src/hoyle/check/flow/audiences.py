@@ -37,13 +37,15 @@ from hoyle.core.expressions import (
 )
 from hoyle.core.program import Program
 from hoyle.core.statements import Block, Emit, Halt, If, MoveAll, MoveCard, Statement, Store, While
-from hoyle.core.visibility import EventKind, EventType, Field, Sentence, Sort, Variable, Zone
+from hoyle.core.texts import Sentence
+from hoyle.core.visibility import EventKind, EventType, Field, Sort, Variable, Zone
 from hoyle.source import Span
 from hoyle.syntax import rules
+from hoyle.wording import texts
 
 Part = TypeVar("Part", Zone, Variable)
 
-_REVEALED: Sentence = (0, " is shown to be ", 1, ".")
+_REVEALED = texts.REVEAL.sentence(variable=0, value=1)
 
 
 def show_variables(context: Context, what: Value, audience: Expression, span: Span) -> bool:
@@ -174,13 +176,15 @@ class _Updater:
         gained, lost = binary(Op.SUB, new, old), binary(Op.SUB, old, new)
         if isinstance(part, Zone):
             subject, cards = Field("zone", Sort.ZONE), Field("cards", Sort.THING)
-            shown = event(EventKind.SHOW, ("Seen in ", 0, ": ", 1, "."), subject, listing=cards)
+            shown = event(
+                EventKind.SHOW, texts.SEEN.sentence(zone=0, cards=1), subject, listing=cards
+            )
             tell = Emit(shown, gained, (address,), self._face_up(part))
         else:
             subject = Field("var", Sort.VARIABLE)
             revealed = event(EventKind.REVEAL, _REVEALED, subject, Field("value", part.sort))
             tell = Emit(revealed, gained, (address, Load(address)))
-        hide = Emit(event(EventKind.HIDE, (0, " is hidden again."), subject), lost, (address,))
+        hide = Emit(event(EventKind.HIDE, texts.HIDE.sentence(name=0), subject), lost, (address,))
         return _Update(half(binary(Op.BIT_AND, old, formula), hide), half(formula, tell))
 
     def _face_up(self, zone: Zone) -> Each:

@@ -43,12 +43,14 @@ from hoyle.core.expressions import (
 )
 from hoyle.core.program import AHEAD
 from hoyle.core.statements import Ask, AwaitChance, Jump, MoveAll
+from hoyle.core.texts import NO_TEXT, Text
 from hoyle.core.visibility import EventKind, Refusal
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message, Name
 from hoyle.syntax.steps import ChooseCards, Chooser, ChooseValue, Roll
 from hoyle.syntax.walk import mentions
+from hoyle.wording import noun, texts, verb
 
 
 @define
@@ -94,9 +96,9 @@ def add_argument(
     env = context.env
     warn_of_peeking(context, source.origin, span)
     temp, sort = env.temp(), sort_of(source.type)
-    sentence = (0, f" is not one of the choices for `{name.text}`.")
+    sentence = texts.NOT_A_CHOICE_FOR.sentence(value=0, name=noun(name.text, name.text))
     if source.origin:
-        sentence = (0, " is not among the cards that you can choose.")
+        sentence = texts.NOT_YOUR_CARD.sentence(card=0)
     pick = Pick(
         name.text,
         temp,
@@ -122,8 +124,7 @@ def announce_move(
     """Those who may not see an argument learn only that the action was taken."""
     audience: Expression = seat_bit(context.env, seat) if secret else ALL
     fields = [field_of("seat", seat)]
-    sentence: list[str | int] = [0, f": {context.rule}"]
-    veiled = list(sentence)
+    unveiled: list[int | None] = []
     for index, (name, value) in enumerate(values, 1):
         hidden_in = value.origin if value.origin and not value.origin.public else None
         if hidden_in:
@@ -133,15 +134,16 @@ def announce_move(
             assert isinstance(value.code.address, Const)
             conceal(context, value.code.address.value)
         fields.append(field_of(name, value, hidden))
-        sentence += [" ", index]
-        veiled += [" ?"] if hidden else [" ", index]
-    context.announce(
-        EventKind.MOVE, span, tuple(sentence), fields, audience=audience, veiled=tuple(veiled)
+        unveiled.append(None if hidden else index)
+    sentence, veiled = (
+        texts.MOVE.sentence(seat=0, action=verb(context.rule, context.rule), arguments=tuple(row))
+        for row in (range(1, len(fields)), unveiled)
     )
+    context.announce(EventKind.MOVE, span, sentence, fields, audience=audience, veiled=veiled)
 
 
 def plain_option(
-    context: Context, action: str, text: str, seat: Scalar, clauses: Sequence[Clause], span: Span
+    context: Context, action: str, text: Text, seat: Scalar, clauses: Sequence[Clause], span: Span
 ) -> Option:
     """An option without arguments, such as `pass`. Its block is left as the current one."""
     context.graph.current = block = context.graph.block()
@@ -185,7 +187,8 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     asked, seat = asking(context, step.chooser)
     # `me` keeps its meaning in the choice's own words: `victim chooses gift: hand[me]`.
     trying = taking = evolve(context, rule=name)
-    refusal = context.refusal(name, _plain(step), f"That would leave no `{name}` to choose.", span)
+    dead_end = texts.LEAVES_NO_CHOICE.sentence(name=noun(name, name))
+    refusal = context.refusal(name, _plain(step), dead_end, span)
     head, block, after = graph.current, graph.block(), graph.block()
     graph.current = block
     clauses: list[Clause] = []
@@ -202,13 +205,13 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
         values.append((parameter.name.text, chosen(taking, argument, source, span)))
         taking = taking.naming(*values[-1])
     if step.condition:
-        unmet = trying.refusal(name, step.refusal, "That is not one of the choices.", span)
+        unmet = trying.refusal(name, step.refusal, texts.NOT_A_CHOICE.sentence(), span)
         clauses.append(Guard(lower.condition(trying.scope, step.condition), unmet))
     announce_move(taking, seat, values, step.chooser.secret, span)
     graph.close(Jump(after))
-    offered = [Option(name, "", tuple(clauses), False, block)]
+    offered = [Option(name, NO_TEXT, tuple(clauses), False, block)]
     if step.chooser.optional:
-        offered.append(plain_option(asked, "pass", "Choose nothing.", seat, (), span))
+        offered.append(plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, (), span))
         for address in slots:
             graph.store(address, 0)
         graph.close(Jump(after))
@@ -255,16 +258,16 @@ def roll(context: Context, step: Roll) -> Context:
     )
     graph.close(AwaitChance(len(graph.chances) - 1), onward)
     result = read(address, source.type)
-    words = step.name.text.replace("_", " ")
+    name = noun(step.name.text)
     if step.secret:
         conceal(context, address)
     evolve(context, rule=step.name.text).announce(
         EventKind.ROLL,
         span,
-        (f"The {words} is ", 0, "."),
+        texts.ROLL.sentence(roll=name, value=0),
         [field_of("value", result, step.secret)],
         audience=audience,
-        veiled=(f"The {words} is rolled in secret.",) if step.secret else None,
+        veiled=texts.ROLL_UNSEEN.sentence(roll=name) if step.secret else None,
     )
     return context.naming(step.name.text, result)
 
@@ -388,7 +391,7 @@ def _possible(context: Context, step: ChooseCards, terms: CardTerms) -> Expressi
 
 
 def _refusal(context: Context, step: ChooseCards) -> Refusal:
-    default = "Your cards cannot add up to that." if step.total else "You lack the cards for that."
+    default = (texts.CANNOT_ADD_UP if step.total else texts.LACKS_CARDS).sentence()
     return context.refusal(step.name.text, step.refusal, default, step.span)
 
 
@@ -422,14 +425,14 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
     ]
     graph.close(Jump(head))
     if left is None and terms.most is not terms.least:
-        too_few = Refusal(step.name.text, ("You must choose more cards first.",), (), span)
+        too_few = Refusal(step.name.text, texts.TOO_FEW_CARDS.sentence(), (), span)
         enough = [] if terms.least == FALSE else [Guard(binary(Op.LE, terms.least, size), too_few)]
-        offered.append(plain_option(asked, "done", "Choose no more cards.", seat, enough, span))
+        offered.append(plain_option(asked, "done", texts.CHOOSE_NO_MORE, seat, enough, span))
         graph.close(Jump(after))
     if step.chooser.optional:
-        begun = Refusal(step.name.text, ("You have begun to choose cards.",), (), span)
+        begun = Refusal(step.name.text, texts.BEGUN.sentence(), (), span)
         untouched = [Guard(equal(size, 0), begun)]
-        offered.append(plain_option(asked, "pass", "Choose nothing.", seat, untouched, span))
+        offered.append(plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, untouched, span))
         graph.close(Jump(after))
     ask(asked, asks, seat, offered, refusal, pile=pile, certain=[after] if terms.exact else None)
 
@@ -484,7 +487,7 @@ class _PickOneCard:
             worth = table(card.code, self.terms.weights)
             graph.store(self.left, binary(Op.SUB, slot(self.left), worth))
             context.demand(_can_make(context, self.terms, self.pile, slot(self.left)), self.refusal)
-        return Option(step.name.text, "", tuple(clauses), False, block)
+        return Option(step.name.text, NO_TEXT, tuple(clauses), False, block)
 
     def _is_free(self, card: Scalar) -> Expression:
         held = self.terms.cards.domain

@@ -21,7 +21,8 @@ from hoyle.core.expressions import (
     Site,
 )
 from hoyle.core.statements import Emit, Refuse, Tick
-from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal, Sentence
+from hoyle.core.texts import SILENCE, Sentence
+from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
 from hoyle.syntax.rules import Action, Effect, Procedure, Reaction, Trigger
@@ -230,9 +231,9 @@ class Context:
 
         self.graph.loop(test, span, body)
 
-    def refusal(self, rule: str, message: Message | None, default: str, span: Span) -> Refusal:
+    def refusal(self, rule: str, message: Message | None, default: Sentence, span: Span) -> Refusal:
         if message is None:
-            return Refusal(rule, (default,), (), span)
+            return Refusal(rule, default, (), span)
         sentence, values = lower.message(self.scope, message)
         return Refusal(rule, sentence, tuple((sort_of(v.type), v.code) for v in values), span)
 
@@ -270,7 +271,7 @@ class Context:
         """Note that the current rule, which is declared at `span`, has come into play."""
         self.lowering.used.add(span)
         if self.lowering.traced:
-            self.announce(EventKind.FIRED, span, (), audience=Const(0))
+            self.announce(EventKind.FIRED, span, SILENCE, audience=Const(0))
 
 
 def field_of(name: str, value: Scalar, secret: bool = False) -> tuple[Field, Expression]:

@@ -30,18 +30,20 @@ from hoyle.check.values import Collection, Numbers, Scalar, thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
 from hoyle.core.program import OVER, WINNERS, Result
 from hoyle.core.statements import Halt
+from hoyle.core.texts import Term
 from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
 from hoyle.syntax.rules import Ending
+from hoyle.wording import description, texts
 
 End = Callable[[Expression, Result], None]
 """Ends the game, given the bits of the winners, and the result if there are none."""
 
 _WITHOUT_WINNERS = {
-    Result.DRAWN: "The game is drawn.",
-    Result.LOST: "The game is lost.",
-    Result.SCORED: "The game is over.",
+    Result.DRAWN: texts.DRAWN,
+    Result.LOST: texts.LOST,
+    Result.SCORED: texts.SCORED,
 }
 
 
@@ -136,7 +138,7 @@ def drop_out(context: Context, seat: Scalar, span: Span) -> None:
     env = context.env
     assert env.playing is not None
     reveal(context, seat)
-    context.announce(EventKind.OUT, span, (0, " drops out."), [field_of("seat", seat)])
+    context.announce(EventKind.OUT, span, texts.OUT.sentence(seat=0), [field_of("seat", seat)])
     context.graph.store(add(env.seat_index(seat.code), env.playing), 0)
 
 
@@ -148,7 +150,9 @@ def come_back(context: Context, seat: Scalar, span: Span) -> None:
     flag = add(env.seat_index(seat.code), env.playing)
 
     def rejoin() -> None:
-        context.announce(EventKind.BACK, span, (0, " comes back."), [field_of("seat", seat)])
+        context.announce(
+            EventKind.BACK, span, texts.BACK.sentence(seat=0), [field_of("seat", seat)]
+        )
         context.graph.store(flag, 1)
 
     context.graph.branch(negation(env.is_playing(seat)), rejoin)
@@ -205,14 +209,17 @@ def finish(
         count_turn(context)
     seats = collections.filtered(env, collections.fixed_things(env.seats), partial(has_won, env))
     listing = (Field("winners", Sort.THING), collections.sequence(env, seats))
-    reason = f" {text}" if text else ""
+    reason = Term(context.rule, description(context.rule, text))
     graph.branch(
         won,
         lambda: context.announce(
-            EventKind.END, span, ("The game is won by ", 0, f".{reason}"), listing=listing
+            EventKind.END, span, texts.WON.sentence(winners=0, reason=reason), listing=listing
         ),
         lambda: context.announce(
-            EventKind.END, span, (_WITHOUT_WINNERS[otherwise] + reason,), listing=listing
+            EventKind.END,
+            span,
+            _WITHOUT_WINNERS[otherwise].sentence(reason=reason),
+            listing=listing,
         ),
     )
     graph.close(Halt())

@@ -45,6 +45,7 @@ from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
 from hoyle.syntax.steps import Move
+from hoyle.wording import texts
 
 
 def _ends(source: Zone, target: Zone) -> list[tuple[Field, Expression]]:
@@ -66,10 +67,10 @@ def transfer(context: Context, card: Scalar, source: Zone, target: Zone, span: S
     context.announce(
         EventKind.CARD,
         span,
-        (2, " goes from ", 0, " to ", 1, "."),
+        texts.CARD.sentence(card=2, source=0, target=1),
         [*_ends(source, target), field_of("card", card, secret=True)],
         audience=_witnesses(source, target),
-        veiled=("A card goes from ", 0, " to ", 1, "."),
+        veiled=texts.CARD_UNSEEN.sentence(source=0, target=1),
     )
     if target.public:
         reveal(context, card)
@@ -103,11 +104,11 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
         context.announce(
             EventKind.CARDS,
             span,
-            ("From ", 0, " to ", 1, ": ", 3, "."),
+            texts.CARDS.sentence(source=0, target=1, cards=3),
             [*_ends(source, target), (Field("count", Sort.NUMBER), Load(source.address))],
             listing=(Field("cards", Sort.THING, secret=True), cards),
             audience=_witnesses(source, target),
-            veiled=("From ", 0, " to ", 1, ": ", 2, " face down."),
+            veiled=texts.CARDS_UNSEEN.sentence(source=0, target=1, count=2),
         )
         context.graph.emit(MoveAll(source.address, target.address))
 
@@ -230,14 +231,14 @@ def show(context: Context, step: steps.Show, audience: Expression) -> None:
     context.announce(
         EventKind.SHOW,
         step.span,
-        ("Shown from ", 0, ": ", 1, "."),
+        texts.SHOW.sentence(zone=0, cards=1),
         [(Field("zone", Sort.ZONE), zone.address)],
         listing=(
             Field("cards", sort_of(cards.type), secret=True),
             collections.sequence(env, cards),
         ),
         audience=audience,
-        veiled=("Cards from ", 0, " are shown to others."),
+        veiled=texts.SHOW_UNSEEN.sentence(zone=0),
     )
 
 
@@ -251,7 +252,7 @@ def move_piece(context: Context, step: Move, piece: Scalar, target: Value) -> No
     if step.via:
         via = as_all_of(env, lower.value(context.scope, step.via), "place", step.via.span)
         listing = (Field("path", Sort.THING), collections.sequence(env, via))
-    sentence = (0, " goes to ", 2, ".")
+    sentence = texts.PIECE.sentence(piece=0, place=2)
     context.announce(
         EventKind.PIECE, span, sentence, [*fields, field_of("to", place)], listing=listing
     )

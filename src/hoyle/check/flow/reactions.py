@@ -16,11 +16,13 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, Collection, Numbers, Scalar, Things, Type, Value, things
 from hoyle.core.expressions import TRUE, Const
 from hoyle.core.statements import Jump
+from hoyle.core.texts import SILENCE
 from hoyle.core.visibility import Refusal
 from hoyle.syntax import steps
 from hoyle.syntax.expressions import Index, Name
 from hoyle.syntax.rules import Action, Procedure, Reaction
 from hoyle.syntax.walk import rewritten, walk, wording
+from hoyle.wording import texts
 
 
 def find_reactions(context: Context) -> None:
@@ -165,9 +167,9 @@ def _ask(
             with env.report.noting(context.scope.spans):
                 options.append(actions.offer(inner, seat, action, False, span, names))
                 graph.close(Jump(after))
-        options.append(choices.plain_option(inner, "pass", "Do not react.", seat, (), span))
+        options.append(choices.plain_option(inner, "pass", texts.DO_NOT_REACT, seat, (), span))
         graph.close(Jump(after))
-        choices.ask(inner, head, seat, options, Refusal(first.name.text, (), (), span))
+        choices.ask(inner, head, seat, options, Refusal(first.name.text, SILENCE, (), span))
         choices.resume(context, chooser, after)
 
     graph.branch(collections.exists(env, held(*group)) if zone.public else TRUE, decide)

@@ -35,6 +35,7 @@ from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
 from hoyle.syntax.rules import Definition
+from hoyle.wording import texts
 
 _PARTS_TO_A_STEP = 3
 
@@ -240,7 +241,9 @@ def _assign(context: Context, step: steps.Assign) -> None:
         return
     audiences.end_showing(context, cell)
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
-    context.announce(EventKind.SET, span, (0, " is now ", 1, "."), fields, audience=cell.audience)
+    context.announce(
+        EventKind.SET, span, texts.SET.sentence(variable=0, value=1), fields, audience=cell.audience
+    )
 
 
 def _move(context: Context, step: steps.Move) -> None:

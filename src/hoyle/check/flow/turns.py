@@ -27,6 +27,7 @@ from hoyle.syntax.steps import (
     Reverses,
     TakeTurns,
 )
+from hoyle.wording import texts
 
 
 def allocate_order(env: Environment) -> int:
@@ -66,7 +67,7 @@ def reverse(context: Context, span: Span) -> None:
     backward = _slot_for(context.lowering, Reverses)
     assert backward is not None
     context.graph.store(backward, equal(slot(backward), 0))
-    context.announce(EventKind.SAY, span, ("The direction of play is reversed.",))
+    context.announce(EventKind.SAY, span, texts.REVERSED.sentence())
 
 
 def take_turns(context: Context, step: TakeTurns) -> None:
@@ -165,7 +166,7 @@ def _one_turn(
         following = cond(nonzero(slot(named)), slot(named), following)
     if waiting is not None:
         graph.store(waiting, 0)
-    context.announce(EventKind.TURN, span, ("It is ", 0, "'s turn."), [field_of("seat", me)])
+    context.announce(EventKind.TURN, span, texts.TURN.sentence(seat=0), [field_of("seat", me)])
     triggers.turn_edge(context, True, span)
     evolve(context, ends_turn=True).run(step.body)
     graph.barrier()

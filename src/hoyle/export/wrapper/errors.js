@@ -15,14 +15,14 @@ export class SaveError extends HoyleError {
 export class IllegalMove extends HoyleError {
   name = "IllegalMove";
 
-  constructor(rule, message, where = "") {
-    super(message);
-    this.rule = rule;
-    this.where = where;
+  constructor(rule, { text, key, values }, where = "") {
+    super(text);
+    Object.assign(this, { rule, where, key, values });
   }
 
   toJSON() {
-    return { rule: this.rule, message: this.message, where: this.where };
+    const { rule, message, where, key, values } = this;
+    return { rule, message, where, key, values };
   }
 }
 
@@ -36,8 +36,12 @@ export class PlayFault extends HoyleError {
 }
 
 /** A caller's text, made fit for a message: short, and with no control codes. */
-export function quoted(text) {
+export function shortened(text) {
   const letters = [...String(text)];
   const short = letters.length > 60 ? `${letters.slice(0, 57).join("")}...` : letters.join("");
-  return `\`${short.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, "\ufffd")}\``;
+  return short.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, "\ufffd");
+}
+
+export function quoted(text) {
+  return `\`${shortened(text)}\``;
 }

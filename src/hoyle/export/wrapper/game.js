@@ -134,13 +134,17 @@ export class Game {
     const text = move?.text ?? move;
     if (typeof text !== "string")
       throw new UsageError("a move is one of legalMoves(), or its text");
+    const { names } = this.#seating;
+    const refusal = (rule, name, values) =>
+      new IllegalMove(rule, names.language.say(`hoyle.refusal.${name}`, values));
     if (move.seat && seat != null && seat !== move.seat) {
-      throw new IllegalMove("not_to_move", `That move is ${move.seat}'s to make.`);
+      throw refusal("not_to_move", "not_yours", { seat: names.seat(move.seat) });
     }
     const mover = this.#mover(move.seat ?? seat);
     if (mover !== null) return { mover, ...this.#seating.moves.find(this.#step, mover, text) };
-    if (this.over) throw new IllegalMove("game_over", "The game is over.");
-    throw new IllegalMove("not_to_move", `It is for ${listed(this.toMove)} to move.`);
+    if (this.over) throw refusal("game_over", "game_over");
+    const seats = names.language.listed(this.toMove.map((name) => names.seat(name)));
+    throw refusal("not_to_move", "not_to_move", { seats });
   }
 
   #advance(given, seat, choose) {

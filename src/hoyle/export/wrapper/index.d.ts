@@ -18,10 +18,16 @@ export type Value = number | boolean | string | null;
 export type Thing = { name: string; [column: string]: Value | Value[] };
 /** How a game ended, or `null` until then. Only one that is "won" has winners. */
 export type Result = "won" | "drawn" | "lost" | "scored" | null;
+/** What is set into a sentence, by placeholder. Nothing in it is hidden from its reader. */
+export type Values = Record<string, Value | Value[]>;
+/** A sentence, with its stable key and its values. */
+export type Said = { text: string; key: string; values: Values };
 
 export interface Rules {
   readonly name: string;
   readonly title: string;
+  /** The code of the language that it was exported in. */
+  readonly language: string;
   readonly variants: string[];
   readonly settings: Record<string, Value>;
   /** The numbers of players that were exported, ascending. */
@@ -99,7 +105,7 @@ export interface View {
   /** `null` until the game is over. */
   scores: Record<string, number> | null;
   /** What the viewer is asked, if it is to move. */
-  prompt: { text: string; actions: Record<string, string>; picked: Thing[] } | null;
+  prompt: (Said & { actions: Record<string, string>; picked: Thing[] }) | null;
   zones: Record<string, Zone>;
   pieces: Record<string, Record<string, Value>>;
   vars: Record<string, Value>;
@@ -114,7 +120,7 @@ export interface Zone {
 }
 
 /** Something that happened. A field that the viewer did not see is left out. */
-export type GameEvent = { rule: string; text: string } & (
+export type GameEvent = Said & { rule: string } & (
   | { kind: "move"; seat: string; action: string; args: Record<string, Value> }
   | { kind: "card"; from: string; to: string; card?: string }
   | { kind: "cards"; from: string; to: string; count: number; cards?: string[] }
@@ -183,6 +189,9 @@ export class IllegalMove extends HoyleError {
   rule: string;
   /** The rule's file and line. */
   where: string;
+  /** The stable key of the message. */
+  key: string;
+  values: Values;
 }
 /** A rule went wrong in play, as by dividing by zero. */
 export class PlayFault extends HoyleError {

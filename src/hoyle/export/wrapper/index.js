@@ -47,9 +47,9 @@ class Rules {
   constructor(manifest, seatings) {
     this.#manifest = manifest;
     this.#seatings = seatings;
-    const { name, title, variants, settings, seatings: seats } = structuredClone(manifest);
+    const { name, title, language, variants, settings, seatings: seats } = structuredClone(manifest);
     const players = [...new Set(seats.map((seating) => seating.length))];
-    Object.assign(this, { name, title, variants, settings, players, seatings: seats });
+    Object.assign(this, { name, title, language, variants, settings, players, seatings: seats });
   }
 
   newGame(options = {}) {

@@ -1,9 +1,9 @@
 // Lists legal moves, and finds the one that some text means or else says why there is none.
 // An offer is `{ move, candidate }`: a move as callers see it, and as the module does.
-import { IllegalMove, quoted } from "./errors.js";
+import { IllegalMove, shortened } from "./errors.js";
 import { ASKED, CHANCE } from "./machine.js";
-import { fill, listed } from "./names.js";
 import { Notation, folded, nearest, split, thingsOf } from "./notation.js";
+import { phrase } from "./wording.js";
 
 /** Chance's place among the indexes of seats. */
 export const BY_CHANCE = -1;
@@ -39,9 +39,9 @@ export class Moves {
     const offers = this.offers(position, seat);
     const exact = offers.find(({ move }) => move.text === text);
     if (exact) return exact;
-    if (text.length > LONGEST_MOVE) throw unknown("That is too long for a move.", offers);
+    if (text.length > LONGEST_MOVE) throw this.#unknown("too_long", offers);
     const words = split(text);
-    if (words.length === 0) throw unknown("No move is given.", offers);
+    if (words.length === 0) throw this.#unknown("empty", offers);
     if (seat === BY_CHANCE) return this.#findOutcome(position, words, offers);
     return this.#findMove(position, seat, words, offers);
   }
@@ -61,9 +61,9 @@ export class Moves {
   #findOutcome(position, typed, offers) {
     const chance = this.#tables.chances[position.state[CHANCE] - 1];
     const words = folded(typed[0]) === chance.action ? typed.slice(1) : typed;
-    const offer = onlyFit([0, ...this.#read(words, chance, offers)], offers);
+    const offer = this.#onlyFit([0, ...this.#read(words, chance, offers)], offers);
     if (offer) return offer;
-    const message = `Chance cannot give ${quoted(words.join(" "))} now. ${choices(offers)}`;
+    const message = this.#say("outcome", offers, { typed: shortened(words.join(" ")) });
     throw new IllegalMove(chance.action, message, chance.where);
   }
 
@@ -74,13 +74,12 @@ export class Moves {
     const action = actions.includes(typed)
       ? typed
       : actions.find((a) => folded(a) === folded(typed));
-    if (!action)
-      throw unknown(hinted(`${quoted(typed)} is not on offer now`, typed, actions), offers);
+    if (!action) throw this.#misspelt("not_on_offer", offers, typed, actions);
     let refusal;
     for (const option of decision.options.filter((n) => options[n].action === action)) {
       try {
         const wanted = [option, ...this.#read(words, options[option], offers)];
-        return onlyFit(wanted, offers) ?? this.#refuse(position, seat, decision, wanted);
+        return this.#onlyFit(wanted, offers) ?? this.#refuse(position, seat, decision, wanted);
       } catch (error) {
         if (!(error instanceof IllegalMove)) throw error;
         refusal ??= error;
@@ -95,55 +94,57 @@ export class Moves {
     const usage = [action, ...picks.map(({ name }) => name.toUpperCase())].join(" ");
     const word = picks.length > 0 && this.#notation.unknown(words);
     const things = picks.flatMap(thingsOf).map((thing) => this.#names.things[thing]);
-    const cause = word
-      ? hinted(`Nothing is called ${quoted(word)}`, word, things)
-      : `${quoted(words.join(" "))} does not fit \`${usage}\`.`;
     const alike = offers.filter(({ move }) => move.action === action);
-    throw unknown(cause, alike.length > 0 ? alike : offers);
+    const shown = alike.length > 0 ? alike : offers;
+    if (word) throw this.#misspelt("unknown", shown, word, things);
+    throw this.#unknown("misfit", shown, { typed: shortened(words.join(" ")), usage });
   }
 
   #refuse(position, seat, decision, wanted) {
-    const { action, picks } = this.#tables.options[wanted[0]];
+    const { action, verb, picks } = this.#tables.options[wanted[0]];
+    const { language } = this.#names;
     const [index, lacking, ...values] = this.#machine.objection(position, seat, wanted);
     if (index === undefined) {
-      const message = `You may ${action.replaceAll("_", " ")} only if you have no other move.`;
+      const message = language.say("hoyle.refusal.last_resort", { action: phrase(verb) });
       throw new IllegalMove(action, message, decision.where);
     }
     const { rule, sentence, sorts, where } = this.#tables.refusals[index];
     if (lacking >= 0) {
-      const wanting = picks[lacking].name.replaceAll("_", " ");
-      throw new IllegalMove(rule, `There is no ${wanting} to choose.`, where);
+      const name = phrase(picks[lacking].noun);
+      throw new IllegalMove(rule, language.say("hoyle.refusal.nothing_to_choose", { name }), where);
     }
-    const words = sorts.map((sort, n) => this.#names.words(sort, values[n]));
-    throw new IllegalMove(rule, fill(sentence, words), where);
+    const phrases = sorts.map((sort, n) => this.#names.phrase(sort, values[n]));
+    throw new IllegalMove(rule, language.tell(sentence, phrases), where);
   }
-}
 
-function onlyFit(wanted, offers) {
-  const fits = ({ candidate }) =>
-    wanted.every((value, n) => value === null || value === candidate[n]);
-  const fitting = offers.filter(fits);
-  if (fitting.length < 2) return fitting[0];
-  throw new IllegalMove("ambiguous_move", `More than one move fits. ${choices(fitting)}`);
-}
+  #onlyFit(wanted, offers) {
+    const fits = ({ candidate }) =>
+      wanted.every((value, n) => value === null || value === candidate[n]);
+    const fitting = offers.filter(fits);
+    if (fitting.length < 2) return fitting[0];
+    throw new IllegalMove("ambiguous_move", this.#say("ambiguous", fitting));
+  }
 
-function unknown(cause, offers) {
-  return new IllegalMove("unknown_move", `${cause} ${choices(offers)}`);
-}
+  #unknown(cause, offers, values) {
+    return new IllegalMove("unknown_move", this.#say(cause, offers, values));
+  }
 
-function hinted(cause, name, known) {
-  const near = nearest(name, known);
-  return near ? `${cause}; did you mean \`${near}\`?` : `${cause}.`;
-}
+  #misspelt(cause, offers, word, known) {
+    const [typed, near] = [shortened(word), nearest(word, known)];
+    if (near) return this.#unknown(`${cause}_near`, offers, { typed, near });
+    return this.#unknown(cause, offers, { typed });
+  }
 
-function choices(offers) {
-  const actions = [...new Set(offers.map(({ move }) => `\`${move.action}\``))];
-  if (offers.length > MOST_SHOWN && actions.length > 1) return `Choose ${listed(actions, "or")}.`;
-  return `Choose ${listed(
-    offers.map(({ move }) => `\`${move.text}\``),
-    "or",
-    MOST_SHOWN,
-  )}.`;
+  /** Why some text is no move, with the moves that could be typed. */
+  #say(cause, offers, values) {
+    const { language } = this.#names;
+    const code = (text) => phrase([text, `\`${text}\``]);
+    const actions = [...new Set(offers.map(({ move }) => move.action))];
+    const byAction = offers.length > MOST_SHOWN && actions.length > 1;
+    const texts = byAction ? actions : offers.map(({ move }) => move.text);
+    const choices = language.listed(texts.map(code), "or", byAction ? Infinity : MOST_SHOWN);
+    return language.say(`hoyle.typing.${cause}`, { ...values, choices });
+  }
 }
 
 function fraction(ways, all) {

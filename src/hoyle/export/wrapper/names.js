@@ -1,10 +1,12 @@
 // Looks integers up in the tables: by name for programs, and in words for people.
+import { Language, phrase } from "./wording.js";
 
 export class Names {
   #names;
 
   constructor(tables) {
     this.#names = tables.names;
+    this.language = new Language(tables.texts);
     this.things = Object.values(tables.names.thing).map(([name]) => name ?? "none");
   }
 
@@ -14,6 +16,15 @@ export class Names {
 
   words(sort, number) {
     return this.#entry(sort, number)[1];
+  }
+
+  phrase(sort, number) {
+    return phrase(this.#entry(sort, number));
+  }
+
+  /** A seat by its name, to set into a text. */
+  seat(name) {
+    return this.things.includes(name) ? this.phrase("thing", this.things.indexOf(name)) : name;
   }
 
   /** The move for an option or a chance with some arguments. */
@@ -26,7 +37,8 @@ export class Names {
     const words = form.picks.map(({ sort }, n) => this.words(sort, numbers[n]));
     const { action, description } = form;
     const text = [action, ...texts].join(" ");
-    return { seat, action, text, label: fill(form.label, words), description, args };
+    const label = words.length > 0 ? `${form.label} ${words.join(", ")}` : form.label;
+    return { seat, action, text, label, description, args };
   }
 
   #entry(sort, number) {
@@ -35,15 +47,8 @@ export class Names {
   }
 }
 
-/** A sentence with its values set in. */
-export function fill(sentence, words) {
-  return sentence.map((part) => (typeof part === "string" ? part : words[part])).join("");
-}
-
-/** Words as a list in a sentence, cut short after `most`. */
-export function listed(words, joiner = "and", most = Infinity) {
-  const all =
-    words.length > most ? [...words.slice(0, most), `${words.length - most} more`] : words;
-  if (all.length < 2) return all[0] ?? "nothing";
-  return `${all.slice(0, -1).join(", ")} ${joiner} ${all.at(-1)}`;
+/** Words as a list in an English message for a programmer. */
+export function listed(words, joiner = "and") {
+  if (words.length < 2) return words[0] ?? "nothing";
+  return `${words.slice(0, -1).join(", ")} ${joiner} ${words.at(-1)}`;
 }

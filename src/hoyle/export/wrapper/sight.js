@@ -2,7 +2,7 @@
 // audience, which has a bit for each seat and one for spectators.
 import { UsageError, quoted } from "./errors.js";
 import { ASKED, CHANCE, OVER, WINNERS } from "./machine.js";
-import { fill, listed } from "./names.js";
+import { listed } from "./names.js";
 
 /** The viewer who sees everything. It is no string, so no text from outside can name it. */
 export const REFEREE = Symbol("referee");
@@ -145,19 +145,19 @@ export class Sight {
     if (sentence === null) return null;
     const names = this.#names;
     const details = [];
-    const words = fields.map(({ name, sort, secret }, n) => {
-      if (veiled && secret) return "something";
+    const phrases = fields.map(({ name, sort, secret }, n) => {
+      if (veiled && secret) return null;
       details.push([name, names.value(sort, numbers[n])]);
       const piece = sort === "variable" && this.#pieces.get(numbers[n]);
       if (piece) details.push(["piece", piece]);
-      return names.words(sort, numbers[n]);
+      return names.phrase(sort, numbers[n]);
     });
     if (listing && !(veiled && listing.secret)) {
       const items = numbers.slice(fields.length);
       details.push([listing.name, items.map((item) => names.value(listing.sort, item))]);
-      words.push(listed(items.map((item) => names.words(listing.sort, item))));
+      phrases.push(names.language.listed(items.map((item) => names.phrase(listing.sort, item))));
     }
-    const event = { kind, rule, text: fill(sentence, [...words, "something"]) };
+    const event = { kind, rule, ...names.language.tell(sentence, phrases) };
     if (kind === "say") return event;
     if (kind !== "move") return { ...event, ...Object.fromEntries(details) };
     const [[, seat], ...args] = details;

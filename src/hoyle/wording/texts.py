@@ -1,0 +1,91 @@
+"""The engine's own texts. Their keys and their placeholders are public, and never change."""
+
+from hoyle.wording.catalogue import Catalogue
+
+_names = Catalogue("hoyle.name", "A part of a name.")
+OWNED = _names.add("owned", "{owner}'s {name}", "As in: red's hand.")
+OF_PIECE = _names.add("of_piece", "{name} of {piece}", "A variable that a piece has.")
+PERSON = _names.add("person", "{name}", "A person's own name, which stands for a seat.")
+NONE = _names.add("none", "none", "No thing at all.")
+TRUE = _names.add("true", "true")
+FALSE = _names.add("false", "false")
+NOTHING = _names.add("nothing", "nothing", "An empty list.")
+
+_lists = Catalogue("hoyle.list", "The end of a list.")
+AND = _lists.add("and", "{others} and {last}")
+OR = _lists.add("or", "{others} or {last}")
+MORE = _lists.add("more", "{count} more", "It stands for those that are left out.")
+
+_events = Catalogue("hoyle.event", "An event.")
+MOVE = _events.add("move", "{seat}: {action} {arguments}", "A seat has made a move.")
+CARD = _events.add("card", "{card} goes from {source} to {target}.")
+CARD_UNSEEN = _events.add("card_unseen", "A card goes from {source} to {target}.")
+CARDS = _events.add("cards", "From {source} to {target}: {cards}.")
+CARDS_UNSEEN = _events.add("cards_unseen", "From {source} to {target}: {count} face down.")
+PIECE = _events.add("piece", "{piece} goes to {place}.")
+SET = _events.add("set", "{variable} is now {value}.")
+ROLL = _events.add("roll", "The {roll} is {value}.", "{roll} is a name such as die.")
+ROLL_UNSEEN = _events.add("roll_unseen", "The {roll} is rolled in secret.")
+SHOW = _events.add("show", "Shown from {zone}: {cards}.")
+SHOW_UNSEEN = _events.add("show_unseen", "Cards from {zone} are shown to others.")
+SEEN = _events.add("seen", "Seen in {zone}: {cards}.")
+REVEAL = _events.add("reveal", "{variable} is shown to be {value}.")
+HIDE = _events.add("hide", "{name} is hidden again.", "It is a zone or a variable.")
+TURN = _events.add("turn", "It is {seat}'s turn.")
+REVERSED = _events.add("reversed", "The direction of play is reversed.")
+OUT = _events.add("out", "{seat} drops out.")
+BACK = _events.add("back", "{seat} comes back.")
+_REASON = "{reason} is the ending's own sentence, if it has one."
+WON = _events.add("won", "The game is won by {winners}. {reason}", _REASON)
+DRAWN = _events.add("drawn", "The game is drawn. {reason}", _REASON)
+LOST = _events.add("lost", "The game is lost. {reason}", _REASON)
+SCORED = _events.add("scored", "The game is over. {reason}", _REASON)
+
+_prompts = Catalogue("hoyle.prompt", "What a seat is asked, or may answer.")
+CHOOSE = _prompts.add("choose", "Choose: {action}.")
+CHOOSE_A_MOVE = _prompts.add("choose_a_move", "Choose a move.")
+DO_NOTHING = _prompts.add("do_nothing", "Do nothing.")
+CHOOSE_NOTHING = _prompts.add("choose_nothing", "Choose nothing.")
+CHOOSE_NO_MORE = _prompts.add("choose_no_more", "Choose no more cards.")
+DO_NOT_REACT = _prompts.add("do_not_react", "Do not react.")
+
+_refusals = Catalogue("hoyle.refusal", "Why a move is refused.")
+BREAKS_RULE = _refusals.add("breaks_rule", "That breaks the rule `{rule}`.")
+NOT_A_CHOICE_FOR = _refusals.add(
+    "not_a_choice_for", "{value} is not one of the choices for `{name}`."
+)
+NOT_A_CHOICE = _refusals.add("not_a_choice", "That is not one of the choices.")
+NOT_YOUR_CARD = _refusals.add("not_your_card", "{card} is not among the cards that you can choose.")
+LEAVES_NO_CHOICE = _refusals.add("leaves_no_choice", "That would leave no `{name}` to choose.")
+LEAVES_NO_MOVE = _refusals.add("leaves_no_move", "That would leave no move to go on with.")
+NOTHING_TO_CHOOSE = _refusals.add("nothing_to_choose", "There is no {name} to choose.")
+CANNOT_ADD_UP = _refusals.add("cannot_add_up", "Your cards cannot add up to that.")
+LACKS_CARDS = _refusals.add("lacks_cards", "You lack the cards for that.")
+TOO_FEW_CARDS = _refusals.add("too_few_cards", "You must choose more cards first.")
+BEGUN = _refusals.add("begun", "You have begun to choose cards.")
+LAST_RESORT = _refusals.add("last_resort", "You may {action} only if you have no other move.")
+GAME_OVER = _refusals.add("game_over", "The game is over.")
+NOT_TO_MOVE = _refusals.add("not_to_move", "It is for {seats} to move.")
+NOT_YOURS = _refusals.add("not_yours", "That move is {seat}'s to make.")
+NO_TAKE_BACK = _refusals.add(
+    "no_take_back",
+    "You can take back only your own latest move, "
+    "and not once chance has fallen or something hidden may have been shown.",
+)
+
+_typing = Catalogue("hoyle.typing", "A typed move is not understood. {choices} are moves to type.")
+TOO_LONG = _typing.add("too_long", "That is too long for a move. Choose {choices}.")
+EMPTY = _typing.add("empty", "No move is given. Choose {choices}.")
+AMBIGUOUS = _typing.add("ambiguous", "More than one move fits. Choose {choices}.")
+NO_SUCH_OUTCOME = _typing.add("outcome", "Chance cannot give `{typed}` now. Choose {choices}.")
+MISFIT = _typing.add("misfit", "`{typed}` does not fit `{usage}`. Choose {choices}.")
+NOT_ON_OFFER = _typing.add("not_on_offer", "`{typed}` is not on offer now. Choose {choices}.")
+NOT_ON_OFFER_NEAR = _typing.add(
+    "not_on_offer_near", "`{typed}` is not on offer now; did you mean `{near}`? Choose {choices}."
+)
+UNKNOWN = _typing.add("unknown", "Nothing is called `{typed}`. Choose {choices}.")
+UNKNOWN_NEAR = _typing.add(
+    "unknown_near", "Nothing is called `{typed}`; did you mean `{near}`? Choose {choices}."
+)
+
+TEXTS = (*_names, *_lists, *_events, *_prompts, *_refusals, *_typing)
