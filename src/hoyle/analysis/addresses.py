@@ -73,9 +73,7 @@ class Addresses:
         self._precise = precise
         self._program = program
         self._declared = slot_mask(0, program.frames)
-        self._unindexed = slot_mask(0, ASKED) | sum(
-            slot_mask(variable.address) for variable in program.variables if variable.name == "turn"
-        )
+        self._unindexed = slot_mask(0, ASKED) | slot_mask(program.turn)
         self._in_zones = sum(self.zone(zone.address) for zone in program.zones)
         piles = (decision.pile for decision in program.decisions if decision.pile is not None)
         addresses = (*piles, *(zone.address for zone in program.zones))

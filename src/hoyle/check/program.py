@@ -315,6 +315,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         limits=env.limits,
         score_range=endings.score_range(env) if scores else (0, 1),
         result=env.result,
+        turn=env.turn,
         dealt_teams=dealt_teams,
     )
     return metered(env, audiences.kept_right(env, program), linked.spans)

@@ -81,6 +81,8 @@ class Program:
     """No score is below the first or above the second."""
     result: int = OVER
     """The address of the slot that holds the `Result`."""
+    turn: int = OVER
+    """The address of the slot that counts the finished turns."""
     dealt_teams: tuple[Expression, ...] | None = None
     """If teams depend on the state, the bits of each seat's team now. They may be secret."""
 

@@ -85,7 +85,7 @@ class _Build:
             LOST=Result.LOST.value,
             NO_SEAT=NO_SEAT,
             ASKED=4 * ASKED,
-            TURN=4 * facts.turn,
+            TURN=4 * program.turn,
             MOVES=layout.moves,
             RECORD=layout.record,
             STATE_SIZE=layout.state_size,

@@ -9,7 +9,7 @@ from attrs import frozen
 from hoyle.core.engine import State
 from hoyle.core.generator import GAMMA
 from hoyle.core.program import Program
-from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind, Sort
+from hoyle.core.visibility import EVERYBODY, SPECTATOR, EventKind
 from hoyle.game import Move, candidate_of
 
 ROOT = 0x243F6A8885A308D3
@@ -124,8 +124,6 @@ class Traits:
     """A number for each action, from 1."""
     secret: frozenset[tuple[str, str]]
     """The arguments that other seats may not see, with their actions."""
-    turn: int
-    """The slot that counts the turns."""
     deterministic: bool
     """Whether there is neither chance nor any secret."""
     cooperative: bool
@@ -147,7 +145,6 @@ def traits(program: Program) -> Traits:
     return Traits(
         {name: number for number, name in enumerate(names, 1)},
         secret,
-        next(v.address for v in program.variables if (v.name, v.sort) == ("turn", Sort.NUMBER)),
         not (program.chances or secret or covered or audiences - {EVERYBODY}),
         len(set(program.teams)) == 1,
     )

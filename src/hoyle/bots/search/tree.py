@@ -95,7 +95,7 @@ class InterpretedTree:
         return Edge(edge.visits, edge.total, edge.proof) if edge else None
 
     def _playout(self, iteration: int, root_move: int) -> None:
-        engine, config, turn = self._engine, self._config, self._traits.turn
+        engine, config, turn = self._engine, self._config, self._program.turn
         world = iteration % len(self._worlds)
         state, generator = self._worlds[world], Generator.for_game(config.seed, iteration)
         if world not in self._baselines:
