@@ -21,7 +21,7 @@ def offered(editor, uri, race):
         ("in flow:\n    at end: choose |", "run wait secretly"),
         ("in flow:\n    at end:\n        choose run otherwise w|", "run wait"),
         ("remove wait\noffer |", "run"),
-        ("action jump:\n    do |\noffer jump with run", "rest"),
+        ("action jump:\n    do |\noffer jump with run", "rest effect"),
         ("action jump:\n    do\noffer |", "run wait jump"),
         ("action jump(c: hand[me]):\n    if c.|", "steps"),
         ("action jump:\n    if runner[me].|", "at owner"),

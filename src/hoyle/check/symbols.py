@@ -226,7 +226,7 @@ class Inferred:
     columns: frozenset[str]
     """What may follow it after a dot."""
     cells: Mapping[str, str]
-    """If it is one certain thing, the value of each of its columns."""
+    """If it is one certain thing, the value of each of its columns, and a card's text."""
 
 
 _FAILURES = (Mistake, AlreadyReported, LimitExceeded, RecursionError)
@@ -294,5 +294,7 @@ class Declarations:
                         columns.add(name)
                 for column, cell in catalogue.columns[value.constant or NONE].items():
                     cells[column] = catalogue.written(cell.constant or 0, cell.type)
+                if text := catalogue.texts.get(value.constant or NONE):
+                    cells["text"] = text
         things = frozenset(catalogue.names[member] for member in members)
         return Inferred(description, things, frozenset(columns), cells)

@@ -70,7 +70,7 @@ class Query:
             return self._after_dot(words)
         if cursor.reading and "NAME" not in cursor.expected:
             return []
-        if cursor.depth == 0:
+        if cursor.depth == cursor.depth_of_opening:
             found = self._in_first_line(words)
         elif "example" in cursor.opening[:2]:
             found = self._in_example(words)
@@ -103,6 +103,15 @@ class Query:
             for row in table.parts
         ]
 
+    def _card_groups(self) -> list[Symbol]:
+        """All that a block can be written for: cards, their tables, and a pack's ranks or suits."""
+        index = self.index
+        packs, tables = index.rules("pack"), index.rules("table")
+        kinds = {column.name for pack in packs for column in pack.columns}
+        rows = [row for t in tables if t.role == "cards" or t.name in kinds for row in t.parts]
+        made = [thing for thing in index.things if thing.place in [pack.place for pack in packs]]
+        return [*rows, *(table for table in tables if table.role == "cards"), *packs, *made]
+
     def _in_first_line(self, words: list[str]) -> list[Symbol] | None:
         rules = self.index.rules
         match words:
@@ -111,7 +120,11 @@ class Query:
             case ["variant", *_]:
                 return _files("variant", self.workspace.variants())
             case ["in"]:
-                return [*_words(*SCRIPTED[:-1]), *rules(*SCRIPTED)]
+                return [*_words(*SCRIPTED[:-1], "card"), *rules(*SCRIPTED)]
+            case ["card", *_, "in"] | ["replace", "card", *_, "in"]:
+                return [table for table in rules("table") if table.role == "cards"]
+            case ["card", *_] | ["in" | "replace", "card", *_] if ":" not in words:
+                return self._card_groups()
             case ["in", kind]:
                 return rules(kind) if kind in SCRIPTED[:-1] else []
             case ["offer", *_]:
@@ -153,12 +166,18 @@ class Query:
                 return _steps(self.index.scripts(), "require", "choose")
             case [_, "plays" | "can" | "cannot"] | [_, "can", "only"] | [_, "can", *_, ","]:
                 choices = _steps(self.index.scripts(), "choose")
-                return [*self.index.rules("action"), *choices, *_words("pass", "done")]
+                return [*self.index.rules("action", "reaction"), *choices, *_words("pass", "done")]
         return None
 
     def _in_step(self, words: list[str]) -> list[Symbol] | None:
-        if self.cursor.depth == 1 and self.cursor.opening[:1] == ["in"]:
+        cursor = self.cursor
+        if cursor.depth == cursor.depth_of_opening + 1 and cursor.opening[:1] == ["in"]:
             match words:
+                case ["remove"] | ["remove", *_, ","] if cursor.opening[1] == "card":
+                    parts = self.index.rules("trigger", "reaction")
+                    return [*_steps(self._enclosing()), *_words("effect"), *parts]
+                case ["replace", "when" | "reaction" as word]:
+                    return self.index.rules(_KIND_OF_WORD[word])
                 case ["before" | "after" | "replace" | "remove"] | ["remove", *_, ","]:
                     return _steps(self._enclosing())
                 case ["replace", "choose"]:
@@ -170,6 +189,8 @@ class Query:
                 case ["replace", "step" | "require" | "let" | "roll" as kind]:
                     return _steps(self._enclosing(), kind)
         match words:
+            case ["reaction", *_, "before"] | ["replace", "reaction", *_, "before"]:
+                return [*self.index.rules("procedure"), *_steps(self.index.scripts(), "step")]
             case ["do"]:
                 return [*self.index.rules("procedure"), *self._original()]
             case [*_, last] if last in (*_CHOOSING, ",") and ":" not in words:
@@ -182,6 +203,8 @@ class Query:
     def _enclosing(self) -> list[Symbol]:
         """Each form of the rule that a variant is changing here."""
         match [token.strip("'") for token in self.cursor.opening if token != "secret"]:
+            case ["in" | "replace", "card", name, *_] if name != ":":
+                return self.index.scripts(name, "effect")
             case ["in" | "replace", name, ":", *_]:
                 return self.index.scripts(name)
             case ["in" | "replace", word, name, *_] if word in _KIND_OF_WORD and name not in "(=":
@@ -203,7 +226,9 @@ class Query:
 
     def _locals(self) -> list[Symbol]:
         """The innermost first."""
-        scope = self.occurrence.scope if self.occurrence else self._inherited()
+        scope = self.occurrence.scope if self.occurrence else {}
+        if not self.occurrence or self.cursor.depth_of_opening:  # A `while` is not yet applied.
+            scope = {**self._inherited(), **scope}
         return [local_symbol(local) for local in reversed([*scope.values()])]
 
     def _inherited(self) -> dict[str, Local]:
@@ -212,7 +237,8 @@ class Query:
         return {local.name.text: local for rule in reversed(forms) for local in rule.locals}
 
     def _is_in_this_rule(self, span: Span) -> bool:
-        return span.source == self.cursor.word.source and span.line >= self.cursor.lines[0].number
+        word = self.cursor.word
+        return span.source == word.source and self.cursor.lines[0].number <= span.line <= word.line
 
 
 def _steps(rules: Sequence[Symbol], *kinds: str) -> list[Symbol]:

@@ -47,8 +47,22 @@ class Cursor:
 
     @cached_property
     def opening(self) -> list[Token]:
-        """The first line of the rule."""
-        return scan(self.lines[0])
+        """The first line of the rule, or of the change under a card's `while`."""
+        return scan(self._enclosing[self.depth_of_opening])
+
+    @cached_property
+    def depth_of_opening(self) -> int:
+        heads = [scan(line)[:2] for line in self._enclosing[:-1]]
+        is_lasting = len(heads) > 1 and heads[1] in (["while", "in"], ["replace", "while"])
+        return 2 if is_lasting else 0
+
+    @cached_property
+    def _enclosing(self) -> list[Line]:
+        """The lines whose blocks the cursor is in, from the outside in, and then its own."""
+        found = [self.lines[-1]]
+        for line in reversed(self.lines):
+            found += [line] * (line.indent < found[-1].indent)
+        return found[::-1]
 
     @property
     def text(self) -> str:

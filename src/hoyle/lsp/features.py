@@ -35,6 +35,7 @@ _COMPLETION_KINDS = {
     "action": CompletionItemKind.Method,
     "procedure": CompletionItemKind.Method,
     "trigger": CompletionItemKind.Event,
+    "reaction": CompletionItemKind.Event,
     "table": CompletionItemKind.Enum,
     "pack": CompletionItemKind.Enum,
     "thing": CompletionItemKind.EnumMember,
@@ -65,8 +66,8 @@ def completions(query: Query) -> list[types.CompletionItem]:
             detail=symbol.kind,
             documentation=printable(symbol.text) or None,
             sort_text=f"{rank:05}",
-            filter_text=_written(symbol) if cursor.text.startswith("'") else None,
-            text_edit=types.TextEdit(word, _written(symbol)),
+            filter_text=spelling(symbol) if cursor.text.startswith("'") else None,
+            text_edit=types.TextEdit(word, spelling(symbol)),
         )
         for rank, symbol in enumerate(once.values())
     ]
@@ -90,7 +91,7 @@ def _facts(query: Query, symbol: Symbol) -> list[str]:
     """The type and cells of what has no rule of its own to show them."""
     if symbol.kind not in ("thing", "member", *_LOCAL_KINDS) or not (known := query.inferred()):
         return []
-    cells = (f"{column}: {value}" for column, value in known.cells.items())
+    cells = (f"{column}: {value}" for column, value in known.cells.items() if value != symbol.text)
     return [f"{symbol.name} is {known.description}.", *cells]
 
 
@@ -101,6 +102,10 @@ def definitions(query: Query) -> list[types.Location]:
 
 
 def references(query: Query, with_declarations: bool) -> list[types.Location]:
+    return [found for span in uses(query, with_declarations) if (found := _locate(query, span))]
+
+
+def uses(query: Query, with_declarations: bool = True) -> list[Span]:
     """Where the name has this meaning, in the file and in those that it builds on."""
     declared = {symbol.place for symbol in _meanings(query) if symbol.place}
     text = query.cursor.text.strip("'")
@@ -113,7 +118,7 @@ def references(query: Query, with_declarations: bool) -> list[types.Location]:
         elif cursor := cursor_at(span):
             meanings = _meanings(evolve(query, cursor=cursor))
             found += [span] * any(symbol.place in declared for symbol in meanings)
-    return [location for span in found if (location := _locate(query, span))]
+    return found
 
 
 def _meanings(query: Query) -> list[Symbol]:
@@ -129,6 +134,7 @@ def _meanings(query: Query) -> list[Symbol]:
     own = [
         s for rule in rules for s in (rule, *rule.parts, *rule.columns) if s.place == cursor.word
     ]
+    own += [s for s in found if s.place == cursor.word and s.kind == "table"]
     others = [s for s in found if s.place != cursor.word and not _only_edits(s, found)]
     if own and not own[0].amends and "replace" not in cursor.statement[:1]:
         return own[:1]
@@ -162,7 +168,8 @@ def _locate(query: Query, span: Span) -> types.Location | None:
     return types.Location(file.uri, file.range(span)) if file else None
 
 
-def _written(symbol: Symbol) -> str:
+def spelling(symbol: Symbol) -> str:
+    """The name as a file writes it, in quotes if it needs them."""
     tokens = scan(Line(1, symbol.name, 0, 0))
     is_word = tokens == [symbol.name] and symbol.name not in RESERVED
     return symbol.name if is_word or symbol.kind == "keyword" else quoted(symbol.name)
@@ -174,6 +181,9 @@ _SYMBOL_KINDS = {
     "procedure": SymbolKind.Method,
     "flow": SymbolKind.Method,
     "trigger": SymbolKind.Event,
+    "reaction": SymbolKind.Event,
+    "effect": SymbolKind.Method,
+    "card": SymbolKind.EnumMember,
     "table": SymbolKind.Enum,
     "pack": SymbolKind.Enum,
     "thing": SymbolKind.EnumMember,
@@ -188,7 +198,24 @@ _SYMBOL_KINDS = {
 
 
 def outline(document: Document) -> list[types.DocumentSymbol]:
-    return _entries(symbols_of(document.source), document)
+    return _entries(tuple(_in_blocks(symbols_of(document.source))), document)
+
+
+def _in_blocks(symbols: tuple[Symbol, ...]) -> list[Symbol]:
+    """With the rules of a card's block under that card, or under the last of several."""
+    found: list[Symbol] = []
+    for symbol in symbols:
+        block = found[-1] if found and found[-1].kind in ("card", "thing") else None
+        if (
+            not (block and block.extent and symbol.extent)
+            or symbol.kind in ("card", "thing")
+            or symbol.extent.line > block.extent.end_line
+        ):
+            found.append(symbol)
+        elif symbol.extent not in [part.extent for part in block.parts]:
+            part = evolve(symbol, name="effect") if symbol.kind == "effect" else symbol
+            found[-1] = evolve(block, parts=(*block.parts, part))
+    return found
 
 
 def _entries(symbols: tuple[Symbol, ...], document: Document) -> list[types.DocumentSymbol]:

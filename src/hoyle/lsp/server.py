@@ -14,6 +14,7 @@ from hoyle.lsp import features
 from hoyle.lsp.candidates import Query
 from hoyle.lsp.cursor import cursor_at
 from hoyle.lsp.features import diagnose, outline
+from hoyle.lsp.renaming import renamed
 from hoyle.lsp.symbol_index import SymbolIndex
 from hoyle.lsp.workspace import Document, Workspace
 
@@ -116,6 +117,11 @@ def serve(limits: Limits = Limits()) -> None:
     def refer(params: types.ReferenceParams) -> list[types.Location]:
         query = server.query(params)
         return features.references(query, params.context.include_declaration) if query else []
+
+    @server.feature(types.TEXT_DOCUMENT_RENAME)
+    def rename(params: types.RenameParams) -> types.WorkspaceEdit | None:
+        query = server.query(params)
+        return renamed(query, params.new_name, limits) if query else None
 
     @server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
     def list_symbols(params: types.DocumentSymbolParams) -> list[types.DocumentSymbol]:

@@ -19,8 +19,10 @@ from hoyle.syntax.walk import walk
 from hoyle.variants import assemble
 from hoyle.variants.draft import key_of
 
-SCRIPTED = ("action", "procedure", "trigger", "flow")
+SCRIPTED = ("action", "procedure", "trigger", "effect", "reaction", "flow")
 """The kinds of rule that have steps."""
+_UNNAMED = ("card", "effect", "while", "nesting")
+"""The kinds of rule that bear a card's name, or none."""
 
 _STEP_KINDS: dict[type, str] = {
     steps.Named: "step",
@@ -53,6 +55,8 @@ class Symbol:
     """The names that a rule's first line and its steps give."""
     role: str = ""
     """What a table lists: `seats`, `cards`, `places` or `kind`."""
+    table: Name | None = None
+    """The table to which a card's block adds it."""
     amends: bool = False
     """Whether it changes a rule that is declared elsewhere."""
     removes: str = ""
@@ -83,6 +87,13 @@ def _declared(item: object) -> Iterator[Symbol]:
             kind = "row" if item.table else item.kind.text if item.kind else ""
             for name in item.names:
                 yield evolve(_named("remove", name, item.span, amends=True), removes=kind)
+        case changes.Add():
+            yield _rule(item.rule)
+        case changes.InCard():
+            for part in (*item.cards, *item.parts):
+                yield from _declared(part)
+            for card in item.cards if item.edits else ():
+                yield _with_steps(_named("effect", card.name, item.span, amends=True), item.edits)
         case edits.Inside():
             kind = item.kind.text if item.kind else "flow" if item.name.text == "flow" else "in"
             named = _named(kind, item.name, item.span, item.text, amends=True)
@@ -104,6 +115,11 @@ def _rule(rule: rules.Rule) -> Symbol:
         case rules.Pack():
             columns = (_named("column", column, rule.span) for column in rule.kinds)
             return evolve(symbol, kind="pack", columns=tuple(columns))
+        case rules.Card(table=None) | rules.Lasting():
+            return evolve(symbol, amends=True)
+        case rules.Card():
+            columns = (_named("column", cell.name, cell.span) for cell in rule.cells)
+            return evolve(symbol, kind="thing", columns=tuple(columns), table=rule.table)
     return _with_steps(symbol, rule) if kind in SCRIPTED else symbol
 
 
@@ -116,6 +132,18 @@ def _with_steps(symbol: Symbol, rule: object) -> Symbol:
     declared = (use.local for use in occurrences(rule, {}) if use.role is Role.DECLARATION)
     lasting = (d for d in declared if d and not isinstance(d.declaration, Quantifier | Selection))
     return evolve(symbol, parts=tuple(parts), locals=tuple(lasting))
+
+
+def _with_tables(symbols: list[Symbol]) -> Iterator[Symbol]:
+    """Each `card NAME in TABLE` as a row that it adds. The first may also declare the table."""
+    known = {symbol.name for symbol in symbols if symbol.kind == "table"}
+    for symbol in symbols:
+        if not (name := symbol.table):
+            yield symbol
+            continue
+        table = _named("table", name, name.span, amends=name.text in known)
+        yield evolve(table, parts=(symbol,), columns=symbol.columns, role="cards")
+        known.add(name.text)
 
 
 def local_symbol(local: Local) -> Symbol:
@@ -170,12 +198,13 @@ class SymbolIndex:
 
     @cached_property
     def _symbols(self) -> list[Symbol]:
-        return [s for file in self.files.members for s in symbols_of(file.source)][::-1]
+        written = [s for file in self.files.members for s in symbols_of(file.source)]
+        return [*_with_tables(written)][::-1]
 
     def rules(self, *kinds: str) -> list[Symbol]:
         """The rules of these kinds, or of every kind."""
         rules = (s for s in self._symbols if s.kind not in ("set", "remove", "in"))
-        return [rule for rule in rules if not kinds or rule.kind in kinds]
+        return [r for r in rules if (r.kind in kinds if kinds else r.kind not in _UNNAMED)]
 
     def is_removed(self, symbol: Symbol) -> bool:
         """Whether the last word on this rule is a `remove`."""
