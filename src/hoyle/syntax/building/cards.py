@@ -1,10 +1,11 @@
 """Builds a card's block, which becomes several rules, and the changes that it may hold."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from attrs import evolve, frozen
 
-from hoyle.source import Span
+from hoyle.source import Source, Span
 from hoyle.syntax import changes, edits, rules, steps
 from hoyle.syntax.building.expressions import mistake
 from hoyle.syntax.building.rules import RuleBuilder
@@ -134,8 +135,12 @@ def _as_written(sentence: Message) -> str:
 
 
 def _source_of(span: Span) -> str:
-    line = span.source.text.split("\n", span.line)[span.line - 1]
-    return line[span.column - 1 : span.end_column - 1]
+    return _lines(span.source)[span.line - 1][span.column - 1 : span.end_column - 1]
+
+
+@lru_cache(maxsize=1)
+def _lines(source: Source) -> list[str]:
+    return source.text.split("\n")
 
 
 def _owned(part: _Part, names: tuple[Name, ...]) -> list[Rule]:

@@ -31,6 +31,9 @@ def wrong_opening(context: ErrorContext) -> Problem | None:
     if len(others) > 1 or not first or not first[0].isalpha():
         return None
     word, openings = first.value, context.openings
+    if openings is RULES and word in STEPS and context.is_under_while and others != ["to"]:
+        hint = "put it under a line such as `in action some_action:`, or in the card's `effect:`"
+        return context.problem("under `while` come changes to rules, not steps", hint, first)
     if word in openings and (others or word != "else"):
         return None
     if first.type == "NAME" and openings is not RULES and others and others[0] in ("=", "[", "."):

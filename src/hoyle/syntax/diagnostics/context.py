@@ -78,10 +78,17 @@ class ErrorContext:
             return CARD_LINES
         if depth == 1 and words[0] == ["in", "card"]:
             return CARD_EDITS
-        opener = words[min(depth, len(words)) - 1]
-        if opener[0] == "while" or opener == ["replace", "while"]:
+        if self.is_under_while:
             return RULES
+        opener = words[min(depth, len(words)) - 1]
         return {**EDITS, **STEPS} if opener[0] == "in" and depth <= len(words) else STEPS
+
+    @property
+    def is_under_while(self) -> bool:
+        """Whether the statement stands straight under a card's `while in ZONE:`."""
+        around = self.levels[1:] if self.inner else self.levels[1:-1]
+        openers = (["while", "in"], ["replace", "while"])
+        return bool(around) and around[-1].text.split()[:2] in openers
 
     @property
     def line_kind(self) -> str:
