@@ -26,7 +26,8 @@ def sketch(node):
             return f"[{' '.join(map(sketch, node))}]"
     if not attrs.has(type(node)):
         return str(node)
-    parts = [getattr(node, f.name) for f in attrs.fields(type(node)) if f.name != "span"]
+    given = [f for f in attrs.fields(type(node)) if getattr(node, f.name) is not f.default]
+    parts = [getattr(node, f.name) for f in given if f.name != "span"]
     return f"{type(node).__name__}({' '.join(sketch(part) for part in parts if part != '')})"
 
 

@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from hoyle.source import Span
+from hoyle.syntax.captions import Caption
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.steps import Block
 
@@ -43,7 +44,16 @@ class RemoveSteps:
     span: Span
 
 
-Edit = AddConditions | Insert | ReplaceStep | RemoveSteps
+@frozen
+class Reword:
+    """`replace name asking "..."`, `remove asking from name`, or for the rule, `label "..."`."""
+
+    name: Name | None
+    captions: tuple[Caption, ...]
+    span: Span
+
+
+Edit = Reword | AddConditions | Insert | ReplaceStep | RemoveSteps
 
 
 @frozen

@@ -157,6 +157,22 @@ class Variable:
     seen_by: Sight
     text: str
     span: Span
+    bookkeeping: bool = False
+
+
+@frozen
+class Figure:
+    """`shown name(subject: things), seen by its owner "label"`. The things are the seats unless
+    it says. The name is that of a definition, a variable or a column.
+    """
+
+    name: Name
+    subject: Name | None
+    things: Expression | None
+    seen_by: Sight | None
+    label: Message | None
+    text: str
+    span: Span
 
 
 @frozen
@@ -183,6 +199,7 @@ class Action:
     body: Block
     text: str
     span: Span
+    label: Message | None = None
 
 
 @frozen
@@ -293,6 +310,9 @@ class Reaction:
     body: Block
     text: str
     span: Span
+    asking: Message | None = None
+    passing: Message | None = None
+    label: Message | None = None
 
 
 @frozen
@@ -371,6 +391,7 @@ Rule = (
     | Piece
     | Zone
     | Variable
+    | Figure
     | Definition
     | Action
     | Procedure

@@ -9,6 +9,9 @@ from hoyle.syntax.expressions import Expression, Message, Name
 
 Block = tuple["Step", ...]
 
+CAPTIONS = ("asking", "passing", "label")
+"""The words that give a choice its question, the label of its `pass`, and that of its moves."""
+
 
 @frozen
 class Parameter:
@@ -137,6 +140,8 @@ class ChooseAction:
     actions: tuple[Name, ...]
     fallbacks: tuple[Name, ...]
     span: Span
+    asking: Message | None = None
+    passing: Message | None = None
 
 
 @frozen
@@ -148,6 +153,9 @@ class ChooseValue:
     condition: Expression | None
     refusal: Message | None
     span: Span
+    asking: Message | None = None
+    passing: Message | None = None
+    label: Message | None = None
 
 
 @frozen
@@ -168,6 +176,9 @@ class ChooseCards:
     column: Name | None
     refusal: Message | None
     span: Span
+    asking: Message | None = None
+    passing: Message | None = None
+    label: Message | None = None
 
 
 @frozen

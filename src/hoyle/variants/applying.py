@@ -43,6 +43,7 @@ _KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
     **dict.fromkeys(("ring", "line", "grid"), "place"),
     **dict.fromkeys(("win", "lose", "draw", "end"), "ending"),
     "var": "variable",
+    "shown": "figure",
     "define": "definition",
     "when": "trigger",
     "always": "invariant",

@@ -31,6 +31,7 @@ KINDS: dict[type, str] = {
     rules.Piece: "piece",
     rules.Zone: "zone",
     rules.Variable: "variable",
+    rules.Figure: "figure",
     rules.Definition: "definition",
     rules.Action: "action",
     rules.Procedure: "procedure",
@@ -45,8 +46,8 @@ KINDS: dict[type, str] = {
     rules.Invariant: "invariant",
     rules.Example: "example",
 }
-_SELF_NAMED = tuple(kind for kind in KINDS.values() if kind not in ("card", "effect"))
-"""The kinds of rule that a bare name can mean. A block and an effect bear their card's name."""
+_SELF_NAMED = tuple(kind for kind in KINDS.values() if kind not in ("card", "effect", "figure"))
+"""The kinds of rule that a bare name can mean. Each of the others bears another rule's name."""
 MOST_PROBLEMS = 20
 _MOST_CHOICES = 12
 

@@ -7,8 +7,9 @@ from attrs import evolve
 from hoyle.errors import Problem, RulesError, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import rules, steps
+from hoyle.syntax.captions import Caption, Choice, captioned
 from hoyle.syntax.changes import Offer
-from hoyle.syntax.edits import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep
+from hoyle.syntax.edits import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep, Reword
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action, Flow, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block, ChooseAction, Step, name_of
@@ -126,9 +127,34 @@ class _Editor:
                 self._insert(edit)
             case ReplaceStep():
                 self._replace(edit)
+            case Reword():
+                self._reword(edit)
             case RemoveSteps():
                 for name in edit.names:
                     self._remove(name)
+
+    def _reword(self, edit: Reword) -> None:
+        """The name may be that of a `step`, if it holds just one choice."""
+        name, part = edit.name, (edit.name.text,) if edit.name else ()
+        captions = [
+            caption
+            for caption in edit.captions
+            if self._touch((*part, caption.word), Effect.OVERWRITES, edit.span, wording(caption))
+        ]
+
+        def reworded(step: Step) -> Block:
+            found = [node for node in walk(step) if isinstance(node, Choice)]
+            if len(found) != 1:
+                message = f"`{part[0]}` holds {'more than one' if found else 'no'} choice"
+                raise mistake(edit.span, message, "write the name that follows `choose`")
+            new = captioned(found[0], captions)
+            return (rewritten(step, lambda node: new if node is found[0] else None),)
+
+        if name:
+            self._find(name)
+            self._rewrite(name, reworded, edit.span)
+        else:
+            self._draft.put(self._key, captioned(self._rule, captions), edit.span)
 
     def _add_conditions(self, edit: AddConditions) -> None:
         refuse_original(edit.steps, "to change a condition, write `replace require ...`")
@@ -224,7 +250,10 @@ class _Editor:
         raise mistake(edit.span, message, hint)
 
     def _remove(self, name: Name) -> None:
-        if self._touch((name.text,), Effect.OVERWRITES, name.span, "removed"):
+        is_caption = name.text in steps.CAPTIONS and hasattr(self._rule, name.text)
+        if is_caption and name.text not in dict(_named_steps(self._rule.body)):
+            self._reword(Reword(None, (Caption(name.text, None, name.span),), name.span))
+        elif self._touch((name.text,), Effect.OVERWRITES, name.span, "removed"):
             found = self._find(name)
             self._claim_inner(found, name.text, name.span)
             self._rewrite(name, lambda _: (), name.span)

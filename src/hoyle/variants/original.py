@@ -69,7 +69,8 @@ def wrap_rule(new: Rule, old: Rule, draft: Draft) -> Rule:
         _same_names(new.name, (new.each,) if new.each else (), (old.each,) if old.each else ())
     wrapper = _with_old_values(wrapper, old)
     refuse_original(wrapper, "in a rule with steps, it is a step on a line by itself")
-    wrapped: Rule = evolve(wrapper, text=wrapper.text or getattr(old, "text", ""))
+    kept = (word for word in ("text", *steps.CAPTIONS) if getattr(old, word, None))
+    wrapped: Rule = evolve(wrapper, **{k: getattr(wrapper, k) or getattr(old, k) for k in kept})
     return wrapped
 
 

@@ -10,6 +10,7 @@ from hoyle.syntax.building.cards import CardBuilder, as_name
 from hoyle.syntax.building.expressions import mistake
 from hoyle.syntax.building.rules import Contents, Values
 from hoyle.syntax.building.steps import Body, Sentence, only_steps, part_text
+from hoyle.syntax.captions import Caption
 from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.edits import Edit
 from hoyle.syntax.expressions import Expression, Field, Name, Number
@@ -123,6 +124,19 @@ class _ChangeBuilder(CardBuilder):
 
     def remove_steps(self, span: Span, names: tuple[Name, ...]) -> Edit:
         return edits.RemoveSteps(names, span)
+
+    def set_caption(self, span: Span, caption: Caption) -> Edit:
+        return edits.Reword(None, (caption,), span)
+
+    def set_captions(self, span: Span, name: Name, *captions: Caption) -> Edit:
+        return edits.Reword(name, captions, span)
+
+    def remove_captions(self, span: Span, words: tuple[Name, ...], name: Name) -> Edit:
+        for word in words:
+            if word.text not in steps.CAPTIONS:
+                message = "only `asking`, `passing` or `label` is removed from a step"
+                raise mistake(word.span, message, f"to remove a step, write `remove {word.text}`")
+        return edits.Reword(name, tuple(Caption(w.text, None, w.span) for w in words), span)
 
     def side(self, _: Span, word: Token) -> bool:
         return word in ("before", "start")

@@ -9,10 +9,11 @@ from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.building.expressions import mistake
 from hoyle.syntax.building.rows import written_out
-from hoyle.syntax.building.steps import Body, Sentence, StepBuilder, part_text
+from hoyle.syntax.building.steps import Body, Sentence, StepBuilder, part_captions, part_text
 from hoyle.syntax.building.tables import read_table
+from hoyle.syntax.captions import captioned
 from hoyle.syntax.examples import ExampleLine
-from hoyle.syntax.expressions import Expression, Index, Name, Number
+from hoyle.syntax.expressions import Expression, Index, Message, Name, Number
 from hoyle.syntax.rules import SIGHTS, Pattern, Row, Rule, Sight, Table
 from hoyle.syntax.steps import Parameter
 
@@ -172,12 +173,28 @@ class RuleBuilder(StepBuilder):
         per: Values | None,
         values: tuple[Expression, bool] | None,
         start: Expression | None,
-        sight: Sight | None,
+        sight: Sight | Token | None,
         text: str,
     ) -> Rule:
         held, optional = values or (None, False)
-        seen_by = sight or "everybody"
-        return rules.Variable(name, per or (), held, optional, start, seen_by, text, span)
+        unseen = sight == "bookkeeping"
+        seen_by = "everybody" if unseen or not sight else sight
+        return rules.Variable(name, per or (), held, optional, start, seen_by, text, span, unseen)
+
+    def subject(
+        self, _: Span, name: Name, things: Expression | None
+    ) -> tuple[Name, Expression | None]:
+        return name, things
+
+    def figure(
+        self,
+        span: Span,
+        name: Name,
+        subject: tuple[Name, Expression | None] | None,
+        sight: Sight | None,
+        label: Message | None,
+    ) -> Rule:
+        return rules.Figure(name, *subject or (None, None), sight, label, "", span)
 
     def arguments(self, _: Span, names: tuple[Name, ...] = ()) -> tuple[Name, ...]:
         return names
@@ -190,8 +207,8 @@ class RuleBuilder(StepBuilder):
     def action(
         self, span: Span, name: Name, parameters: tuple[Parameter, ...] | None, body: Body
     ) -> Rule:
-        text, block = part_text(body)
-        return rules.Action(name, False, parameters or (), block, text, span)
+        text, block, captions = part_captions(body)
+        return captioned(rules.Action(name, False, parameters or (), block, text, span), captions)
 
     def secret_action(self, span: Span, action: rules.Action) -> Rule:
         return evolve(action, secret=True, span=span)

@@ -8,6 +8,7 @@ from lark import Token
 from hoyle.source import Span
 from hoyle.syntax import examples, steps
 from hoyle.syntax.building.expressions import ExpressionBuilder, Ranking, mistake
+from hoyle.syntax.captions import Caption, captioned, stray_caption
 from hoyle.syntax.examples import MoveText
 from hoyle.syntax.expressions import Call, Expression, Message, Name
 from hoyle.syntax.steps import Block, Chooser, Parameter, Step
@@ -23,14 +24,18 @@ class Sentence:
     span: Span
 
 
-Body = tuple[Step | Sentence, ...]
+Body = tuple[Step | Sentence | Caption, ...]
+Remarks = tuple[Message | None, tuple[Caption, ...]]
+"""What ends a choice: its `else`, and its captions."""
 
 
-def part_text(lines: tuple[T | Sentence, ...]) -> tuple[str, tuple[T, ...]]:
+def part_text(lines: tuple[T | Sentence | Caption, ...]) -> tuple[str, tuple[T, ...]]:
     """The text that opens a block, and the rest of its lines."""
     text: list[str] = []
     rest: list[T] = []
     for line in lines:
+        if isinstance(line, Caption):
+            raise stray_caption(line)
         if not isinstance(line, Sentence):
             rest.append(line)
         elif rest:
@@ -38,6 +43,12 @@ def part_text(lines: tuple[T | Sentence, ...]) -> tuple[str, tuple[T, ...]]:
         else:
             text.append(line.text)
     return " ".join(text), tuple(rest)
+
+
+def part_captions(body: Body) -> tuple[str, Block, tuple[Caption, ...]]:
+    """The text, the steps and the captions of an action or a reaction."""
+    captions = tuple(line for line in body if isinstance(line, Caption))
+    return *part_text(tuple(line for line in body if not isinstance(line, Caption))), captions
 
 
 def only_steps(body: Body) -> Block:
@@ -59,7 +70,7 @@ class StepBuilder(ExpressionBuilder):
     def sentence(self, span: Span, text: Token) -> Sentence:
         return Sentence(text[1:-1], span)
 
-    def block(self, _: Span, *lines: Step | Sentence) -> Body:
+    def block(self, _: Span, *lines: Step | Sentence | Caption) -> Body:
         return lines
 
     def parameters(self, _: Span, *parameters: Parameter) -> tuple[Parameter, ...]:
@@ -162,8 +173,24 @@ class StepBuilder(ExpressionBuilder):
         chooser: Chooser,
         actions: tuple[Name, ...],
         fallbacks: tuple[Name, ...] | None,
+        captions: tuple[Caption, ...],
     ) -> Step:
-        return steps.ChooseAction(chooser, actions, fallbacks or (), span)
+        return captioned(steps.ChooseAction(chooser, actions, fallbacks or (), span), captions)
+
+    def caption(self, span: Span, word: Token, message: Message) -> Caption:
+        return Caption(str(word), message, span)
+
+    def captions(self, _: Span, *captions: Caption) -> tuple[Caption, ...]:
+        return captions
+
+    def remarks(
+        self,
+        _: Span,
+        before: tuple[Caption, ...],
+        refusal: Message | None,
+        after: tuple[Caption, ...] | None,
+    ) -> Remarks:
+        return refusal, before + (after or ())
 
     def choose_value(
         self,
@@ -171,9 +198,10 @@ class StepBuilder(ExpressionBuilder):
         chooser: Chooser,
         parameters: tuple[Parameter, ...],
         condition: Expression | None,
-        refusal: Message | None,
+        remarks: Remarks,
     ) -> Step:
-        return steps.ChooseValue(chooser, parameters, condition, refusal, span)
+        refusal, captions = remarks
+        return captioned(steps.ChooseValue(chooser, parameters, condition, refusal, span), captions)
 
     def sort(self, _: Span, *parts: Token | Name) -> tuple[bool, Name | None]:
         return "different" in parts, next((p for p in parts if isinstance(p, Name)), None)
@@ -192,14 +220,15 @@ class StepBuilder(ExpressionBuilder):
         sort: tuple[bool, Name | None],
         zone: Expression,
         worth: tuple[Expression | None, Name | None],
-        refusal: Message | None,
+        remarks: Remarks,
     ) -> Step:
-        different, kind = sort
+        (different, kind), (refusal, captions) = sort, remarks
         if amount is None and not different:
             amount, kind = kind, None
-        return steps.ChooseCards(
+        step = steps.ChooseCards(
             chooser, name, amount, different, kind, zone, *worth, refusal, span
         )
+        return captioned(step, captions)
 
     def roll(self, span: Span, secretly: object, name: Name, source: Expression) -> Step:
         return steps.Roll(name, source, span, secretly is not None)
@@ -207,7 +236,7 @@ class StepBuilder(ExpressionBuilder):
     def every(self, _: Span, word: Token) -> Token:
         return word
 
-    secretly = its = every
+    secretly = its = bookkeeping = every
 
     def move(
         self, span: Span, every: object, what: Expression, to: Expression, via: Expression | None

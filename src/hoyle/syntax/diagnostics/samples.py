@@ -5,6 +5,7 @@ The commonest lines come first, as an error shows the first few. A test parses e
 
 RULES = {
     "action": "action play(card: hand[me]):",
+    "shown": 'shown some_definition(player) "{some_definition(player)} points"',
     "define": "define double(n) = 2 * n",
     "zone": "zone hand per seat: seen by its owner",
     "var": "var bid per seat: 0..13 = 0",
