@@ -42,6 +42,7 @@ from hoyle.core.statements import Branch, Call, MoveAll, MoveCard, Store, Tick, 
 
 _MOST_VALUES = 4096
 _MOST_GROWTHS = 8
+_ZERO = frozenset((0,))
 
 _Values = frozenset[int] | None
 """All that an expression can be, or `None` for any value."""
@@ -264,6 +265,13 @@ class Addresses:
             found[ASKED + seat] = _limited(range(len(program.decisions) + 1))
         for zone in program.zones:
             found |= dict.fromkeys(range(zone.address, zone.address + program.cards + 1))
+            if order := zone.order:
+                columns = {order.cards: _limited(range(program.cards + 1)), order.labels: None}
+                columns[order.face_down] = frozenset((0, 1))
+                columns |= {v.address: _union([_limited(v.values), _ZERO]) for v in order.variables}
+                for column, values in columns.items():
+                    if column is not None:
+                        found |= dict.fromkeys(range(column, column + order.capacity), values)
         return found | {v.address: _limited(v.values) for v in program.variables}
 
 

@@ -64,7 +64,15 @@ class Secrecy:
     def _sources(self) -> list[tuple[int, int]]:
         """Slots that are secret in themselves, each set with the audience that surely sees it."""
         program, addresses = self._program, self._addresses
-        found = [(slot_mask(z.address + 1, program.cards), z.audience) for z in program.zones]
+        found = []
+        for zone in program.zones:
+            order = zone.order
+            audience = NOBODY if order and order.face_down else zone.audience
+            found.append((slot_mask(zone.address + 1, program.cards), audience))
+            if order:
+                columns = [(order.cards, audience), (order.labels, audience)]
+                columns += [(variable.address, variable.audience) for variable in order.variables]
+                found += [(slot_mask(at, order.capacity), seen) for at, seen in columns if at]
         found += [(slot_mask(v.address), v.audience) for v in program.variables]
         parts: list[Zone | Variable] = [*program.zones, *program.variables]
         found += [(slot_mask(part.viewers), NOBODY) for part in parts if part.viewers is not None]

@@ -120,6 +120,12 @@ class Environment:
         self.built_in: dict[str, Callable[[], Value]] = {}
         self.refills: dict[int, int] = {}
         """The zone that each zone is refilled from, by their addresses."""
+        self.shuffled: set[int] = set()
+        """The addresses of the ordered zones in which a card can be undecided."""
+        self.pool: int | None = None
+        """The address of a scratch zone, for the cards that an undecided one may be."""
+        self.per_copy: dict[str, tuple[Type, int]] = {}
+        """The type and the first value of each variable that copies have."""
         self.teams: Callable[[], tuple[int, ...] | None] = tuple
         """The bits of each seat's team, or None if they depend on the state."""
         self.result = 0

@@ -19,6 +19,7 @@ from hoyle.check.flow import (
     dead_ends,
     effects,
     endings,
+    piles,
     reactions,
     steps,
     triggers,
@@ -244,6 +245,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     reactions.find_reactions(context)
     with env.report.noting():
         flow = _the_flow(env)
+        piles.uncover_first_zone(context)
         context.run(flow.body)
         lowering.graph.barrier()
         endings.test_endings(context, mid_turn=False)

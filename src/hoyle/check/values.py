@@ -130,6 +130,10 @@ class Zone:
     """The seat that it was looked up by."""
     picked_from: "Zone | None" = None
     """For the pile of a choice, where its cards really are."""
+    position: Expression | None = None
+    """As a card's origin: where in the zone's list it lies, until any card moves."""
+    label: Expression | None = None
+    """As a card's origin: which of the equal copies in the zone's list it is."""
 
     @property
     def audience(self) -> Expression:
@@ -137,7 +141,10 @@ class Zone:
 
     @property
     def public(self) -> bool:
-        return all(zone.audience == visibility.EVERYBODY for zone in self.options)
+        return all(
+            zone.audience == visibility.EVERYBODY and not (zone.order and zone.order.face_down)
+            for zone in self.options
+        )
 
 
 @frozen
@@ -148,6 +155,8 @@ class Cell:
     options: tuple[visibility.Variable, ...]
     locked: str = ""
     """Why a step cannot assign to it."""
+    copy: Zone | None = None
+    """For a variable of one copy, where that lies. `options` are then the columns."""
 
     @property
     def audience(self) -> Expression:
@@ -188,6 +197,8 @@ class Collection:
     origin: Zone | None = None
     sorted: bool = False
     """Whether its order is worked out in play, so that to keep it is to copy it."""
+    face_up: bool = False
+    """Whether it is known to hold no card that lies face down."""
 
 
 @frozen

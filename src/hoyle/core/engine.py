@@ -208,7 +208,9 @@ class Counting:
         for event, _, *values in log:
             self._events[event] += 1
             match self._types[event].kind, values:
-                case (EventKind.CARD, [_, _, *cards]) | (EventKind.CARDS, [_, _, _, *cards]):
+                case EventKind.CARD, [_, _, card, *_]:
+                    self._cards_moved[card] += 1
+                case EventKind.CARDS, [_, _, _, *cards]:
                     for card in cards:
                         self._cards_moved[card] += 1
 

@@ -53,6 +53,8 @@ class EventKind(StrEnum):
     SHOW = auto()
     REVEAL = auto()
     HIDE = auto()
+    SHUFFLE = auto()
+    FLIP = auto()
     SAY = auto()
     TURN = auto()
     OUT = auto()
@@ -76,6 +78,8 @@ class EventType:
     | `show`   | `zone`                          | `cards`                          |
     | `reveal` | `var`, `value`                  |                                  |
     | `hide`   | `var` or `zone`                 |                                  |
+    | `shuffle`| `zone`                          |                                  |
+    | `flip`   | `zone`, `card`, `face_down`     |                                  |
     | `say`    | the values in the sentence      |                                  |
     | `turn`   | `seat`                          |                                  |
     | `out`    | `seat`                          |                                  |
@@ -84,6 +88,10 @@ class EventType:
     | `fired`  | none; only in a traced program  |                                  |
 
     The rule of a `move` is its action. In a sentence, the listing's index follows the fields'.
+
+    Where a zone is ordered, or everybody sees its list, an event about one copy also says where
+    that lies: `from_position` and `to_position` in a `card`, and otherwise `position`. A `card`
+    has `face_down` if its target allows that, and the `set` of a copy's variable has `zone`.
     """
 
     kind: EventKind
@@ -124,6 +132,8 @@ class Order:
     """1 where a copy lies face down, so that the zone's audience does not see it."""
     variables: tuple["Variable", ...] = ()
     """What each copy has of its own. A variable's address is that of the bottom position."""
+    labels: int | None = None
+    """A number that tells each copy from equal ones while it stays here. No viewer sees it."""
 
 
 @frozen

@@ -31,7 +31,8 @@ class Names:
         self.things = [thing.name for thing in program.things]
         self.seats = tuple(self.things[seat] for seat in program.seats)
         self.zones = {zone.address: zone for zone in program.zones}
-        self.variables = {variable.address: variable for variable in program.variables}
+        of_copies = (each for zone in program.zones if zone.order for each in zone.order.variables)
+        self.variables = {each.address: each for each in (*program.variables, *of_copies)}
         self._naming = Naming(language, self.seats, people)
         self._in_words = Memo[tuple[Sort, int, str], str](lambda key: self._words(*key))
 

@@ -113,7 +113,8 @@ def previews(session: Session, seat: str) -> dict[str, dict[str, Any]]:
     transfers: dict[str, Any] = {}
     few = 0 < len(moves) <= _MOST_MOVES
     if world := few and session.dealer.deal(bots.Situation(session.game, seat)):
-        seen = {name for name, zone in world.view(seat)["zones"].items() if zone["cards"]}
+        zones = world.view(seat)["zones"].items()
+        seen = {name for name, zone in zones if 0 < len(zone["cards"]) == zone["count"]}
         for move in moves:
             with suppress(hoyle.PlayFault):
                 events = world.copy().play(str(move), seat)
@@ -141,7 +142,7 @@ def _first_transfer(events: tuple[hoyle.Event, ...], move: hoyle.Move) -> dict[s
 def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[str, Any]]:
     """The pieces that move before the turn ends, a die is rolled or an unseen card is turned."""
     for event in events:
-        if event.kind in (EventKind.TURN, EventKind.ROLL, EventKind.SHOW):
+        if event.kind in (EventKind.TURN, EventKind.ROLL, EventKind.SHOW, EventKind.FLIP):
             return
         if event.kind in (EventKind.CARD, EventKind.CARDS) and event.data["from"] not in seen:
             return

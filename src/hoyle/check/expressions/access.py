@@ -6,6 +6,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import add, cond, table, within
 from hoyle.check.environment import Environment, Lazy
+from hoyle.check.expressions import piles
 from hoyle.check.expressions.conversions import as_scalar
 from hoyle.check.expressions.scalars import adapted, compatible, fits, mapped, narrowed, unified
 from hoyle.check.report import Mistake, listed
@@ -31,6 +32,10 @@ _CELLS_TO_A_PART = 6
 
 
 def index(env: Environment, target: Value, key: Value, span: Span, key_span: Span) -> Value:
+    if isinstance(target, Zone) and any(zone.order for zone in target.options):
+        return piles.card_at(env, target, key, span, key_span)
+    if isinstance(target, Family) and target.name in env.per_copy:
+        return piles.own_variable(env, target.name, key, key_span)
     if not isinstance(target, Family):
         what = env.catalogue.describe(target)
         raise Mistake(span, f"this is {what} already, and takes no index", "remove the `[...]`")
@@ -107,6 +112,8 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
         return position(env, owner, span)
     if family := _variable_for(env, name.text):
         return index(env, family, owner, span, span)
+    if name.text == "face_up" and not members.isdisjoint(env.copies):
+        return piles.face_up(env, owner, span)
     if members_of(owner) and (sample := _cell_elsewhere(env, owner, name.text)):
         return mapped(owner, lambda _: 0, sample.type)
     headings = {key for member in _relatives(env, owner) for key in catalogue.columns[member]}

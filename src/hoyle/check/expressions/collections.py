@@ -21,6 +21,7 @@ from hoyle.analysis.folding import (
 )
 from hoyle.check.environment import Environment
 from hoyle.check.expressions.scalars import as_thing, checked, fits, mapped
+from hoyle.check.piles import Located, bare, composed, located, member_of, origin_of, pile_of
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     FLAG,
@@ -84,14 +85,20 @@ def singleton(env: Environment, value: Scalar) -> Collection:
         return by_key(value, {member: places_on.get(member, ()) for member in members}, value.type)
     if value.constant is not None:
         return fixed(() if members == {NONE} else (value.constant,), value.type)
+    origin, real = value.origin, Things(members - {NONE})
+    if origin and origin.position and (pile := pile_of(env, origin)):
+        one = pile.between(binary(Op.MAX, origin.position, 1), origin.position)
+        return evolve(one, type=real, most=1, distinct=True)
     bindings, named = env.named(value)
+    label = origin and origin.label
     return Collection(
         core.Range(named.code, named.code),
-        Things(members - {NONE}) if members else value.type,
+        real if members else value.type,
         1,
         where=nonzero if NONE in members else None,
+        item=Located(lambda card: card, label=lambda _: label) if label else None,
         bindings=bindings,
-        origin=value.origin,
+        origin=origin and bare(origin),
     )
 
 
@@ -186,8 +193,7 @@ def solidified(env: Environment, source: Collection) -> Collection:
 
 def _on_item(env: Environment, source: Collection, use: Callable[[Scalar], Expression]) -> Mapper:
     def mapper(member: Expression) -> Expression:
-        item = source.item(member) if source.item else member
-        bindings, named = env.named(Scalar(item, source.type, source.origin))
+        bindings, named = env.named(member_of(source, member))
         return within(bindings, use(named))
 
     return mapper
@@ -251,7 +257,8 @@ def first(env: Environment, source: Collection) -> Scalar:
     code = reduced(env, Reduce.FIRST, _once_each(source))
     if isinstance(code, Const):
         return Scalar(code, holding(source.type, [code.value]))
-    return Scalar(code, or_nothing(source.type), source.origin)
+    origin = origin_of(source, lambda part: reduced(env, Reduce.FIRST, evolve(source, item=part)))
+    return Scalar(code, or_nothing(source.type), origin)
 
 
 def contains(env: Environment, source: Collection, value: Scalar) -> Expression:
@@ -319,7 +326,7 @@ def indexed(env: Environment, source: Collection) -> tuple[Expression, Mapper, M
             held = nonzero(core.Load(add(source.domain.zone, member(index))))
         return both(held, source.where(member(index)) if source.where else TRUE)
 
-    return length, present, lambda i: source.item(member(i)) if source.item else member(i)
+    return length, present, composed(source.item, member)
 
 
 def _counting(length: Expression, most: int, type_: Type, span: Span) -> Collection:
@@ -329,7 +336,8 @@ def _counting(length: Expression, most: int, type_: Type, span: Span) -> Collect
 
 
 def _refuse_copies(source: Collection, span: Span) -> None:
-    if isinstance(source.domain, core.Held) and source.domain.copies and not source.distinct:
+    has_copies = isinstance(source.domain, core.Held) and source.domain.copies
+    if (has_copies or located(source.item)) and not source.distinct:
         hint = "write `different(...)` round them, or count each zone by itself"
         raise Mistake(span, "the cards of a zone cannot be mixed into another collection", hint)
 

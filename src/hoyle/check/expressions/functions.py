@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hoyle.analysis.folding import add, binary, table, within
 from hoyle.check.environment import Environment
-from hoyle.check.expressions import collections, geometry, groups
+from hoyle.check.expressions import collections, geometry, groups, piles
 from hoyle.check.expressions.conversions import (
     as_all_of,
     as_collection,
@@ -18,6 +18,7 @@ from hoyle.check.expressions.conversions import (
     wrong_sort,
 )
 from hoyle.check.expressions.scalars import adapted, arithmetic, bounds, checked, compatible, mapped
+from hoyle.check.piles import composed, in_order, is_whole_zone
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     NONE,
@@ -27,6 +28,7 @@ from hoyle.check.values import (
     Scalar,
     Things,
     Value,
+    Zone,
     holding,
     members_of,
     number,
@@ -54,6 +56,11 @@ class Call:
 
     def collection(self, index: int) -> Collection:
         return as_collection(self.env, self.values[index], self.spans[index])
+
+    def sequence(self) -> Collection:
+        """The first argument, where the order of its members matters."""
+        source = self.collection(0)
+        return in_order(self.env, source, deciding=is_whole_zone(self.env, source))
 
     def numbers(self) -> tuple[Collection, Numbers]:
         source = self.collection(0)
@@ -105,7 +112,7 @@ def _abs(call: Call) -> Value:
 
 
 def _last(call: Call) -> Value:
-    source = call.collection(0)
+    source = call.sequence()
     if source.fixed is not None:
         return collections.first(call.env, collections.fixed(source.fixed[-1:], source.type))
     length, present, item = collections.indexed(call.env, source)
@@ -118,7 +125,7 @@ def _last(call: Call) -> Value:
         source.type,
         source.most,
         where=lambda index: present(mirrored(index)),
-        item=lambda index: item(mirrored(index)),
+        item=composed(item, mirrored),
         bindings=source.bindings,
         origin=source.origin,
     )
@@ -128,6 +135,9 @@ def _last(call: Call) -> Value:
 def _position(call: Call) -> Value:
     env, source = call.env, call.collection(1)
     value = adapted(env, as_scalar(env, call.values[0], call.spans[0]), source.type)
+    if isinstance(zone := call.values[1], Zone):
+        card = as_one_of(env, value, "card", call.spans[0])
+        return piles.position_in(env, card, zone, call.spans[1])
     if source.fixed is None or not isinstance(source.type, Things):
         raise Mistake(call.spans[1], "`position` needs things that never change, such as a kind")
     if not compatible(env, value.type, source.type):
@@ -218,14 +228,18 @@ FUNCTIONS: Mapping[str, Function] = {
     "min": Function(_extreme(Op.MIN, Reduce.MIN), "min(a, b)", _ANY),
     "max": Function(_extreme(Op.MAX, Reduce.MAX), "max(a, b)", _ANY),
     "abs": Function(_abs, "abs(number)", _ONE),
-    "first": Function(
-        lambda c: collections.first(c.env, c.collection(0)), "first(collection)", _ONE
-    ),
+    "first": Function(lambda c: collections.first(c.env, c.sequence()), "first(collection)", _ONE),
     "last": Function(_last, "last(collection)", _ONE),
     "different": Function(
         lambda c: collections.different(c.env, c.collection(0)), "different(collection)", _ONE
     ),
     "position": Function(_position, "position(thing, kind)", _TWO),
+    "above": Function(
+        lambda c: piles.beside(c.env, "above", c.values[0], c.spans[0]), "above(card)", _ONE
+    ),
+    "below": Function(
+        lambda c: piles.beside(c.env, "below", c.values[0], c.spans[0]), "below(card)", _ONE
+    ),
     "next": Function(_rotation(1), "next(seat)", _ONE_OR_TWO),
     "previous": Function(_rotation(-1), "previous(seat)", _ONE_OR_TWO),
     "others": Function(_others, "others(seat)", _ONE),

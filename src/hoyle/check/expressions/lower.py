@@ -8,13 +8,14 @@ from attrs import evolve
 
 from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
 from hoyle.check.environment import Environment, Lazy, Scope
-from hoyle.check.expressions import access, chains, collections, conversions, ranking
+from hoyle.check.expressions import access, chains, collections, conversions, piles, ranking
 from hoyle.check.expressions.collections import solidified
 from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
 from hoyle.check.expressions.operators import operate, side_by_side
 from hoyle.check.expressions.scalars import arithmetic, narrowed, unified
 from hoyle.check.expressions.unknown_names import unknown_name
+from hoyle.check.piles import either_origin, in_order
 from hoyle.check.report import AlreadyReported, Mistake, counted
 from hoyle.check.values import (
     Collection,
@@ -117,6 +118,8 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
             return flag(negation(condition(scope, operand)))
         case tree.Unary("empty", operand):
             return flag(_is_empty(scope, operand))
+        case tree.Unary("top" | "bottom" as end, operand):
+            return piles.end_of(env, end, value(scope, operand), operand.span)
         case tree.Unary(_, operand, span):
             return arithmetic(env, Op.SUB, number(0), numeric(scope, operand), span)
         case tree.Binary(_, left, right):
@@ -216,11 +219,11 @@ def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span
     with env.report.noting(inner.spans):
         result = value(inner, definition.value)
         if change := env.lasting.get(definition.name.text):
-            result = _bound(*change(inner, [*names.values()], result))
+            result = bound(*change(inner, [*names.values()], result))
         varying = [a for a in names.values() if isinstance(a, Scalar) and a.constant is None]
         if len(varying) == 1:
             result = _tabulated(env, result, varying[0])
-        return _bound(bindings, result)
+        return bound(bindings, result)
     raise AlreadyReported
 
 
@@ -239,7 +242,7 @@ def _tabulated(env: Environment, result: Value, key: Scalar) -> Value:
     return result
 
 
-def _bound(bindings: Bindings, result: Value) -> Value:
+def bound(bindings: Bindings, result: Value) -> Value:
     match result:
         case _ if not bindings:
             return result
@@ -257,7 +260,9 @@ def _bound(bindings: Bindings, result: Value) -> Value:
 
 
 def _zone_within(bindings: Bindings, inner: Zone) -> Zone:
-    return evolve(inner, address=within(bindings, inner.address), owner=None)
+    position, label = (part and within(bindings, part) for part in (inner.position, inner.label))
+    address = within(bindings, inner.address)
+    return evolve(inner, address=address, owner=None, position=position, label=label)
 
 
 def _is_empty(scope: Scope, node: tree.Expression) -> core.Expression:
@@ -285,7 +290,7 @@ def _cases(scope: Scope, node: tree.Cases) -> Value:
         return low[0], pair, _one_of(env, pair, binary(Op.LT, taken.code, high[0]), low[2], high[2])
 
     values = [(n, arm, value(scope, arm)) for n, arm in enumerate(arms)]
-    return _bound(bindings, chains.balanced(join, values)[2])
+    return bound(bindings, chains.balanced(join, values)[2])
 
 
 def _one_of(
@@ -296,7 +301,7 @@ def _one_of(
             (then, otherwise), type_ = unified(env, [then, otherwise], node.span)
             if isinstance(test, Const):
                 return then if test.value else otherwise
-            origin = then.origin if then.origin == otherwise.origin else None
+            origin = either_origin(test, then.origin, otherwise.origin)
             return Scalar(cond(test, then.code, otherwise.code), type_, origin)
         case Zone(picked_from=None), Zone(picked_from=None):
             options = tuple(dict.fromkeys(then.options + otherwise.options))
@@ -307,7 +312,7 @@ def _one_of(
 
 
 def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
-    source = collection(scope, node.source)
+    source = in_order(scope.env, collection(scope, node.source))
 
     def counts(member: Scalar) -> core.Expression:
         holds = condition(scope.with_name(node.name.text, member), node.condition)
@@ -318,7 +323,7 @@ def _quantifier(scope: Scope, node: tree.Quantifier) -> Scalar:
 
 
 def _selection(scope: Scope, node: tree.Selection) -> Scalar | Collection:
-    env, source = scope.env, collection(scope, node.source)
+    env, source = scope.env, in_order(scope.env, collection(scope, node.source))
     name = node.name.text
     sample = scope.with_name(name, Scalar(core.Temp(env.temp()), source.type, source.origin))
     result = source
@@ -327,6 +332,7 @@ def _selection(scope: Scope, node: tree.Selection) -> Scalar | Collection:
         result = collections.filtered(
             env, result, lambda member: condition(scope.with_name(name, member), test)
         )
+        result = evolve(result, face_up=result.face_up or piles.only_face_up(env, name, test))
     if node.key:
         result = _ranked(scope, sample, node, node.key, result)
     if not (isinstance(node.item, tree.Name) and node.item.text == name):

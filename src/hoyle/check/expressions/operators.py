@@ -4,7 +4,7 @@ from attrs import evolve
 
 from hoyle.analysis.folding import binary, both, either, equal, nonzero, within
 from hoyle.check.environment import Environment
-from hoyle.check.expressions import collections, geometry
+from hoyle.check.expressions import collections, geometry, piles
 from hoyle.check.expressions.access import position
 from hoyle.check.expressions.conversions import (
     as_all_of,
@@ -62,7 +62,7 @@ def operate(env: Environment, node: Binary, left: Value, right: Value) -> Value:
         case "..":
             return _range(env, node, left, right)
         case "+" | "-" if _is_plural(left) or _is_plural(right):
-            return _combined(env, node, left, right)
+            return piles.run_of(node, left, right) or _combined(env, node, left, right)
     a, b = as_number(env, left, node.left.span), as_number(env, right, node.right.span)
     return arithmetic(env, Op(node.operator), a, b, node.span)
 

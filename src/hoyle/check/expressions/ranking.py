@@ -10,6 +10,7 @@ from hoyle.check.environment import Environment
 from hoyle.check.expressions import collections
 from hoyle.check.expressions.conversions import wrong_sort
 from hoyle.check.expressions.scalars import mapped
+from hoyle.check.piles import composed, member_of
 from hoyle.check.values import Collection, Numbers, Scalar, Things, members_of
 from hoyle.core.expressions import FALSE, TRUE, Expression, Held, Listed, Load, Op, Range, Reduce
 from hoyle.source import Span
@@ -51,11 +52,8 @@ def in_order(env: Environment, source: Collection, key: Key) -> Collection:
     # The members of this domain ascend, so they can break ties.
     spots = evolve(source, type=env.numbers, item=None, bindings=(), fixed=None, origin=None)
 
-    def member_at(spot: Expression) -> Expression:
-        return source.item(spot) if source.item else spot
-
     def key_at(spot: Expression) -> Expression:
-        bindings, member = env.named(Scalar(member_at(spot), source.type, source.origin))
+        bindings, member = env.named(member_of(source, spot))
         return within(bindings, key(member))
 
     def rank(spot: Expression) -> Expression:
@@ -68,7 +66,7 @@ def in_order(env: Environment, source: Collection, key: Key) -> Collection:
 
         return within(bindings, _size(env, collections.filtered(env, spots, is_before)))
 
-    def item_at(index: Expression) -> Expression:
+    def spot_at(index: Expression) -> Expression:
         def covers(spot: Scalar) -> Expression:
             past = binary(Op.SUB, index, rank(spot.code))
             if not (isinstance(held := source.domain, Held) and held.copies):
@@ -78,11 +76,11 @@ def in_order(env: Environment, source: Collection, key: Key) -> Collection:
             inside = both(binary(Op.LE, 0, named.code), binary(Op.LT, named.code, copies))
             return within(bindings, inside)
 
-        found = evolve(collections.filtered(env, spots, covers), item=member_at)
-        return collections.first(env, found).code
+        return collections.first(env, collections.filtered(env, spots, covers)).code
 
     domain = Range(FALSE, add(_size(env, spots), -1))
-    return evolve(source, domain=domain, where=None, item=item_at, fixed=None, sorted=True)
+    item = composed(source.item, spot_at)
+    return evolve(source, domain=domain, where=None, item=item, fixed=None, sorted=True)
 
 
 def _size(env: Environment, source: Collection) -> Expression:

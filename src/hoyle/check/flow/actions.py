@@ -8,8 +8,9 @@ from attrs import evolve
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import choices, endings
-from hoyle.check.flow.choices import Argument
+from hoyle.check.flow.arguments import Argument, Chosen, add_argument, chosen, refuse_peeking
 from hoyle.check.flow.context import Context
+from hoyle.check.piles import may_be_unknown
 from hoyle.check.report import AlreadyReported, Mistake
 from hoyle.check.values import ErrorValue, Scalar, Value
 from hoyle.core.decisions import Bind, Clause, Guard, Option
@@ -74,12 +75,14 @@ def offer(
     with context.env.report.noting(context.scope.spans):
         clauses, arguments, checked_choice = _clauses(context, action, leading, rest[:1])
         graph.current = block = graph.block()
-        values = []
+        refuse_peeking(arguments, clauses)
+        given: list[Chosen] = []
         for parameter, argument in zip(action.parameters, arguments, strict=True):
             source = lower.collection(context.scope, parameter.source)
-            values.append((parameter.name.text, choices.chosen(context, argument, source, span)))
-            context = context.naming(*values[-1])
-        choices.announce_move(context, seat, values, secret or action.secret, action.name.span)
+            given.append((parameter.name.text, argument, chosen(context, argument, source, span)))
+            context = context.naming(parameter.name.text, given[-1][2])
+        values = choices.make_move(context, seat, given, secret or action.secret, action.name.span)
+        context = context.naming_all(dict(values))
         context.fired(action.name.span)
         evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
         return Option(name, description(name, action.text), clauses, False, block)
@@ -112,9 +115,7 @@ def _clauses(
             )
         source = lower.collection(context.scope, parameter.source)
         levels.append([])
-        arguments.append(
-            choices.add_argument(context, levels[-1], parameter.name, source, parameter.span)
-        )
+        arguments.append(add_argument(context, levels[-1], parameter.name, source, parameter.span))
         context = context.naming(parameter.name.text, arguments[-1].candidate)
         needs[parameter.name.text] = len(arguments)
     level = 0
@@ -137,7 +138,7 @@ def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Contex
             clauses += [guard] if guard.test != TRUE else []
         elif isinstance(step, Let):
             value = lower.value(context.scope, step.value)
-            if isinstance(value, Scalar):
+            if isinstance(value, Scalar) and not may_be_unknown(value.code):
                 bindings, value = context.env.named(value)
                 clauses += [Bind(temp, code) for temp, code in bindings]
             return context.naming(step.name.text, value)

@@ -22,6 +22,7 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.loops import go_through
+from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, Collection, Family, Scalar, Value, thing
 from hoyle.core.expressions import (
     FALSE,
@@ -54,6 +55,8 @@ def show_variables(context: Context, what: Value, audience: Expression, span: Sp
     Those outside the audience get no event, so they do not learn what was looked at.
     """
     env = context.env
+    if isinstance(what, Scalar) and what.cell and what.cell.copy:
+        raise Mistake(span, "a copy's variable cannot be shown", "tell it with `say`")
     if isinstance(what, Scalar) and what.cell and what.cell.options:
         _show(context, what, context.kept(audience, span), span)
         return True

@@ -154,6 +154,7 @@ def _with_operands(value: Value, change: Mapper, change_owner: Mapper) -> Value:
             old.options,
             old.owner and change_owner(old.owner),
             old.picked_from and zone(old.picked_from),
+            label=old.label and change(old.label),
         )
 
     match value:

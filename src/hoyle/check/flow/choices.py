@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
-from attrs import define, evolve, frozen
+from attrs import evolve, frozen
 
 from hoyle.analysis.folding import add, binary, both, cond, equal, negation, slot, table, within
 from hoyle.check.declarations.names import seat_bit
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.access import column
 from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of, as_seat, wrong_sort
+from hoyle.check.flow import arguments
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
-from hoyle.check.flow.secrets import conceal, warn_of_peeking
+from hoyle.check.flow.secrets import conceal
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     Collection,
@@ -25,7 +26,7 @@ from hoyle.check.values import (
     values_of,
 )
 from hoyle.core import visibility
-from hoyle.core.decisions import Chance, Clause, Decision, Guard, Option, Pick
+from hoyle.core.decisions import Chance, Clause, Decision, Guard, Option
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -39,7 +40,6 @@ from hoyle.core.expressions import (
     Op,
     Range,
     Site,
-    Temp,
 )
 from hoyle.core.program import AHEAD
 from hoyle.core.statements import Ask, AwaitChance, Jump, MoveAll
@@ -51,15 +51,6 @@ from hoyle.syntax.expressions import Message, Name
 from hoyle.syntax.steps import ChooseCards, Chooser, ChooseValue, Roll
 from hoyle.syntax.walk import mentions
 from hoyle.wording import noun, texts, verb
-
-
-@define
-class Argument:
-    """One parameter of a move: its pick, and its value in the clauses and in the block."""
-
-    pick: Pick
-    candidate: Scalar
-    source: Collection
 
 
 def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
@@ -89,35 +80,6 @@ def refuse_too_many(context: Context, picks: int, span: Span) -> None:
         )
 
 
-def add_argument(
-    context: Context, clauses: list[Clause], name: Name, source: Collection, span: Span
-) -> Argument:
-    """A parameter, whose pick is added to the clauses."""
-    env = context.env
-    warn_of_peeking(context, source.origin, span)
-    temp, sort = env.temp(), sort_of(source.type)
-    sentence = texts.NOT_A_CHOICE_FOR.sentence(value=0, name=noun(name.text, name.text))
-    if source.origin:
-        sentence = texts.NOT_YOUR_CARD.sentence(card=0)
-    pick = Pick(
-        name.text,
-        temp,
-        collections.sequence(env, collections.different(env, source)),
-        context.variable(span),
-        sort,
-        values_of(source.type),
-        Refusal(context.rule, sentence, ((sort, Temp(temp)),), span),
-    )
-    clauses.append(pick)
-    return Argument(pick, Scalar(Temp(temp), source.type, source.origin), source)
-
-
-def chosen(context: Context, argument: Argument, source: Collection, span: Span) -> Scalar:
-    """The argument in the option's block. `source` is its source as that block sees it."""
-    origin = source.origin and context.kept_zone(source.origin, span)
-    return read(argument.pick.slot, argument.candidate.type, origin)
-
-
 def announce_move(
     context: Context, seat: Scalar, values: Sequence[tuple[str, Scalar]], secret: bool, span: Span
 ) -> None:
@@ -140,6 +102,15 @@ def announce_move(
         for row in (range(1, len(fields)), unveiled)
     )
     context.announce(EventKind.MOVE, span, sentence, fields, audience=audience, veiled=veiled)
+
+
+def make_move(
+    context: Context, seat: Scalar, given: Sequence[arguments.Chosen], secret: bool, span: Span
+) -> list[tuple[str, Scalar]]:
+    """Announce a move, and give its arguments for the steps that follow."""
+    written = [part for each in given for part in arguments.as_written(*each)]
+    announce_move(context, seat, written, secret, span)
+    return [(name, arguments.held(context, each, value, span)) for name, each, value in given]
 
 
 def plain_option(
@@ -192,28 +163,30 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     head, block, after = graph.current, graph.block(), graph.block()
     graph.current = block
     clauses: list[Clause] = []
-    values: list[tuple[str, Scalar]] = []
-    slots = []
+    given: list[arguments.Chosen] = []
     for parameter in step.parameters:
         source = lower.collection(trying.scope, parameter.source)
-        argument = add_argument(
+        argument = arguments.add_argument(
             evolve(asked, rule=name), clauses, parameter.name, source, parameter.span
         )
-        slots.append(argument.pick.slot)
         trying = trying.naming(parameter.name.text, argument.candidate)
         source = lower.collection(taking.scope, parameter.source)
-        values.append((parameter.name.text, chosen(taking, argument, source, span)))
-        taking = taking.naming(*values[-1])
+        value = arguments.chosen(taking, argument, source, span)
+        given.append((parameter.name.text, argument, value))
+        taking = taking.naming(parameter.name.text, value)
     if step.condition:
         unmet = trying.refusal(name, step.refusal, texts.NOT_A_CHOICE.sentence(), span)
         clauses.append(Guard(lower.condition(trying.scope, step.condition), unmet))
-    announce_move(taking, seat, values, step.chooser.secret, span)
+    arguments.refuse_peeking([argument for _, argument, _ in given], clauses)
+    values = make_move(taking, seat, given, step.chooser.secret, span)
     graph.close(Jump(after))
     offered = [Option(name, NO_TEXT, tuple(clauses), False, block)]
     if step.chooser.optional:
         offered.append(plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, (), span))
-        for address in slots:
-            graph.store(address, 0)
+        for _, value in values:
+            for code in (value.code, value.origin and value.origin.label):
+                if isinstance(code, Load):
+                    graph.store(code.address, 0)
         graph.close(Jump(after))
         values = [(key, evolve(value, type=or_nothing(value.type))) for key, value in values]
     ask(asked, head, seat, offered, refusal)
@@ -475,9 +448,10 @@ class _PickOneCard:
         clauses: list[Clause] = []
         if allowed != TRUE:
             clauses.append(Guard(allowed, self.refusal))
-        argument = add_argument(context, clauses, Name("card", step.name.span), cards, step.span)
+        name = Name("card", step.name.span)
+        argument = arguments.add_named(context, clauses, name, cards, step.span)
         graph.current = block = graph.block()
-        card = chosen(context, argument, cards, step.span)
+        card = arguments.chosen(context, argument, cards, step.span)
         announce_move(context, seat, [("card", card)], step.chooser.secret, step.span)
         for count in (Const(self.pile), add(card.code, self.pile)):
             graph.store(count, add(Load(count), 1))

@@ -4,11 +4,13 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from attrs import Factory, define, evolve, frozen
 
-from hoyle.analysis.folding import Bindings, add, binary, slot, within
+from hoyle.analysis.folding import Bindings, add, binary, cond, nonzero, slot, within
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.graph import Graph
 from hoyle.check.flow.routines import CallGraph, Routine
+from hoyle.check.flow.undecided import decide
+from hoyle.check.piles import Located, located, member_of, pile_of
 from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
 from hoyle.core.expressions import (
     Const,
@@ -168,11 +170,20 @@ class Context:
         return slot(self.variable(span, code))
 
     def kept_scalar(self, value: Scalar, span: Span) -> Scalar:
+        """A card from a list is decided first, and is then known by its label, if it has one."""
         origin = value.origin and self.kept_zone(value.origin, span)
+        if value.origin and value.origin.position and (pile := pile_of(self.env, origin)):
+            at, labels = self.kept(value.origin.position, span), pile.order.labels
+            if pile.may_be_undecided:
+                decide(self.graph, pile, at)
+            if labels is not None:
+                label = cond(nonzero(at), pile.read(labels, at), Const(0))
+                origin = evolve(pile.zone, label=self.kept(label, span))
         return Scalar(self.kept(value.code, span), value.type, origin)
 
     def kept_zone(self, zone: Zone, span: Span) -> Zone:
-        return evolve(zone, address=self.kept(zone.address, span))
+        label = zone.label and self.kept(zone.label, span)
+        return evolve(zone, address=self.kept(zone.address, span), position=None, label=label)
 
     def kept_collection(self, source: Collection, span: Span) -> Collection:
         bindings: Bindings = ()
@@ -187,16 +198,23 @@ class Context:
             origin = evolve(origin, address=domain.zone)
         origin = origin and self.kept_zone(origin, span)
         kept = evolve(source, domain=domain, bindings=bindings, origin=origin)
-        return self._copied(kept, span) if source.sorted else kept
+        return self._copied(kept, span) if source.sorted or located(source.item) else kept
 
     def _copied(self, source: Collection, span: Span) -> Collection:
-        """The members as they are now, in slots of the frame."""
+        """The members as they are now, in slots of the frame. After them lie any cards' labels."""
         length, present, item = collections.indexed(self.env, source)
-        first, index = self.allocate(source.most, span), self.variable(span, 0)
-        end = self.variable(span, first)
+        pile, most = pile_of(self.env, source.origin), source.most
+        has_labels = bool(pile and pile.order.labels and located(item))
+        first = self.allocate(most * (1 + has_labels), span)
+        index, end = self.variable(span, 0), self.variable(span, first)
 
         def append() -> None:
-            self.graph.store(slot(end), within(source.bindings, item(slot(index))))
+            card = lower.bound(source.bindings, member_of(evolve(source, item=item), slot(index)))
+            assert isinstance(card, Scalar)
+            card = self.kept_scalar(card, span)
+            self.graph.store(slot(end), card.code)
+            if has_labels and card.origin and card.origin.label:
+                self.graph.store(add(slot(end), most), card.origin.label)
             self.graph.store(end, add(slot(end), 1))
 
         def round_(_: Context) -> None:
@@ -204,8 +222,9 @@ class Context:
             self.graph.store(index, add(slot(index), 1))
 
         self.loop(binary(Op.LT, slot(index), within(source.bindings, length)), span, round_)
+        copies = Located(Load, label=lambda at: Load(add(at, most))) if has_labels else Load
         domain = Range(Const(first), add(slot(end), -1))
-        return evolve(source, domain=domain, where=None, item=Load, bindings=(), sorted=False)
+        return evolve(source, domain=domain, where=None, item=copies, bindings=(), sorted=False)
 
     def kept_value(self, value: Value, span: Span) -> Value:
         match value:

@@ -16,6 +16,8 @@ from hoyle.analysis.folding import (
 )
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.context import Context, read
+from hoyle.check.flow.secrets import conceal_value
+from hoyle.check.piles import in_order, is_whole_zone, origin_of, pile_of
 from hoyle.check.values import Collection, Scalar, things
 from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce
 from hoyle.source import Span
@@ -34,6 +36,7 @@ def for_each(context: Context, step: ForEach) -> None:
 
 
 def go_through(context: Context, source: Collection, span: Span, body: Body) -> None:
+    source = in_order(context.env, source, deciding=is_whole_zone(context.env, source))
     source = context.kept_collection(source, span)
     if isinstance(source.domain, Held):
         _through_cards(context, source, source.domain, span, body)
@@ -61,7 +64,10 @@ def _through_indexes(context: Context, source: Collection, span: Span, body: Bod
 
         def visit() -> None:
             member = inner.kept(within(bindings, item(cursor)), span)
-            body(inner, Scalar(member, source.type, source.origin))
+            origin = origin_of(source, lambda part: inner.kept(part(cursor), span))
+            if origin and not origin.public and pile_of(context.env, origin):
+                conceal_value(context, member)
+            body(inner, Scalar(member, source.type, origin))
 
         graph.branch(within(bindings, present(cursor)), visit)
 

@@ -12,6 +12,10 @@ def conceal(context: Context, address: int) -> None:
     context.lowering.secrets.add(address)
 
 
+def conceal_value(context: Context, kept: Expression) -> None:
+    context.lowering.secrets |= _slots(kept)
+
+
 def reveal(context: Context, card: Scalar) -> None:
     """A message just before a card is turned face up gives nothing away."""
     _reveal(context, card.code)

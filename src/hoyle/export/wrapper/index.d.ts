@@ -122,12 +122,22 @@ export interface Zone {
 /** Something that happened. A field that the viewer did not see is left out. */
 export type GameEvent = Said & { rule: string } & (
   | { kind: "move"; seat: string; action: string; args: Record<string, Value> }
-  | { kind: "card"; from: string; to: string; card?: string }
+  | {
+      kind: "card";
+      from: string;
+      to: string;
+      card?: string;
+      from_position?: number;
+      to_position?: number;
+      face_down?: boolean;
+    }
   | { kind: "cards"; from: string; to: string; count: number; cards?: string[] }
   | { kind: "piece"; piece: string; from: string | null; to: string | null; path?: Value[] }
-  | { kind: "set"; var: string; value?: Value; piece?: string }
+  | { kind: "set"; var: string; value?: Value; piece?: string; zone?: string; position?: number }
   | { kind: "roll"; value?: Value }
-  | { kind: "show"; zone: string; cards?: Value[] }
+  | { kind: "show"; zone: string; cards?: Value[]; position?: number }
+  | { kind: "shuffle"; zone: string }
+  | { kind: "flip"; zone: string; card?: string; face_down: boolean; position?: number }
   | { kind: "say" }
   | { kind: "reveal"; var: string; value: Value; piece?: string }
   | { kind: "hide"; var?: string; piece?: string; zone?: string }
