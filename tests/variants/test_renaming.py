@@ -31,11 +31,12 @@ procedure pay(size):
 action sail(size: 1..4):
     require small: size < 4 or purse > 9
     step paying: do pay(size)
+action wait: say "{me} waits."
 action rest: tally = sum(each.points for each in ship)
     + position(last(tone), tone) + distance(Ayr, Cork)
 flow:
     take turns:
-        step act: choose sail, rest
+        step act: choose sail, rest otherwise wait
 end tired: turn >= 12
 """
 CHANGES = [
@@ -106,8 +107,7 @@ def test_renaming_two_variants_changes_nothing_or_a_conflict_is_named():
     for one, other in choices.sample(pairs, PAIRS):
         texts = one.format(n=2, own="first_own"), other.format(n=3, own="second_own")
         ours, theirs = outcome(*texts, "ab"), outcome(*texts, "ba")
-        # Whichever way round the pair loads, it must say that it conflicts.
-        assert ours == theirs or {str(ours), str(theirs)} == {"conflict", "refused"}, texts
+        assert ours == theirs, texts
         compared += isinstance(ours, list)
     assert compared > PAIRS / 2
 

@@ -15,10 +15,9 @@ from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
 from hoyle.variants.cards import with_listed_cards
-from hoyle.variants.commutation import order_dependence
+from hoyle.variants.commutation import applied, order_dependence, wrong_order
 from hoyle.variants.components import lost_rows, places_lost_to_lanes
 from hoyle.variants.draft import Amendment, Draft, Exhausted
-from hoyle.variants.editing import settle_offers
 from hoyle.variants.loader import Given, Shelf, file_name
 from hoyle.variants.no_effect import changes_without_effect
 from hoyle.variants.ordering import Overlay, Stack, stack
@@ -110,13 +109,10 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
     game = with_listed_cards(files.game)
     if not files.variants:
         return Assembly(files.name, game, (), (), files)
-    draft = Draft(game, limits)
-    problems: list[Problem] = []
-    for overlay, variant in files.variants:
-        draft.begin(overlay)
-        problems.extend(apply(variant.changes, draft))
-    # An offer may name an action whose own change failed, which is not a second mistake.
-    if problems := problems or settle_offers(draft) + places_lost_to_lanes(game, draft):
+    draft, problems = applied(game, files.variants, limits)
+    if problems and not problems[0].related:
+        problems += wrong_order(game, files.variants, limits, problems[0].span)
+    if problems := problems or places_lost_to_lanes(game, draft):
         raise RulesError(problems)
     amended = (
         *(Name(each.column or each.part or each.name, each.span) for each in draft.amendments),

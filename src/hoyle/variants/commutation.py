@@ -33,57 +33,69 @@ _Place = tuple[str, Span]
 
 def order_dependence(game: Ruleset, variants: _Variants, limits: Limits) -> Iterator[Problem]:
     """A warning for each pair of changes that would mean something else in the other order."""
-    overlays = [overlay for overlay, _ in variants]
-    if all(one.name in other.follows for one, other in combinations(overlays, 2)):
+    if not (orders := list(_other_orders(variants))):
         return
-    draft, _ = _applied(game, variants, limits)
+    draft, _ = applied(game, variants, limits)
     forms = _forms(draft)
-    for index, last in enumerate(overlays):
-        passed = [each.name for each in overlays[:index] if each.name not in last.follows]
-        if not passed:
-            continue
-        moved = sorted(variants, key=lambda v: v[0] is not last and v[0].name not in last.follows)
-        other, problems = _applied(game, moved, limits)
-        for problem in problems:
-            if problem.span.source == last.source:
-                yield _leaning(problem.span, last.name, passed, draft)
-            elif problem.related and problem.related[0].span.source == last.source:
-                first = next(o.name for o in overlays if o.source == problem.span.source)
-                what = "both change the same rule"
-                yield _warning(what, (first, problem.span), (last.name, problem.related[0].span))
-        for key in () if problems else _differences(forms, _forms(other)):
-            made = [(a.variant, a.span) for a in draft.amendments if _label(a.kind, a.name) == key]
-            ours = next((place for place in made if place[0] == last.name), None)
-            theirs = next((place for place in made if place[0] in passed), None)
-            if ours and theirs:
-                yield _warning(f"both change {_in_words(key)}", theirs, ours)
-    yield from _rivals(game, overlays, draft)
+    for last, passed, order in orders:
+        other, problems = applied(game, order, limits)
+        keys = [key for problem in problems for key in _changed_at(problem.span, draft)]
+        for key in dict.fromkeys(keys) if problems else _differences(forms, _forms(other)):
+            if places := _places(key, passed, last, draft):
+                yield _warning(f"both change {_in_words(key)}", *places)
+    yield from _rivals(game, [overlay for overlay, _ in variants], draft)
 
 
-def _applied(game: Ruleset, variants: _Variants, limits: Limits) -> tuple[Draft, list[Problem]]:
-    draft, problems = Draft(game, limits), []
+def wrong_order(game: Ruleset, variants: _Variants, limits: Limits, span: Span) -> list[Problem]:
+    """The conflict behind a change that has failed, if it can be made in another order."""
+    for last, passed, order in _other_orders(variants):
+        draft, problems = applied(game, order, limits)
+        for key in () if problems else _changed_at(span, draft):
+            if places := _places(key, passed, last, draft):
+                return [_warning(f"both change {_in_words(key)}", places[1], places[0])]
+    return []
+
+
+def applied(game: Ruleset, variants: _Variants, limits: Limits) -> tuple[Draft, list[Problem]]:
+    """The rules with the variants applied in this order, and the problems of what has failed."""
+    draft = Draft(game, limits)
+    problems: list[Problem] = []
     for overlay, variant in variants:
         draft.begin(overlay)
         problems += apply(variant.changes, draft)
+    # An offer may name an action whose own change failed, which is not a second mistake.
     return draft, problems or settle_offers(draft)
+
+
+def _other_orders(variants: _Variants) -> Iterator[tuple[str, list[str], _Variants]]:
+    """Each variant that can go earlier, those that it then passes, and the order that results."""
+    for index, (last, _) in enumerate(variants):
+        if passed := [each.name for each, _ in variants[:index] if each.name not in last.follows]:
+            early = {last.name, *last.follows}
+            yield last.name, passed, sorted(variants, key=lambda v: v[0].name not in early)
+
+
+def _changed_at(span: Span, draft: Draft) -> list[Key]:
+    return [
+        _label(each.kind, each.name)
+        for each in draft.amendments
+        if each.span.source == span.source and each.span.line <= span.line <= each.span.end_line
+    ]
+
+
+def _places(key: Key, passed: list[str], last: str, draft: Draft) -> tuple[_Place, _Place] | None:
+    """Where one of the variants that were passed changes a rule, and where the last does."""
+    made = [(a.variant, a.span) for a in draft.amendments if _label(a.kind, a.name) == key]
+    theirs = next((place for place in made if place[0] in passed), None)
+    ours = next((place for place in made if place[0] == last), None)
+    return (theirs, ours) if theirs and ours else None
 
 
 def _warning(what: str, first: _Place, last: _Place) -> Problem:
     message = f"`{last[0]}` and `{first[0]}` conflict: {what}, and their names decide the order"
-    hint = f"to keep this one last, end its `variant` line with `after {first[0]}`"
+    hint = f"to apply this one last, end its `variant` line with `after {first[0]}`"
     other = Problem(first[1], f"this is the change that `{first[0]}` makes")
     return Problem(last[1], message, hint, (other,))
-
-
-def _leaning(span: Span, variant: str, passed: list[str], draft: Draft) -> Problem:
-    """The warning for a change that cannot be made until another variant has made its own."""
-    own = [a for a in draft.amendments if a.variant == variant]
-    keys = {(a.kind, a.name) for a in own if a.span.line <= span.line <= a.span.end_line}
-    theirs = [a for a in draft.amendments if a.variant in passed]
-    found = next((a for a in theirs if (a.kind, a.name) in keys), None)
-    found = found or next((a for a in theirs if a.kind == "lane" and "lane" in dict(keys)), None)
-    first = (found.variant, found.span) if found else (passed[0], span)
-    return _warning("this change needs what the other adds", first, (variant, span))
 
 
 def _label(kind: str, name: str) -> Key:

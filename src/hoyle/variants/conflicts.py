@@ -27,7 +27,7 @@ class Effect(Enum):
     INSERTS = auto()
     """Puts steps into a gap."""
     JOINS = auto()
-    """Adds conditions, whose order decides only which refusal is given."""
+    """Adds what can come in any order, such as conditions or extra turns."""
 
 
 @frozen

@@ -101,8 +101,8 @@ def _make(change: Change, standing: list[_Made], draft: Draft) -> Iterator[Probl
         if not earlier.spans and (rewrites or earlier.spans is not None):
             standing.remove(earlier)
             yield _undone(earlier, change, variant)
-    # Each variant says which numbers of players it suits, and the last has the say.
-    if ("players", "players") not in altered:
+    # Each variant says which numbers of players it suits and what its cards do; the last counts.
+    if any(kind not in ("players", "card") for kind, _ in altered):
         own = {span for span in are - were if _is_within(span, change.span)}
         if own or (isinstance(change, Inside) and change.edits):
             standing.append(_Made(variant, change.span, set(altered), own or None))
