@@ -76,7 +76,7 @@ def test_a_world_looks_the_same_has_every_card_and_can_be_played(bundled, stroll
     game, dealer = rules.new_game(4 if 4 in rules.players else None, seed=3), bots.Dealer(seed=1)
     setup, dealt = setup_of(game), 0
     for seat in stroll(game, 500 if ruleset == ("parkkipeli",) else 150):
-        if seat != game.seats[1] or (game.moves_made > 30 and game.moves_made % 7):
+        if seat != game.seats[:2][-1] or (game.moves_made > 30 and game.moves_made % 7):
             continue
         world, dealt = dealer.deal(bots.Situation(game, seat)), dealt + 1
         assert world.view(seat) == game.view(seat)

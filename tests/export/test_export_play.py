@@ -50,6 +50,14 @@ lose doom for each player: turn = 11
     assert hoyle.restore(save).history("bo") == game.history("bo")
 
 
+def test_piles_and_copies_are_the_same(script, in_node, tmp_path):
+    rules = hoyle.loads((Path(__file__).parents[1] / "samples" / "piles-1.rules").read_text())
+    export(rules, tmp_path)
+    calls = script(rules)
+    calls.wander(calls.new_game(seed=3), 40)
+    calls.check(in_node(tmp_path, calls.calls))
+
+
 @pytest.mark.parametrize("chance", ["auto", "manual"])
 def test_every_kind_of_move_event_and_refusal_is_the_same(
     chance, bazaar, bazaar_folder, script, in_node

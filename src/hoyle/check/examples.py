@@ -9,8 +9,9 @@ from hoyle.check.expressions import lower
 from hoyle.check.expressions.conversions import as_one_of
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import audiences, movement, steps
+from hoyle.check.flow import audiences, movement, piles, steps
 from hoyle.check.flow.context import Context
+from hoyle.check.piles import pile_of
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import Scalar, Zone, members_of, sort_of
 from hoyle.core import scripts
@@ -22,6 +23,8 @@ from hoyle.syntax import examples, rules
 from hoyle.syntax import expressions as tree
 
 Fact = examples.Placed | examples.Holding | examples.ToMove
+Holdings = dict[int, list[tuple[int, bool, Span]]]
+"""The cards that are given to each zone, each with whether it lies face down."""
 
 
 def lower_lines(context: Context, example: rules.Example) -> list[scripts.Line]:
@@ -90,7 +93,8 @@ def _move_text(context: Context, move: examples.MoveText) -> str:
 def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span) -> scripts.Arrange:
     graph = context.graph
     graph.current = block = graph.block()
-    holdings: dict[int, list[tuple[int, Span]]] = {}
+    holdings: Holdings = {}
+    of_copies: list[examples.Holding] = []
     seat = None
     for fact in facts:
         with context.env.report.noting():
@@ -98,11 +102,13 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
                 case examples.Placed():
                     _place(context, fact)
                 case examples.Holding():
-                    _hold(context, fact, holdings)
+                    _hold(context, fact, holdings, of_copies)
                 case examples.ToMove():
                     seat = _seat(context, fact.seat)
     with context.env.report.noting():
         _fill_zones(context, holdings, span)
+        for fact in of_copies:
+            _set(context, fact)
         if opening or seat:
             _restart_turn(context, seat, span)
     graph.close(Halt())
@@ -117,29 +123,42 @@ def _place(context: Context, fact: examples.Placed) -> None:
 
 
 def _hold(
-    context: Context, fact: examples.Holding, holdings: dict[int, list[tuple[int, Span]]]
+    context: Context, fact: examples.Holding, holdings: Holdings, of_copies: list[examples.Holding]
 ) -> None:
+    """Set a variable, or note what has to wait until the zones are filled."""
     env, scope = context.env, context.scope
     zone = lower.value(scope, fact.target)
     if isinstance(zone, Zone) and isinstance(zone.address, Const):
         cards = holdings.setdefault(zone.address.value, [])
+        if fact.face_down and not ((order := zone.options[0].order) and order.face_down):
+            name = zone.options[0].parts.base
+            raise Mistake(fact.span, f"no step lays a card face down in `{name}`")
         for node in fact.values:
             if (card := fixed_scalar(scope, node, "a card")).constant or not members_of(card):
-                cards.append((as_one_of(env, card, "card", node.span).constant or 0, node.span))
-        return
+                number = as_one_of(env, card, "card", node.span).constant or 0
+                cards.append((number, bool(fact.face_down), node.span))
+    elif fact.face_down is not None:
+        raise Mistake(fact.span, "only a card in a zone has a face")
+    elif isinstance(zone, Scalar) and zone.cell and zone.cell.copy:
+        of_copies.append(fact)
+    else:
+        _set(context, fact)
+
+
+def _set(context: Context, fact: examples.Holding) -> None:
     target, cell = steps.variable(context, fact.target)
     if len(fact.values) != 1:
         raise Mistake(fact.span, "a variable holds one value", "part the facts with commas")
     if any(option.piece and option.name == "at" for option in cell.options):
         raise Mistake(fact.span, "this is where a piece stands", "write `PIECE at PLACE`")
-    value = lower.scalar(scope, fact.values[0])
+    value = lower.scalar(context.scope, fact.values[0])
     context.graph.store(
         cell.address, steps.assigned(context, target, cell, value, fact.values[0]).code
     )
     audiences.end_showing(context, cell)
 
 
-def _fill_zones(context: Context, holdings: dict[int, list[tuple[int, Span]]], span: Span) -> None:
+def _fill_zones(context: Context, holdings: Holdings, span: Span) -> None:
     if not holdings:
         return
     env, graph = context.env, context.graph
@@ -150,14 +169,25 @@ def _fill_zones(context: Context, holdings: dict[int, list[tuple[int, Span]]], s
         raise Mistake(span, "this gives every zone, so the other cards have nowhere to go")
     # When the first zone is given itself, the rest go where they show the least.
     spare = others[0] if first not in holdings or first in env.refills else others[-1]
+    zones = (Zone(Const(address), (zone,)) for address, zone in env.zones.items())
+    lists = {pile.zone.options[0].address: pile for zone in zones if (pile := pile_of(env, zone))}
+    lengths = {a: context.variable(span, p.size) for a, p in lists.items() if a not in holdings}
     for address in holdings:
+        if address in lists:
+            piles.clear(context, lists[address])
         graph.emit(MoveAll(Const(address), Const(spare)))
     for address, cards in holdings.items():
-        for card, where in cards:
+        for card, face_down, where in cards:
             source: Expression = Fault(Site(where, "there is no copy of this card left to give"))
             for other in reversed(dict.fromkeys((spare, *others))):
                 source = cond(nonzero(slot(other + card)), Const(other), source)
             graph.emit(MoveCard(Const(card), context.kept(source, where), Const(address)))
+            if pile := lists.get(address):
+                piles.insert(context, pile, None, pile.size, Const(card), Const(int(face_down)))
+    for address, length in lengths.items():
+        piles.reconcile(context, lists[address], length)
+        if address in env.shuffled:
+            piles.uncover(context, lists[address], span)
 
 
 def _restart_turn(context: Context, seat: int | None, span: Span) -> None:

@@ -156,6 +156,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             pass
         case rules.Pack(kinds=kinds, copies=copies):
             yield from occurrences(copies, {k.text: Local(k, node, k, {}) for k in kinds})
+        case rules.Variable(zones=zones) if zones:
+            yield from occurrences((*zones, *children(node)), {})
         case rules.Lane() | rules.Piece() | rules.Zone() | rules.Variable() if node.per:
             owner = Local(Name("owner", node.span), node, Name("seat", node.span), {})
             implicit = {"owner": owner}

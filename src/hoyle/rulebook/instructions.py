@@ -16,6 +16,8 @@ EXACT_RULES = Term("the exact rules", "exact")
 GAP = Item(("See ", EXACT_RULES, " for what happens here."))
 """Stands for a step that has no plain words."""
 
+_FACING = {None: "", True: ", face down", False: ", face up"}
+
 
 def has_gap(items: Iterable[Item]) -> bool:
     return any(item.phrase == GAP.phrase or has_gap(item.items) for item in items)
@@ -201,13 +203,21 @@ class Instructions:
                 sort = "a number from" if self._phrases.sort(source) == "number" else "one of"
                 return f"Roll{unseen} for {sort} {noun(source)}"
             case steps.Move(every, what, target):
-                return f"Move {'every ' * every}{noun(what)} to {noun(target)}"
+                way = f"to {noun(target)}{_FACING[step.face_down]}"
+                return f"Move {'every ' * every}{noun(what)} {way}"
             case steps.Deal(amount, source, target):
                 count = self._phrases.noun_phrase(amount, scope)
                 if not count.is_number and not isinstance(amount, Name):
                     raise NoPlainWords
                 cards = count.text + (" card" if count.text == "1" else " cards") * count.is_number
-                return f"Deal {cards} at random from {noun(source)} to {noun(target)}"
+                way = "from the top of" if self._phrases.is_ordered(source) else "at random from"
+                way = "from" if isinstance(source, Unary) else way
+                ends = f"{way} {noun(source)} to {noun(target)}"
+                return f"Deal {cards} {ends}{_FACING[step.face_down]}"
+            case steps.Shuffle(zone, into):
+                return f"Shuffle {noun(zone)}" + (f" into {noun(into)}" if into else "")
+            case steps.Flip(what, face_down):
+                return f"Turn {noun(what)} face {'down' if face_down else 'up'}"
             case steps.Show(what, audience):
                 return f"Show {noun(what)} to {noun(audience) if audience else 'everybody'}"
             case steps.GoesNext(seat):

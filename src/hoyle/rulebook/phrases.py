@@ -11,7 +11,7 @@ from hoyle.game.names import listed, written
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules as kinds
 from hoyle.syntax.expressions import Binary, Call, Expression, Name, Number, Unary
-from hoyle.syntax.walk import rewritten, walk
+from hoyle.syntax.walk import rewritten, walk, wording
 
 T = TypeVar("T")
 Scope = Mapping[str, str]
@@ -99,6 +99,12 @@ class Phrases:
                 return Noun(str(value), is_number=value >= 0)
             case Unary("-", Number(value)):
                 return Noun(str(-value))
+            case Unary("top" | "bottom" as end, zone):
+                text = f"the {end} of {self.noun(zone, scope)}"
+                return Noun(text, determined=True, compound=True)
+            case Binary("+", card, Call(Name("above"), (same,))) if wording(card) == wording(same):
+                text = f"{self.noun(card, scope)} and all that lie on it"
+                return Noun(text, determined=True, compound=True)
             case Name(text):
                 return self._name(text, scope)
             case tree.Index(Name(text), Number(value)) if not self._is_per_seat(text):
@@ -148,6 +154,12 @@ class Phrases:
                 return Noun(f"“{words(name)}”", quotes_a_variable=True)
         return Noun(words(name))
 
+    def is_ordered(self, zone: Expression) -> bool:
+        while isinstance(zone, tree.Index):
+            zone = zone.target
+        rule = self._declared.get(zone.text) if isinstance(zone, Name) else None
+        return isinstance(rule, kinds.Zone) and rule.ordered
+
     def is_role(self, name: str) -> bool:
         """Whether a variable holds one seat, so that its name is a word for a person."""
         rule = self._declared.get(name)
@@ -179,6 +191,8 @@ class Phrases:
         match node:
             case Unary("not", operand):
                 return self.test(operand, scope, not denied, nested)
+            case tree.Field(card, Name("face_up")):
+                return f"{self.noun(card, scope)} lies face {'down' if denied else 'up'}"
             case Unary("empty", zone):
                 return f"{self.noun(zone, scope)} is {'not ' * denied}empty"
             case Binary("and" | "or" as joint, left, right) if not (denied or nested):
@@ -235,8 +249,10 @@ class Phrases:
                 return "route"
             case Binary(".."):
                 return "number"
-            case Binary("from"):
+            case Binary("from") | Unary("top" | "bottom"):
                 return "card"
+            case tree.Selection(Name(item), Name(name), inner) if item == name:
+                return self.sort(inner)
             case tree.Index(inner) | Binary("+" | "-", inner) | tree.Listing((inner, *_)):
                 return self.sort(inner)
             case Name(text):
@@ -384,6 +400,9 @@ def each_of(per: Sequence[Expression]) -> str:
     """`for each player`, or "" for something that there is only one of."""
     names = [each.text for each in per if isinstance(each, Name)]
     said = ["player" if name == "seat" else words(name) for name in names]
+    match per:
+        case [Binary("..", Number(low), Number(high))]:
+            said = [f"number from {low} to {high}"]
     return f"for each {listed(said)}" if said else ""
 
 

@@ -22,6 +22,7 @@ class Holding:
     target: Expression
     values: tuple[Expression, ...]
     span: Span
+    face_down: bool | None = None
 
 
 @frozen

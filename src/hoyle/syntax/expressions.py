@@ -92,7 +92,7 @@ class Call:
 
 @frozen
 class Unary:
-    """An operator with one operand: `not`, `-` or `empty` (written `x is empty`)."""
+    """An operator with one operand: `not`, `-`, `empty` (`x is empty`), `top` or `bottom`."""
 
     operator: str
     operand: "Expression"

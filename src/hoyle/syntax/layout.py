@@ -114,8 +114,10 @@ class _Reader:
             if token.type == "TEXT" and self._accepts("_QUOTE"):
                 self._feed_message(line, token)
                 continue
-            if self._is_soft(token) and self._reads_as_name(
-                token, tokens[index + 1 : index + 2], closer
+            # In `cards coin: top of each ...`, a setting may be called `top`.
+            is_count = tokens[index + 1 : index + 3] == ["of", "each"] and self._accepts("NUMBER")
+            if self._is_soft(token) and (
+                is_count or self._reads_as_name(token, tokens[index + 1 : index + 2], closer)
             ):
                 token.type = "NAME"
             self._feed(token, tokens, index)

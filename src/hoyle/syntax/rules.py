@@ -143,6 +143,8 @@ class Zone:
     refill: Expression | None
     text: str
     span: Span
+    ordered: bool = False
+    top_seen_by: Sight | None = None
 
 
 @frozen
@@ -158,6 +160,8 @@ class Variable:
     text: str
     span: Span
     bookkeeping: bool = False
+    zones: tuple[Name, ...] = ()
+    """For one that is `per copy in` some zones, their names."""
 
 
 @frozen

@@ -201,16 +201,37 @@ class Move:
     target: Expression
     via: Expression | None
     span: Span
+    face_down: bool | None = None
+    """What a closing `face up` or `face down` says."""
 
 
 @frozen
 class Deal:
-    """`deal amount from source to target as name`: cards taken at random."""
+    """`deal amount from source to target face down as name`: from the top, or at random."""
 
     amount: Expression
     source: Expression
     target: Expression
     name: Name | None
+    span: Span
+    face_down: bool | None = None
+
+
+@frozen
+class Shuffle:
+    """`shuffle zone`, or `shuffle zone into target`."""
+
+    zone: Expression
+    target: Expression | None
+    span: Span
+
+
+@frozen
+class Flip:
+    """`turn cards face up` or `turn cards face down`."""
+
+    what: Expression
+    face_down: bool
     span: Span
 
 
@@ -335,6 +356,8 @@ Step = (
     | Roll
     | Move
     | Deal
+    | Shuffle
+    | Flip
     | Show
     | Say
     | Do

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from hoyle.analysis.folding import NotConstant, add, binary, equal, nonzero, slot, table, within
-from hoyle.check.declarations import board, cards, storage
+from hoyle.check.declarations import board, cards, piles, storage
 from hoyle.check.declarations.settings import Settings, declare_setting, refuse_unknown
 from hoyle.check.declarations.things import count_packs, declare_tables
 from hoyle.check.environment import Environment, Lazy, Scope
@@ -27,6 +27,7 @@ def declare_names(env: Environment, settings: Settings) -> None:
     refuse_unknown(env, settings)
     declare_tables(env)
     cards.declare_card_groups(env)
+    uses = cache(partial(piles.uses_of, env))
     for rule in env.ruleset.rules:
         match rule:
             case rules.Setting():
@@ -36,7 +37,7 @@ def declare_names(env: Environment, settings: Settings) -> None:
             case rules.Piece():
                 env.declare(rule.name, partial(storage.declare_piece, env, rule))
             case rules.Zone():
-                env.declare(rule.name, partial(storage.declare_zone, env, rule))
+                env.declare(rule.name, partial(storage.declare_zone, env, rule, uses))
             case rules.Variable():
                 env.declare(rule.name, partial(storage.declare_variable, env, rule))
             case rules.Definition():

@@ -1,6 +1,8 @@
 """Declares what has a slot in the state: zones, variables and pieces."""
 
-from hoyle.check.declarations import families
+from collections.abc import Callable
+
+from hoyle.check.declarations import families, piles
 from hoyle.check.declarations.audiences import declare_audience
 from hoyle.check.declarations.board import all_places
 from hoyle.check.environment import Environment, Scope
@@ -32,13 +34,14 @@ from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
 
 
-def declare_zone(env: Environment, rule: rules.Zone) -> Value:
+def declare_zone(env: Environment, rule: rules.Zone, uses: Callable[[], piles.Uses]) -> Value:
     axes, spacing = families.axes_of(env, rule.per), len(env.copies) + 1
     base = env.allocate(families.size_of(axes) * spacing, rule.span)
     for spot, member in enumerate(families.members(env, rule.name.text, axes)):
         address = base + spot * spacing
         audience, viewers = declare_audience(env, rule, member)
-        env.zones[address] = visibility.Zone(member.name, address, audience, member.parts, viewers)
+        zone = visibility.Zone(member.name, address, audience, member.parts, viewers)
+        env.zones[address] = piles.with_list(env, uses(), rule, member, zone)
 
     def zone_at(code: Expression, possible: tuple[int, ...]) -> Zone:
         return Zone(code, tuple(env.zones[address] for address in possible))
@@ -74,6 +77,7 @@ def fill_first_zone(env: Environment) -> None:
         env.state[address] = sum(env.copies.values())
         for card, copies in env.copies.items():
             env.state[address + card] = copies
+        piles.list_all_cards(env, env.zones[address])
     elif tables := [rule for rule in env.ruleset.rules if _is_cards(rule)]:
         hint = "add `zone deck: seen by nobody`; all cards begin in the first zone"
         raise Mistake(tables[0].span, "there is no zone for these cards to begin in", hint)
@@ -84,6 +88,9 @@ def _is_cards(rule: rules.Rule) -> bool:
 
 
 def declare_variable(env: Environment, rule: rules.Variable) -> Value:
+    piles.check_zones_of(env, rule)
+    if piles.is_per_copy(env, rule):
+        return _declare_per_copy(env, rule)
     axes, name = families.axes_of(env, rule.per), rule.name.text
     base = env.allocate(families.size_of(axes), rule.span)
     members = list(families.members(env, name, axes))
@@ -118,6 +125,21 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
     if not axes:
         return variable_at(Const(base), (base,))
     return Family(name, axes, Const(base), (base,), 1, variable_at)
+
+
+def _declare_per_copy(env: Environment, rule: rules.Variable) -> Value:
+    """Its slots are in the lists of zones, so the family serves only to be indexed by a copy."""
+    scope, name = Scope(env), rule.name.text
+    sample = fixed_scalar(scope, rule.start, f"`{name}`") if rule.start else None
+    type_, start = variable_type(scope, rule, sample)
+    if rule.start:
+        start = fixed_scalar(scope, rule.start, f"`{name}`", type_).constant or 0
+    env.per_copy[name] = type_, start
+
+    def refuse(*_: object) -> Scalar:
+        raise Mistake(env.here, f"each copy has its own `{name}`", f"write `{name}[card]`")
+
+    return Family(name, (Axis(tuple(env.copies), things(env.copies)),), Const(0), (0,), 1, refuse)
 
 
 def _are_pieces(env: Environment, axis: Axis) -> bool:

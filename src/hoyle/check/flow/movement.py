@@ -19,11 +19,15 @@ from hoyle.analysis.folding import (
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.access import position
 from hoyle.check.expressions.conversions import as_all_of, as_one_of, as_scalar, as_zone, wrong_sort
+from hoyle.check.expressions.piles import ordered
 from hoyle.check.expressions.scalars import fits, narrowed
-from hoyle.check.flow import calls, triggers
+from hoyle.check.flow import calls, piles, triggers
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
+from hoyle.check.flow.piles import Destination
 from hoyle.check.flow.secrets import conceal, reveal
+from hoyle.check.flow.undecided import decide
+from hoyle.check.piles import Pile, pile_of
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     NONE,
@@ -52,6 +56,10 @@ def _ends(source: Zone, target: Zone) -> list[tuple[Field, Expression]]:
     return [(Field("from", Sort.ZONE), source.address), (Field("to", Sort.ZONE), target.address)]
 
 
+def _keeps_list(*zones: Zone) -> bool:
+    return any(option.order for zone in zones for option in zone.options)
+
+
 def _witnesses(source: Zone, target: Zone) -> Expression:
     """Whoever sees either zone sees the card that passes between them."""
     return (
@@ -61,8 +69,12 @@ def _witnesses(source: Zone, target: Zone) -> Expression:
     )
 
 
-def transfer(context: Context, card: Scalar, source: Zone, target: Zone, span: Span) -> None:
+def transfer(context: Context, card: Scalar, source: Zone, to: Destination, span: Span) -> None:
     """Move one card, which the source is known to hold."""
+    target = to.zone
+    if _keeps_list(source, target):
+        piles.transfer(context, card, source, to, span)
+        return
     context.graph.emit(MoveCard(card.code, source.address, target.address))
     context.announce(
         EventKind.CARD,
@@ -77,24 +89,31 @@ def transfer(context: Context, card: Scalar, source: Zone, target: Zone, span: S
     triggers.card_entered(context, card, target, span)
 
 
-def _transfer_if_there(
-    context: Context, card: Scalar, source: Zone, target: Zone, span: Span
-) -> None:
+def _transfer_if_there(context: Context, card: Scalar, to: Destination, span: Span) -> None:
     cards = things(context.env.copies)
-    if target.public:
+    if to.zone.public:
         reveal(context, card)
-    card = context.kept_scalar(narrowed(context.env, card, cards, span, "`move`"), span)
+    code = narrowed(context.env, card, cards, span, "`move`")
+    card = context.kept_scalar(evolve(code, origin=card.origin), span)
+    source = card.origin
+    assert source
     missing = Fault(Site(span, "this moves a card from a zone that does not hold it"))
     absent = equal(Load(add(source.address, card.code)), 0)
     context.graph.branch(absent, lambda: context.variable(span, missing))
-    transfer(context, card, source, target, span)
+    transfer(context, card, source, to, span)
 
 
-def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
-    """Move all of a zone's cards: one by one if they can set off a trigger."""
+def move_zone(
+    context: Context, source: Zone, to: Destination, span: Span, to_shuffle: bool = False
+) -> None:
+    """Move all of a zone's cards: one by one if they can set off a trigger, or join a list.
+
+    If they are `to_shuffle`, the caller then writes the target's list afresh.
+    """
+    target, giver = to.zone, pile_of(context.env, source)
 
     def one_by_one() -> None:
-        _transfer_each(context, collections.cards_in(context.env, source), target, span)
+        _transfer_each(context, collections.cards_in(context.env, source), to, span)
 
     def at_once() -> None:
         context.graph.branch(nonzero(Load(source.address)), move_all)
@@ -110,9 +129,14 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
             audience=_witnesses(source, target),
             veiled=texts.CARDS_UNSEEN.sentence(source=0, target=1, count=2),
         )
+        if giver:
+            piles.clear(context, giver)
         context.graph.emit(MoveAll(source.address, target.address))
 
-    if any(zone.viewers for zone in target.options):
+    has_facing = any(z.order and z.order.face_down for z in source.options + target.options)
+    if has_facing or (_keeps_list(target) and not to_shuffle):
+        one_by_one()
+    elif any(zone.viewers for zone in target.options):
         one_by_one()  # Each card may change who sees the zone, and so who may hear of it.
     elif watchers := triggers.watching(context, target):
         calls.unless_running(context, watchers, one_by_one, at_once)
@@ -120,10 +144,15 @@ def move_zone(context: Context, source: Zone, target: Zone, span: Span) -> None:
         at_once()
 
 
-def _transfer_each(context: Context, cards: Collection, target: Zone, span: Span) -> None:
+def _transfer_each(context: Context, cards: Collection, to: Destination, span: Span) -> None:
+    """Cards that go to the bottom keep their order there too."""
+    arrived = context.variable(span, 0) if to.position else None
+
     def body(inner: Context, card: Scalar) -> None:
-        assert card.origin
-        _transfer_if_there(inner, card, card.origin, target, span)
+        if arrived is not None:
+            inner.graph.store(arrived, add(slot(arrived), 1))
+        here = to if arrived is None else evolve(to, position=slot(arrived))
+        _transfer_if_there(inner, card, here, span)
 
     go_through(context, cards, span, body)
 
@@ -138,23 +167,74 @@ def target_zone(context: Context, value: Value, span: Span) -> Zone:
     return context.kept_zone(zone, span)
 
 
-def move_cards(context: Context, step: steps.Move, what: Value, target: Zone) -> None:
-    env, span = context.env, step.span
+def _end_of_zone(context: Context, node: tree.Expression) -> tuple[Zone, bool]:
+    """The zone in `ZONE`, `top of ZONE` or `bottom of ZONE`, and whether it is the last."""
+    match node:
+        case tree.Unary("top" | "bottom" as end, operand):
+            zone = lower.value(context.scope, operand)
+            ordered(context.env, zone, operand.span, f"has no {end}")
+            return target_zone(context, zone, operand.span), end == "bottom"
+    return target_zone(context, lower.value(context.scope, node), node.span), False
+
+
+def _destination(context: Context, step: steps.Move | steps.Deal) -> Destination:
+    zone, bottom = _end_of_zone(context, step.target)
+    return piles.destination(context, zone, step.span, bottom, step.face_down)
+
+
+def move_cards(context: Context, step: steps.Move, what: Value) -> Context:
+    """Where a zone keeps a list, the name of a card that is moved goes on naming that copy."""
+    env, span, target = context.env, step.span, _destination(context, step)
     if step.via:
         raise Mistake(step.via.span, "only a piece can move `via` places", "remove the `via`")
     if isinstance(what, Zone) and what.picked_from is None:
         move_zone(context, context.kept_zone(what, span), target, span)
-        return
+        return context
     if not step.every and isinstance(step.what, tree.Binary) and step.what.operator == "from":
         what = _one_copy(context, step.what)
     if isinstance(what, Scalar):
         card = as_one_of(env, what, "card", step.what.span)
-        origin = context.kept_zone(_origin(card, step.what.span), span)
-        _transfer_if_there(context, card, origin, target, span)
+        origin = _origin(card, step.what.span)
+        _transfer_if_there(context, card, target, span)
+        name = step.what.text if isinstance(step.what, tree.Name) else ""
+        if name in context.scope.names and _keeps_list(origin, target.zone):
+            return context.naming(name, evolve(card, origin=target.origin))
     else:
         cards = as_all_of(env, what, "card", step.what.span)
         _origin(cards, step.what.span)
         _transfer_each(context, cards, target, span)
+    return context
+
+
+def turn_over(context: Context, step: steps.Flip) -> None:
+    what, span = lower.value(context.scope, step.what), step.what.span
+    match step.what:
+        case tree.Binary("from", card) if isinstance(lower.value(context.scope, card), Scalar):
+            what = _one_copy(context, step.what)
+    cards = as_all_of(context.env, what, "card", span)
+    piles.turn_over(context, evolve(cards, origin=_origin(cards, span)), step.face_down, step.span)
+
+
+def shuffle(context: Context, step: steps.Shuffle) -> None:
+    env, span = context.env, step.span
+    zone = target_zone(context, lower.value(context.scope, step.zone), step.zone.span)
+    if step.target:
+        target = target_zone(context, lower.value(context.scope, step.target), step.target.span)
+        _shuffle_into(context, zone, target, span)
+    elif (pile := pile_of(env, zone)) and pile.order.ordered:
+        piles.shuffle(context, pile, span)
+    else:
+        name = zone.options[0].parts.base
+        hint = "remove this step: a `deal` from it takes a card at random"
+        raise Mistake(step.zone.span, f"`{name}` keeps no order, so needs no shuffle", hint)
+
+
+def _shuffle_into(context: Context, source: Zone, target: Zone, span: Span) -> None:
+    pile = pile_of(context.env, target)
+    pile = pile if pile and pile.order.ordered else None
+    move_zone(context, source, Destination(target), span, to_shuffle=pile is not None)
+    if pile:
+        piles.shuffle(context, pile, span)
 
 
 def _one_copy(context: Context, node: tree.Binary) -> Scalar:
@@ -163,7 +243,12 @@ def _one_copy(context: Context, node: tree.Binary) -> Scalar:
         hint = "write `move every ...` to move them all, or `choose` one first"
         raise Mistake(node.left.span, "this could be several cards", hint)
     zone = lower.zone(context.scope, node.right)
-    return evolve(card, origin=zone.picked_from or zone)
+    zone, own = zone.picked_from or zone, card.origin
+    if own and own.address == zone.address:
+        zone = evolve(zone, position=own.position, label=own.label)
+    elif own and own.label:
+        zone = evolve(zone, label=cond(equal(own.address, zone.address), own.label, Const(0)))
+    return evolve(card, origin=zone)
 
 
 def _origin(cards: Scalar | Collection, span: Span) -> Zone:
@@ -175,14 +260,14 @@ def _origin(cards: Scalar | Collection, span: Span) -> Zone:
 def deal(context: Context, step: steps.Deal) -> Context:
     env, graph, span = context.env, context.graph, step.span
     amount = lower.numeric(context.scope, step.amount)
-    source = target_zone(context, lower.value(context.scope, step.source), step.source.span)
-    target = target_zone(context, lower.value(context.scope, step.target), step.target.span)
+    source, from_bottom = _end_of_zone(context, step.source)
+    to, pile = _destination(context, step), pile_of(env, source)
     if not env.copies:
         raise Mistake(span, "there are no cards to deal", "declare some, as in `cards coin: ...`")
     graph.barrier()
     cards, left = things(env.copies), context.variable(span, amount.code)
     dealt = context.variable(span, 0 if step.name else None)
-    if not (source.public or target.public):
+    if not (source.public or to.zone.public):
         conceal(context, dealt)
     empty, refill = equal(Load(source.address), 0), _refill(context, source)
     available = negation(empty)
@@ -192,19 +277,32 @@ def deal(context: Context, step: steps.Deal) -> Context:
     def round_(_: Context) -> None:
         graph.store(left, add(slot(left), -1))
         if refill:
-            graph.branch(empty, lambda: _shuffle_in(context, refill, source, span))
+            # It sets off no trigger: one could empty the zone again before the card is dealt.
+            quiet = evolve(context, quiet=True)
+            graph.branch(empty, lambda: _shuffle_into(quiet, refill, source, span))
+        found = take_from_end(pile) if pile and pile.order.ordered else take_at_random()
+        transfer(context, read(dealt, cards), found, to, span)
+
+    def take_from_end(pile: Pile) -> Zone:
+        position = TRUE if from_bottom else pile.size
+        if pile.may_be_undecided:
+            decide(graph, pile, position)
+        graph.store(dealt, pile.entry(position))
+        return evolve(source, position=position)
+
+    def take_at_random() -> Zone:
         onward, held = graph.block(), Held(source.address, 1, len(env.copies), copies=True)
         site = Site(span, "this deal")
         graph.chances.append(
             Chance("deal", held, Sort.THING, values_of(cards), dealt, onward, site)
         )
         graph.close(AwaitChance(len(graph.chances) - 1), onward)
-        transfer(context, read(dealt, cards), source, target, span)
+        return piles.random_copy(context, pile, slot(dealt), span) if pile else source
 
     context.loop(both(binary(Op.LT, 0, slot(left)), available), span, round_)
     if step.name is None:
         return context
-    return context.naming(step.name.text, read(dealt, or_nothing(cards), target))
+    return context.naming(step.name.text, read(dealt, or_nothing(cards), to.origin))
 
 
 def _refill(context: Context, source: Zone) -> Zone | None:
@@ -216,11 +314,6 @@ def _refill(context: Context, source: Zone) -> Zone | None:
     return Zone(table(source.address, refills), tuple(env.zones[a] for a in refills.values()))
 
 
-def _shuffle_in(context: Context, refill: Zone, source: Zone, span: Span) -> None:
-    """A refill sets off no trigger: one could empty the zone again before the card is dealt."""
-    move_zone(evolve(context, quiet=True), refill, source, span)
-
-
 def show(context: Context, step: steps.Show, audience: Expression) -> None:
     env, what = context.env, lower.value(context.scope, step.what)
     cards = as_all_of(env, what, "card", step.what.span)
@@ -228,6 +321,9 @@ def show(context: Context, step: steps.Show, audience: Expression) -> None:
     env.shown.add(zone.options)
     if isinstance(what, Scalar) and audience == ALL:
         reveal(context, what)
+    if (pile := pile_of(env, zone)) and (pile.order.ordered or pile.is_open):
+        piles.show(context, cards, context.kept(audience, step.span), step.span)
+        return
     context.announce(
         EventKind.SHOW,
         step.span,

@@ -21,6 +21,7 @@ from hoyle.check.flow import (
     endings,
     loops,
     movement,
+    piles,
     reactions,
     turns,
     variables,
@@ -101,7 +102,11 @@ def _step(context: Context, step: steps.Step) -> Context | None:
         case steps.AtOnce():
             turns.at_once(context, step)
         case steps.Move():
-            _move(context, step)
+            return _move(context, step)
+        case steps.Shuffle():
+            movement.shuffle(context, step)
+        case steps.Flip():
+            movement.turn_over(context, step)
         case steps.Show():
             _show(context, step)
         case steps.Say():
@@ -226,6 +231,8 @@ def _assign(context: Context, step: steps.Assign) -> None:
     if cell.locked:
         raise Mistake(step.target.span, "this cannot be assigned to", cell.locked)
     value = lower.scalar(context.scope, step.value)
+    if value.origin and value.origin.position:
+        value = context.kept_scalar(value, span)
     if not is_cheap(cell.address):
         cell = evolve(cell, address=context.kept(cell.address, span))
     now = Scalar(Load(cell.address), target.type)
@@ -234,7 +241,11 @@ def _assign(context: Context, step: steps.Assign) -> None:
         value = arithmetic(
             env, Op(step.operator), as_number(env, now, step.target.span), amount, span
         )
-    context.graph.store(cell.address, assigned(context, target, cell, value, step.value).code)
+    value = assigned(context, target, cell, value, step.value)
+    if cell.copy:
+        piles.assign(context, cell, value, span)
+        return
+    context.graph.store(cell.address, value.code)
     if isinstance(cell.address, Const) and not cell.options:
         if is_secret(context, value):
             conceal(context, cell.address.value)
@@ -246,21 +257,20 @@ def _assign(context: Context, step: steps.Assign) -> None:
     )
 
 
-def _move(context: Context, step: steps.Move) -> None:
-    env = context.env
-    what, target = (lower.value(context.scope, node) for node in (step.what, step.target))
+def _move(context: Context, step: steps.Move) -> Context:
+    env, what = context.env, lower.value(context.scope, step.what)
     if isinstance(what, Scalar) and members_of(what) & env.positions.keys():
-        movement.move_piece(context, step, what, target)
-    elif (
+        if step.face_down is not None:
+            raise Mistake(step.span, "only a card has a face", "for a piece, declare a variable")
+        movement.move_piece(context, step, what, lower.value(context.scope, step.target))
+        return context
+    if (
         not isinstance(what, Zone)
         and members_of(as_collection(env, what, step.what.span)) & env.positions.keys()
     ):
         hint = "write `for each x in ...: move x to ...`"
         raise Mistake(step.what.span, "pieces move one at a time", hint)
-    else:
-        movement.move_cards(
-            context, step, what, movement.target_zone(context, target, step.target.span)
-        )
+    return movement.move_cards(context, step, what)
 
 
 def _audience(context: Context, node: tree.Expression | None) -> Expression:

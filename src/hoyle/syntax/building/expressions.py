@@ -98,6 +98,12 @@ class ExpressionBuilder:
             return Number(-operand.value, span)
         return Unary(operator.value, operand, span)
 
+    def end_of(self, span: Span, end: Token, of: Token, zone: Expression) -> Expression:
+        """`top of deck.rank` is the rank of the top card."""
+        if isinstance(zone, Field):
+            return Field(self.end_of(span, end, of, zone.target), zone.name, span)
+        return Unary(end.value, zone, span)
+
     def binary(self, span: Span, left: Expression, operator: Token, right: Expression) -> Binary:
         return Binary(operator.value, left, right, span)
 

@@ -1,5 +1,7 @@
 """Builds the rules that a game declares."""
 
+from typing import Any
+
 from attrs import evolve, frozen
 from lark import Token
 
@@ -141,24 +143,34 @@ class RuleBuilder(StepBuilder):
             raise mistake(who.span, "after `seen by its` comes `owner` or `team`", hint)
         return rules.Viewers(who, who.span)
 
+    def top_sight(self, _: Span, sight: Sight) -> tuple[Sight]:
+        return (sight,)
+
     def zone_options(
-        self, span: Span, *options: Sight | Expression
-    ) -> tuple[Sight, Expression | None]:
-        sights = [option for option in options if isinstance(option, Sight)]
-        refills = [option for option in options if not isinstance(option, Sight)]
-        if len(sights) > 1 or len(refills) > 1:
-            raise mistake(span, "a zone has one `seen by` and one `refilled from` at most")
-        return sights[0] if sights else "everybody", refills[0] if refills else None
+        self, span: Span, *options: Token | tuple[Sight] | Sight | Expression
+    ) -> dict[str, Any]:
+        """Of a zone that says only who sees its top, nobody sees the rest."""
+        found: dict[str, Any] = {}
+        for option in options:
+            said: dict[str, object] = {"refill": option}
+            if isinstance(option, Token):
+                said = {"ordered": True}
+            elif isinstance(option, tuple):
+                said = {"top_seen_by": option[0]}
+            elif isinstance(option, Sight):
+                said = {"seen_by": option}
+            if said.keys() <= found.keys():
+                raise mistake(span, "a zone has one `seen by` and one `refilled from` at most")
+            found |= said
+        if "top_seen_by" in found and "ordered" not in found:
+            raise mistake(span, "only an ordered zone has a top", "write `ordered, top seen by`")
+        sight = "nobody" if "top_seen_by" in found else "everybody"
+        return {"seen_by": sight, "refill": None, **found}
 
     def zone(
-        self,
-        span: Span,
-        name: Name,
-        per: Values | None,
-        options: tuple[Sight, Expression | None],
-        text: str,
+        self, span: Span, name: Name, per: Values | None, options: dict[str, Any], text: str
     ) -> Rule:
-        return rules.Zone(name, per or (), *options, text, span)
+        return rules.Zone(name, per or (), text=text, span=span, **options)
 
     def values(self, _: Span, values: Expression, none: Name | None) -> tuple[Expression, bool]:
         if none and none.text != "none":
@@ -171,6 +183,7 @@ class RuleBuilder(StepBuilder):
         span: Span,
         name: Name,
         per: Values | None,
+        zones: tuple[Name, ...] | None,
         values: tuple[Expression, bool] | None,
         start: Expression | None,
         sight: Sight | Token | None,
@@ -179,7 +192,9 @@ class RuleBuilder(StepBuilder):
         held, optional = values or (None, False)
         unseen = sight == "bookkeeping"
         seen_by = "everybody" if unseen or not sight else sight
-        return rules.Variable(name, per or (), held, optional, start, seen_by, text, span, unseen)
+        return rules.Variable(
+            name, per or (), held, optional, start, seen_by, text, span, unseen, zones or ()
+        )
 
     def subject(
         self, _: Span, name: Name, things: Expression | None

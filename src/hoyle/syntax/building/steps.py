@@ -1,6 +1,6 @@
 """Builds steps, and the lines of an example."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from attrs import frozen
 from lark import Token
@@ -236,17 +236,38 @@ class StepBuilder(ExpressionBuilder):
     def every(self, _: Span, word: Token) -> Token:
         return word
 
-    secretly = its = bookkeeping = every
+    secretly = its = bookkeeping = ordered = every
+
+    def facing(self, _: Span, *words: Token) -> bool:
+        return "down" in words
 
     def move(
-        self, span: Span, every: object, what: Expression, to: Expression, via: Expression | None
+        self,
+        span: Span,
+        every: object,
+        what: Expression,
+        to: Expression,
+        via: Expression | None,
+        face_down: bool | None,
     ) -> Step:
-        return steps.Move(every is not None, what, to, via, span)
+        return steps.Move(every is not None, what, to, via, span, face_down)
 
     def deal(
-        self, span: Span, amount: Expression, source: Expression, to: Expression, name: Name | None
+        self,
+        span: Span,
+        amount: Expression,
+        source: Expression,
+        to: Expression,
+        face_down: bool | None,
+        name: Name | None,
     ) -> Step:
-        return steps.Deal(amount, source, to, name, span)
+        return steps.Deal(amount, source, to, name, span, face_down)
+
+    def shuffle(self, span: Span, zone: Expression, target: Expression | None) -> Step:
+        return steps.Shuffle(zone, target, span)
+
+    def flip(self, span: Span, what: Expression, face_down: bool) -> Step:
+        return steps.Flip(what, face_down, span)
 
     def show(self, span: Span, what: Expression, audience: Expression | None) -> Step:
         return steps.Show(what, audience, span)
@@ -292,8 +313,8 @@ class StepBuilder(ExpressionBuilder):
     def placed(self, span: Span, piece: Expression, place: Expression) -> examples.Placed:
         return examples.Placed(piece, place, span)
 
-    def holding(self, span: Span, target: Expression, *values: Expression) -> examples.Holding:
-        return examples.Holding(target, values, span)
+    def holding(self, span: Span, target: Expression, *parts: Any) -> examples.Holding:
+        return examples.Holding(target, parts[:-1], span, parts[-1])
 
     def to_move(self, span: Span, seat: Expression) -> examples.ToMove:
         return examples.ToMove(seat, span)

@@ -22,7 +22,9 @@ _OPERATORS = frozenset(
     ("and", "or", "is", "not", "in", "has", "from", "on", "mod", "=", "<", "<=", ">", ">=", "..",
      "+", "-", "*", "/", ".", "[", "(")
 )  # fmt: skip
-_VALUE_OPENINGS = frozenset(("NAME", "NUMBER", "(", "-", "not", "if", "any", "all", "no"))
+_VALUE_OPENINGS = frozenset(
+    ("NAME", "NUMBER", "top", "bottom", "(", "-", "not", "if", "any", "all", "no")
+)
 _IN_WORDS = {
     "NAME": "a name",
     "NUMBER": "a number",
