@@ -39,6 +39,7 @@ from hoyle.syntax.rules import Definition
 from hoyle.wording import texts
 
 _PARTS_TO_A_STEP = 3
+_PARTS_TO_A_ROUTINE = 20
 
 
 def run(context: Context, block: steps.Block) -> Context:
@@ -320,6 +321,7 @@ def _do(context: Context, step: steps.Do) -> None:
     }
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
+        context.env.spend(_PARTS_TO_A_ROUTINE)
         if not isinstance(name, tree.Alias):  # Its wrapper has fired under the same name.
             inner.fired(procedure.name.span)
         reactions.run_procedure(inner, procedure, arguments)
