@@ -11,7 +11,7 @@ most of an ordinary game, whose loops so stay pure, for the compiler to unroll a
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from typing import TypeVar, assert_never
 
@@ -49,7 +49,7 @@ from hoyle.core.statements import (
 from hoyle.core.texts import SILENCE, Term
 from hoyle.core.visibility import Refusal
 from hoyle.limits import LARGEST
-from hoyle.source import Span
+from hoyle.source import Source, Span
 
 T = TypeVar("T")
 
@@ -335,15 +335,23 @@ class _Meter:
         if message == _STEPS and span in self._loops:
             message = _LOOP
         if (span, message) not in self._sites:
-            names = (
-                f" in `{name.text.partition('@')[0]}`"
-                for rule in self._rules
-                if rule.span.line <= span.line <= rule.span.end_line
-                and rule.span.source == span.source
-                and (name := getattr(rule, "name", None))
-            )
-            self._sites[span, message] = Site(span, message.format(next(names, "")))
+            name = self._rule_names.get((span.source, span.line))
+            where = f" in `{name.partition('@')[0]}`" if name else ""
+            self._sites[span, message] = Site(span, message.format(where))
         return self._sites[span, message]
+
+    @cached_property
+    def _rule_names(self) -> dict[tuple[Source, int], str]:
+        """For each line, the first named rule that it is a part of."""
+        names: dict[Span, str] = {}
+        for rule in self._rules:
+            if name := getattr(rule, "name", None):
+                names.setdefault(rule.span, name.text)
+        return {
+            (span.source, line): name
+            for span, name in reversed(names.items())
+            for line in range(span.line, span.end_line + 1)
+        }
 
 
 def _charge(cost: int, site: Site) -> Guard:
