@@ -26,7 +26,8 @@ def sketch(node):
             return f"[{' '.join(map(sketch, node))}]"
     if not attrs.has(type(node)):
         return str(node)
-    given = [f for f in attrs.fields(type(node)) if getattr(node, f.name) is not f.default]
+    fields = attrs.fields(type(node))
+    given = [f for f in fields if f.default not in (None, False) or getattr(node, f.name)]
     parts = [getattr(node, f.name) for f in given if f.name != "span"]
     return f"{type(node).__name__}({' '.join(sketch(part) for part in parts if part != '')})"
 
