@@ -32,6 +32,7 @@ from hoyle.core.expressions import Temp
 from hoyle.limits import Limits
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
+from hoyle.syntax.captions import captions_of
 from hoyle.syntax.expressions import Expression, Name
 from hoyle.syntax.walk import children, walk
 
@@ -137,6 +138,13 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case rules.Definition(parameters=names) | rules.Procedure(parameters=names):
             inner = yield from _declare(names, node, scope)
             yield from occurrences(tuple(children(node)), inner)
+        case rules.Figure(_, subject, things, sight, label):
+            yield from occurrences(things or (), scope)
+            inner = yield from _declare([subject], node, scope, things or Name("seat", node.span))
+            owner = Local(Name("owner", node.span), node, Name("seat", node.span), {})
+            yield from occurrences(label or (), inner)
+            if isinstance(sight, rules.Viewers):
+                yield from occurrences(sight, {"owner": owner, **inner})
         case rules.Card(name) | rules.Effect(name):
             yield from occurrences(tuple(children(node)), _it(node, [name]))
         case rules.Trigger(cards=cards) if cards:
@@ -146,7 +154,7 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             match zone:
                 case tree.Index(_, Name(text) as holder) if text not in (*inner, "me"):
                     inner = yield from _declare([holder], node, inner, Name("seat", node.span))
-            yield from occurrences((zone, node.body), inner)
+            yield from occurrences((zone, *captions_of(node), node.body), inner)
         case rules.Lasting(cards=cards, zone=zone, holder=holder):
             yield from occurrences(zone, scope)
             new = holder if holder and holder.text != "me" else None
@@ -206,6 +214,10 @@ def check_spelling(env: Environment) -> None:
         if not isinstance(rule, _MAY_BE_UNREACHED):
             continue
         uses = [use for use in occurrences(rule, {}) if use.role in (Role.VALUE, Role.FUNCTION)]
+        if env.ruleset.amended:  # A variant may have taken away what a caption quotes.
+            captions = tuple(message for node in walk(rule) for message in captions_of(node))
+            quoted = {node for node in walk(captions, True) if isinstance(node, Name)}
+            uses = [use for use in uses if use.name not in quoted]
         if unknown := [u for u in uses if u.name.text not in known and u.name.text not in u.scope]:
             used = {use.name for use in uses}
             labels = {n.text for n in walk(rule, True) if isinstance(n, Name) and n not in used}

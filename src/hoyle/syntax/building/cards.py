@@ -9,7 +9,8 @@ from hoyle.source import Source, Span
 from hoyle.syntax import changes, edits, rules, steps
 from hoyle.syntax.building.expressions import mistake
 from hoyle.syntax.building.rules import RuleBuilder
-from hoyle.syntax.building.steps import Body, only_steps, part_text
+from hoyle.syntax.building.steps import Body, only_steps, part_captions
+from hoyle.syntax.captions import captioned
 from hoyle.syntax.changes import Change
 from hoyle.syntax.edits import Edit
 from hoyle.syntax.expressions import Expression, Index, Message, Name, Number
@@ -65,8 +66,9 @@ class CardBuilder(RuleBuilder):
         parameters: tuple[Name, ...],
         body: Body,
     ) -> Reaction:
-        text, block = part_text(body)
-        return Reaction(name, (), zone, procedure, parameters, block, text, span)
+        text, block, captions = part_captions(body)
+        reaction = Reaction(name, (), zone, procedure, parameters, block, text, span)
+        return captioned(reaction, captions)
 
     def lasting(self, span: Span, zone: Expression, *made: Change) -> Lasting:
         match zone:
@@ -167,6 +169,9 @@ def _passing(change: Change) -> rules.Definition | rules.Procedure | edits.Insid
         case edits.Inside(edits=inner):
             for edit in inner:
                 match edit:
+                    case edits.Reword():
+                        hint = "put a value in the sentence, and let the card change that"
+                        raise mistake(edit.span, "a card cannot change these words in play", hint)
                     case edits.ReplaceStep(_, True, [step]) if not isinstance(step, steps.Require):
                         hint = "give its value a name with `define`, and replace that"
                         raise mistake(edit.span, "a card cannot replace this step in play", hint)
