@@ -1,4 +1,4 @@
-"""Reactions: decisions at the start of a procedure, which may cancel it or change its arguments."""
+"""Reactions: decisions before a procedure or a named step, which may cancel or change it."""
 
 from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
@@ -12,12 +12,23 @@ from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import actions, choices, secrets
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.loops import go_through
-from hoyle.check.report import Mistake
-from hoyle.check.values import Cell, Collection, Numbers, Scalar, Things, Type, Value, things
+from hoyle.check.report import AlreadyReported, Mistake
+from hoyle.check.values import (
+    Cell,
+    Collection,
+    ErrorValue,
+    Numbers,
+    Scalar,
+    Things,
+    Type,
+    Value,
+    things,
+)
 from hoyle.core.expressions import TRUE, Const
 from hoyle.core.statements import Jump
 from hoyle.core.texts import SILENCE
 from hoyle.core.visibility import Refusal
+from hoyle.errors import Problem
 from hoyle.syntax import steps
 from hoyle.syntax.expressions import Index, Name
 from hoyle.syntax.rules import Action, Procedure, Reaction
@@ -26,41 +37,81 @@ from hoyle.wording import texts
 
 
 def find_reactions(context: Context) -> None:
-    """Note the reactions to each procedure."""
+    """Note the reactions to each procedure and named step."""
     env, procedures = context.env, context.lowering.procedures
     amended = {name.text for name in env.ruleset.amended}
-    for reaction in env.rules_of(Reaction):
+    reactions = env.rules_of(Reaction)
+    named = {node.name.text for node in env.nodes if reactions and isinstance(node, steps.Named)}
+    for reaction in reactions:
         name, given = reaction.procedure, len(reaction.parameters)
         with env.report.noting():
             if procedure := procedures.get(name.text):
                 if given:
                     lower.refuse_miscount(procedure.name, procedure.parameters, given, name.span)
                 context.lowering.reactions.setdefault(name.text, []).append(reaction)
+            elif name.text in named:
+                context.lowering.reactions.setdefault(name.text, []).append(reaction)
             elif name.text not in amended or name.span.source != env.ruleset.span.source:
-                error = unknown_rule(env, "procedure", name, procedures)
+                error = unknown_rule(
+                    env, "procedure or step", name, dict.fromkeys([*procedures, *sorted(named)])
+                )
                 if name.text in context.lowering.actions:
-                    hint = "it is an action: put the steps that can be answered in a procedure"
+                    hint = "it is an action: name the part that can be answered, with `step NAME:`"
                     error = Mistake(name.span, error.problem.message, hint)
                 raise error
 
 
 def run_procedure(context: Context, procedure: Procedure, arguments: Mapping[str, Value]) -> None:
     """Lower a procedure's steps, after the decisions of those who may react to it."""
-    lowering, graph = context.lowering, context.graph
-    if not (reactions := lowering.reactions.get(procedure.name.text)):
+    if reactions := context.lowering.reactions.get(procedure.name.text):
+        _run_after(context, reactions, arguments, procedure.body)
+    else:
         context.naming_all(arguments).run(procedure.body)
-        return
+
+
+def run_step(context: Context, step: steps.Named) -> Context:
+    """Lower a named step. The names that it gives end with it, if a reaction could cancel it."""
+    lowering, name = context.lowering, step.name
+    if name.text in lowering.procedures or not (reactions := lowering.reactions.get(name.text)):
+        return context.run(step.body)
+    wanted = {given.text: given for reaction in reactions for given in reaction.parameters}
+    arguments: dict[str, Value] = {}
+    for text, given in wanted.items():
+        if (value := context.scope.names.get(text)) is None:
+            message = f"`{text}` is not known at the step `{name.text}`"
+            hint = "in brackets, list names that every step of that name can use"
+            raise Mistake(given.span, message, hint, Problem(name.span, "this is the step"))
+        if isinstance(value, ErrorValue):
+            raise AlreadyReported
+        arguments[text] = value
+    alike = [evolve(reaction, parameters=tuple(wanted.values())) for reaction in reactions]
+    _run_after(context, alike, arguments, step.body)
+    return context
+
+
+def _run_after(
+    context: Context,
+    reactions: Sequence[Reaction],
+    arguments: Mapping[str, Value],
+    body: steps.Block,
+) -> None:
+    lowering, graph = context.lowering, context.graph
     values = [_changeable(context, reactions, *entry) for entry in enumerate(arguments.values())]
     by_zone: dict[Hashable, list[Reaction]] = {}
     for reaction in reactions:
         by_zone.setdefault(_zone_form(context.env, reaction), []).append(reaction)
-    end = lowering.cancels[context.routine] = graph.block()
+    end, outer = graph.block(), lowering.cancels
+    lowering.cancels = {**outer, context.routine: end}
+    asking = evolve(context, scope=evolve(context.scope, names={}), ends_turn=False)
     for group in by_zone.values():
         with context.env.report.noting(context.scope.spans):
-            _ask_holders(evolve(context, ends_turn=False), group, values)
-    del lowering.cancels[context.routine]
-    settled = (evolve(v, cell=None) if isinstance(v, Scalar) else v for v in values)
-    context.naming_all(dict(zip(arguments, settled, strict=True))).run(procedure.body)
+            _ask_holders(asking, group, values)
+    lowering.cancels = outer
+    settled = {
+        name: evolve(value, cell=None) if isinstance(value, Scalar) and value is not old else old
+        for (name, old), value in zip(arguments.items(), values, strict=True)
+    }
+    context.naming_all(settled).run(body)
     graph.enter(end)
 
 

@@ -75,7 +75,7 @@ def _step(context: Context, step: steps.Step) -> Context | None:
         case steps.Var():
             return variables.declare(context, step)
         case steps.Named():
-            return context.run(step.body)
+            return reactions.run_step(context, step)
         case steps.ChooseValue():
             return choices.choose_value(context, step)
         case steps.ChooseCards():
