@@ -64,3 +64,10 @@ def test_random_games_are_played_when_asked_for(run):
     result = run({}, "--hoyle-games=3")
     result.assert_outcomes(passed=2, failed=1)
     result.stdout.fnmatch_lines(["example low_holds:"])
+
+
+@pytest.mark.parametrize(("line", "failed"), [("", 1), ("overturns one_step\n", 0)])
+def test_strict_fails_a_variant_that_overturns_an_example_unsaid(run, line, failed):
+    fast = 'variant "Fast" of race\nin action climb:\n    replace rise: add 2 to total\n'
+    result = run({"race.rules": GAME, "fast.rules": fast + line}, "--hoyle-strict")
+    result.assert_outcomes(passed=4 - failed, failed=failed)

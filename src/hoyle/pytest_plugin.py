@@ -20,7 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("hoyle_rules", "collect .rules files only from these paths", type="paths")
     parser.addini("hoyle_games", "random games to play for each .rules file", default="0")
     strict = "fail a variant that changes an example without naming it after `overturns`"
-    parser.addini("hoyle_strict", strict, type="bool", default=False)
+    parser.addini("hoyle_strict", f"{strict}, under these paths", type="paths")
     parser.getgroup("hoyle").addoption("--hoyle-strict", action="store_true", help=strict)
     parser.getgroup("hoyle").addoption(
         "--hoyle-games", type=int, metavar="N", help="random games to play for each .rules file"
@@ -31,8 +31,7 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     if file_path.suffix != ".rules":
         return None
     only = parent.config.getini("hoyle_rules")
-    wanted = not only or any(file_path.resolve().is_relative_to(path.resolve()) for path in only)
-    if wanted or parent.session.isinitpath(file_path):
+    if not only or _is_under(file_path, only) or parent.session.isinitpath(file_path):
         return RuleFile.from_parent(parent, path=file_path)
     return None
 
@@ -43,13 +42,16 @@ class RuleFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
         test = partial(RuleTest.from_parent, self)
         try:
-            examples = [r for r in _rules_in(_opened(self.path)) if isinstance(r, rules.Example)]
+            file = _opened(self.path)
+            examples = [rule for rule in _rules_in(file) if isinstance(rule, rules.Example)]
+            is_variant = isinstance(file.tree, changes.Variant)
         except hoyle.HoyleError:
-            examples = []
+            examples, is_variant = [], False
         yield test(name="loads", line=1, run=self._check)
         for name in (example.name for example in examples):
             yield test(name=name.text, line=name.span.line, run=partial(self._example, name.text))
-        if self.config.getoption("hoyle_strict") or self.config.getini("hoyle_strict"):
+        strict = _is_under(self.path, self.config.getini("hoyle_strict"))
+        if is_variant and (strict or self.config.getoption("hoyle_strict")):
             yield test(name="inherited examples", line=1, run=self._inherited_examples)
         games = self.config.getoption("hoyle_games")
         if games := int(self.config.getini("hoyle_games")) if games is None else games:
@@ -75,7 +77,8 @@ class RuleFile(pytest.File):
         from hoyle.authoring import examples_of, run_example
 
         inherited = (e for e in examples_of(self._rules) if Path(e.span.source.name) != self.path)
-        results = (run_example(self._rules, example) for example in inherited)
+        named = {name.text for name in self._rules.assembly.overturned()}
+        results = (run_example(self._rules, e) for e in inherited if e.name.text not in named)
         return "\n\n".join(f"{r.verdict}\n{r}" for r in results if r.fails(strict=True)) or None
 
     def _random_games(self, games: int) -> object:
@@ -102,6 +105,10 @@ class RuleTest(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, self._line - 1, f"{self.path.name}: {self.name}"
+
+
+def _is_under(file: Path, folders: list[Path]) -> bool:
+    return any(file.resolve().is_relative_to(folder.resolve()) for folder in folders)
 
 
 def _opened(path: Path) -> File:

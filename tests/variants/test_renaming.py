@@ -7,6 +7,7 @@ import pytest
 
 import hoyle
 from hoyle.authoring import run_examples
+from hoyle.authoring.lint import warnings_of
 from hoyle.limits import Limits
 from hoyle.source import Source
 from hoyle.variants import assemble
@@ -89,6 +90,8 @@ def outcome(one, other, names):
         if any("conflict" in p.message for p in assemble(game, files).warnings(Limits())):
             return "conflict"
         rules = hoyle.load(game, files)
+        if "goes next" in one and any("overrules" in p.message for p in warnings_of(rules)):
+            return "conflict"
     except hoyle.RulesError as error:
         return "conflict" if any("conflict" in p.message for p in error.problems) else "refused"
     story, choices = [], random.Random(1)
