@@ -302,6 +302,9 @@ class Declarations:
                 nouns = [noun for noun, kind in catalogue.kinds.items() if kind.issuperset(members)]
                 kinds = [f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}" for noun in nouns]
                 description = listed(kinds, "and") or description
+                zones = value.origin.options if value.origin else ()
+                if any(zone.order and zone.order.face_down for zone in zones):
+                    columns.add("face_up")
                 for name in ("at", *(rule.name.text for rule in env.rules_of(rules.Variable))):
                     with suppress(*_FAILURES):
                         access.column(env, value, Name(name, node.span), node.span)

@@ -121,6 +121,8 @@ class Query:
                 return _files("variant", self.workspace.variants())
             case ["in"]:
                 return [*_words(*SCRIPTED[:-1], "card"), *rules(*SCRIPTED)]
+            case ["var", _, "per", "copy", "in", *zones] if {"=", ":"}.isdisjoint(zones):
+                return rules("zone")
             case ["card", *_, "in"] | ["replace", "card", *_, "in"]:
                 return [table for table in rules("table") if table.role == "cards"]
             case ["card", *_] | ["in" | "replace", "card", *_] if ":" not in words:

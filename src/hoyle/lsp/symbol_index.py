@@ -174,6 +174,7 @@ _VALUES = {
 _COLUMNS = {
     "count": "How many copies of the card there are.",
     "at": "The place where a piece stands, or none.",
+    "face_up": "Whether a card lies face up.",
     "owner": "The seat that it belongs to, if it is declared per seat.",
     "number": "Its number. Seats count from 1.",
     "column": "Its column in a grid, from 1.",
