@@ -97,7 +97,8 @@ class ExampleResult:
         if not self.problems:
             return ""
         first = self.problems[0]
-        cause = ": ".join(problem.message for problem in (first, *first.related[:1]))
+        more = (each for each in first.related[:1] if each.message not in first.message)
+        cause = ": ".join(problem.message for problem in (first, *more))
         line = first.span.source.text.split("\n")[first.line - 1].strip()
         # A refusal quotes its move, and any other message needs its line.
         return cause if "`" in first.message else f"`{line}`: {cause}"
