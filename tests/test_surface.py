@@ -36,11 +36,11 @@ NAMES = {
 MEMBERS = {
     hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine)
         players playouts(games,players,seed,engine) program(players) seats settings setup(players)
-        title variants""",
+        title variants worded(language,names)""",
     hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key() last_events(seat)
         legal_moves(seat) moves_made over parse_move(move,seat) play(move,seat)
         playouts(games,seed,engine) replay() result rules save(path) scores seats take_back(seat)
-        to_move undo() view(seat) why_not(move,seat) winners""",
+        to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
     hoyle.Move: "action args arguments description label probability seat to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",
@@ -60,14 +60,15 @@ COMMANDS = {
     "check": "--with --set --limit --json",
     "test": """--with --set --limit --players --games --seed --longest --strict --only
         --watch --json""",
-    "play": "--with --set --limit --players --seed --as --bot --save --resume",
-    "replay": "--as --all --limit --json",
-    "rulebook": "--with --set --limit --players --format --output -o",
+    "play": "--with --set --limit --players --seed --as --bot --save --resume --language",
+    "replay": "--as --all --limit --json --language",
+    "rulebook": "--with --set --limit --players --format --output -o --language",
+    "texts": "--with --set --limit --language --output -o --only-new",
     "simulate": STUDY,
     "compare": f"{STUDY} --base",
-    "engine": "--schema --limit",
-    "export": "--out -o --with --set --limit --players --json",
-    "serve": "--host --port --database --allow-host --seed --limit",
+    "engine": "--schema --limit --language",
+    "export": "--out -o --with --set --limit --players --json --language",
+    "serve": "--host --port --database --allow-host --seed --limit --language",
     "lsp": "--limit",
 }
 ROUTES = {
@@ -89,18 +90,18 @@ ROUTES = {
 }
 METHODS = {
     "about": "",
-    "load": "file variants? settings?",
+    "load": "file variants? settings? language?",
     "rules_of": "game",
-    "components": "rules players?",
+    "components": "rules players? language? names?",
     "new_game": "rules players? seed? chance?",
     "status": "game",
-    "legal_moves": "game seat?",
-    "parse_move": "game move seat?",
-    "why_not": "game move seat?",
-    "play": "game move seat?",
-    "view": "game seat? referee?",
-    "history": "game seat? referee?",
-    "last_events": "game seat? referee?",
+    "legal_moves": "game seat? language? names?",
+    "parse_move": "game move seat? language? names?",
+    "why_not": "game move seat? language? names?",
+    "play": "game move seat? language? names?",
+    "view": "game seat? referee? language? names?",
+    "history": "game seat? referee? language? names?",
+    "last_events": "game seat? referee? language? names?",
     "scores": "game",
     "suggest": "game seat? bot? seed?",
     "undo": "game",
@@ -109,7 +110,7 @@ METHODS = {
     "copy": "game seed? moves?",
     "playouts": "game games seed? engine?",
     "dumps": "game",
-    "restore": "save",
+    "restore": "save language?",
     "close": "handle",
 }
 

@@ -20,7 +20,7 @@ from hoyle.syntax import parse
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(\w*)(?: title=\"(.+?)\")?\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
-SHOWN_ONLY = {"text", "sh", "json", "jsonc", "lua", "toml", "ts"}
+SHOWN_ONLY = {"text", "sh", "json", "jsonc", "lua", "po", "toml", "ts"}
 
 
 def run(folder, *command):

@@ -18,6 +18,7 @@ from hoyle.check.values import (
     Zone,
     thing,
 )
+from hoyle.core.texts import SILENCE, Sentence
 from hoyle.core.things import Cell, Column, NameParts, Route, Thing, ThingSort
 from hoyle.limits import Limits
 from hoyle.source import Span
@@ -43,7 +44,7 @@ class Catalogue:
         self.lists: dict[int, tuple[int, ...]] = {}
         """The members of each thing that is a list in a cell."""
         self.list_columns: set[str] = set()
-        self.texts: dict[int, str] = {}
+        self.texts: dict[int, Sentence] = {}
         """What each card says that it does."""
         self._routes: dict[int, Route] = {}
         self._sorts: dict[int, set[ThingSort]] = {}
@@ -190,7 +191,7 @@ class Catalogue:
                 frozenset(self._sorts.get(index, ())),
                 self.parts[index],
                 self._routes.get(index),
-                self.texts.get(index, ""),
+                self.texts.get(index, SILENCE),
             )
             for index, (name, columns) in enumerate(zip(self.names, self.columns, strict=True))
         )

@@ -35,6 +35,7 @@ from hoyle.syntax import rules, steps
 from hoyle.syntax.captions import captions_of
 from hoyle.syntax.expressions import Expression, Name
 from hoyle.syntax.walk import children, walk
+from hoyle.wording import ENGLISH
 
 Locals = Mapping[str, "Local"]
 
@@ -312,6 +313,6 @@ class Declarations:
                 for column, cell in catalogue.columns[value.constant or NONE].items():
                     cells[column] = catalogue.written(cell.constant or 0, cell.type)
                 if text := catalogue.texts.get(value.constant or NONE):
-                    cells["text"] = text
+                    cells["text"] = ENGLISH.tell(text).text
         things = frozenset(catalogue.names[member] for member in members)
         return Inferred(description, things, frozenset(columns), cells)

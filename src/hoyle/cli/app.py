@@ -9,7 +9,7 @@ from typing import Any
 import typer
 from typer.core import TyperGroup
 
-from hoyle.cli import authoring, lab, listing, output, play, servers
+from hoyle.cli import authoring, lab, listing, output, play, servers, texts
 from hoyle.errors import HoyleError, RulesError, UsageError
 
 FAULTY_RULES = 1
@@ -71,6 +71,7 @@ app.command("test")(authoring.test)
 app.command("play")(play.play)
 app.command("replay")(play.replay)
 app.command("rulebook")(authoring.rulebook)
+app.command("texts")(texts.texts)
 app.command("simulate")(lab.simulate)
 app.command("compare")(lab.compare)
 app.command("engine")(servers.engine)

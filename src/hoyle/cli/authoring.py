@@ -226,11 +226,12 @@ def rulebook(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write to a file.")
     ] = None,
+    language: options.Language = None,
 ) -> None:
     """Print the rules in force, as Markdown or HTML."""
     from hoyle import authoring
 
-    rules = options.rules_from(game, variants, settings, limits)
+    rules = options.rules_from(game, variants, settings, limits, language)
     if output and output.name.endswith(".rules"):
         raise hoyle.UsageError(f"{output} is the name of a rule file; end it in .md or .html")
     named_html = output is not None and output.suffix.lower() in (".html", ".htm")
@@ -264,12 +265,13 @@ def export(
     settings: options.Set = None,
     limits: options.Limit = None,
     players: Seatings = None,
+    language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
     """Write a game as WebAssembly, with an ES module and TypeScript types."""
     from hoyle.export import export as write
 
-    rules = options.rules_from(game, variants, settings, limits)
+    rules = options.rules_from(game, variants, settings, limits, language)
     paths = write(rules, folder, [options.players_from(text) for text in players or ()])
     if as_json:
         show_json({"ok": True, "files": list(map(str, paths))})

@@ -34,6 +34,10 @@ Seed = Annotated[
     int | None, typer.Option("--seed", metavar="N", help="Make chance fall the same way each time.")
 ]
 Games = Annotated[int, typer.Option("--games", metavar="N", min=0, help="How many games to play.")]
+Language = Annotated[
+    str | None,
+    typer.Option("--language", metavar="CODE|FILE", help="A bundled language, or a PO file."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Write JSON, for a program to read.")]
 
 
@@ -42,9 +46,11 @@ def rules_from(
     variants: Sequence[str] | None,
     settings: Sequence[str] | None,
     limits: Sequence[str] | None,
+    language: str | None = None,
 ) -> hoyle.Rules:
-    """The rules that `GAME`, `--with`, `--set` and `--limit` ask for."""
-    return hoyle.load(game, variants or (), settings_from(settings), limits_from(limits))
+    """The rules that `GAME`, `--with`, `--set`, `--limit` and `--language` ask for."""
+    rules = hoyle.load(game, variants or (), settings_from(settings), limits_from(limits))
+    return rules.worded(language)
 
 
 def settings_from(assignments: Sequence[str] | None) -> dict[str, str]:

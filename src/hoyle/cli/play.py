@@ -10,8 +10,6 @@ import hoyle
 from hoyle.cli import listing, options
 from hoyle.cli.output import say, show_json
 
-_REPLAY_HELP = "Enter goes on, b goes back, a number goes to that move, e to the end, and q leaves."
-
 
 def play(
     game: Annotated[
@@ -45,6 +43,7 @@ def play(
     resume: Annotated[
         str | None, typer.Option(metavar="FILE", help="Go on with a saved game.")
     ] = None,
+    language: options.Language = None,
 ) -> None:
     """Play at the terminal, against bots or each other."""
     from hoyle.cli.terminal import saving
@@ -59,16 +58,16 @@ def play(
     if save and save != resume and os.path.lexists(save):
         raise hoyle.UsageError(f"{save} is there already: give a new name, or --resume it")
     if resume:
-        begun = saving.open_save(resume, limits)
+        begun = saving.open_save(resume, limits, language)
     elif name := game or _from_menu():
-        rules = options.rules_from(name, variants, settings, limits)
+        rules = options.rules_from(name, variants, settings, limits, language)
         begun = rules.new_game(options.players_from(players), seed)
     else:
         return
     seated = seating(begun.seats, people or (), opponents or ())
-    session = Session(
-        begun, seated, seed, save or resume, autosave=save is not None, limits=limits or ()
-    )
+    flags = [word for limit in limits or () for word in ("--limit", limit)]
+    flags += ["--language", language] if language else []
+    session = Session(begun, seated, seed, save or resume, autosave=save is not None, flags=flags)
     try:
         session.welcome()
         while seat := session.next_person():
@@ -111,26 +110,29 @@ def replay(
     ] = False,
     limits: options.Limit = None,
     as_json: options.Json = False,
+    language: options.Language = None,
 ) -> None:
     """Step through a saved game, as any seat."""
-    from hoyle.cli.terminal import saving, screen
+    from hoyle.cli.terminal import saving, screen, texts
     from hoyle.cli.terminal.picture import Picture
     from hoyle.cli.terminal.seating import seat_named
     from hoyle.cli.terminal.session import show_result
     from hoyle.cli.terminal.story import tell
 
-    game = saving.open_save(file, limits)
+    game = saving.open_save(file, limits, language)
     outsiders = {"spectator": None, "referee": hoyle.REFEREE}
     outside = seat in outsiders and seat not in game.seats
     viewer = outsiders[seat] if outside else seat_named(seat, game.seats, *outsiders)
     if as_json:
         show_json({"history": game.history(viewer), "view": game.view(viewer)})
         return
-    picture, moments = Picture(game.rules.components(game.seats)), list(game.replay())
+    words = game.rules.language
+    picture, moments = Picture(game.rules.components(game.seats), words), list(game.replay())
 
     def show(first: int, last: int) -> None:
         """Tells some moves, and shows the position after them."""
-        say("\n", (f"Move {last} of {game.moves_made}" if last else "The set-up", "bold"))
+        heading = texts.REPLAY_MOVE if last else texts.REPLAY_SET_UP
+        say("\n", (words(heading, number=last, total=game.moves_made), "bold"))
         events = (e for moment in moments[first : last + 1] for e in moment.last_events(viewer))
         screen.show(tell(events, picture.legend))
         view = moments[last].view(viewer)
@@ -138,14 +140,17 @@ def replay(
         if moments[last].over:
             show_result(game)
 
-    say((f"{game.rules.title}, as {f'the {seat}' if outside else viewer} saw it.", "bold"))
-    at = 0
+    opening = texts.AS_SEAT if not outside else texts.AS_REFEREE if viewer else texts.AS_SPECTATOR
+    say((words(opening, game=game.rules.title, seat=picture.legend.phrase(str(viewer))), "bold"))
+    at, help_ = 0, words(texts.REPLAY_HELP)
     if not whole:
-        say((_REPLAY_HELP, "dim"))
+        say((help_, "dim"))
         show(0, 0)
         # Where nobody is there to step through it, the rest is told at once.
         with suppress(EOFError):
-            while (goal := _next_stop(screen.ask("replay> "), at, game.moves_made)) is not None:
+            while (
+                goal := _next_stop(screen.ask("replay> "), at, game.moves_made, help_)
+            ) is not None:
                 show(at := goal, goal)
             return
         say()
@@ -154,7 +159,7 @@ def replay(
     show(0 if whole else at + 1, game.moves_made)
 
 
-def _next_stop(answer: str, at: int, last: int) -> int | None:
+def _next_stop(answer: str, at: int, last: int, help_: str) -> int | None:
     match answer.casefold():
         case "q" | "quit" | "exit":
             return None
@@ -166,5 +171,5 @@ def _next_stop(answer: str, at: int, last: int) -> int | None:
             return last
         case number if number.isdecimal() and len(number) < 10:
             return min(int(number), last)
-    say((_REPLAY_HELP, "red"))
+    say((help_, "red"))
     return at

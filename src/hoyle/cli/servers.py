@@ -18,7 +18,9 @@ Schema = Annotated[
 ]
 
 
-def engine(schema: Schema = False, limits: options.Limit = None) -> None:
+def engine(
+    schema: Schema = False, limits: options.Limit = None, language: options.Language = None
+) -> None:
     """Speak JSON-RPC 2.0 on standard input and output, one message a line."""
     from hoyle import protocol
 
@@ -28,7 +30,7 @@ def engine(schema: Schema = False, limits: options.Limit = None) -> None:
         sys.stdout.write(protocol.schema())
         return
     source, sink = (cast(BufferedIOBase, stream.buffer) for stream in (sys.stdin, sys.stdout))
-    protocol.serve(source, sink, options.limits_from(limits))
+    protocol.serve(source, sink, options.limits_from(limits), language)
 
 
 def serve(
@@ -47,13 +49,16 @@ def serve(
     ] = None,
     seed: options.Seed = None,
     limits: options.Limit = None,
+    language: options.Language = None,
 ) -> None:
     """Serve a web table for every game."""
     from hoyle import table
 
     usual = table.TableLimits()
     changed = evolve(usual, rules=options.limits_from(limits, usual.rules))
-    app = table.create_app(database, hosts=[host, *(allow_host or ())], limits=changed, seed=seed)
+    app = table.create_app(
+        database, hosts=[host, *(allow_host or ())], limits=changed, seed=seed, language=language
+    )
     table.serve(app, host, port, lambda url: say(f"The table is at {url} (Ctrl-C stops it)"))
 
 

@@ -35,7 +35,7 @@ class Text:
 class Term:
     """A value that is known before play, such as an action's name, and its words."""
 
-    value: str
+    value: str | int
     text: Text
 
 

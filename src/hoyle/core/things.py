@@ -5,6 +5,8 @@ from enum import StrEnum, auto
 
 from attrs import Factory, field, frozen
 
+from hoyle.core.texts import SILENCE, Sentence
+
 Cell = int | bool | str | None
 Column = Cell | tuple[int | str, ...]
 """What a thing has in one column: a value, or a list of them."""
@@ -77,7 +79,7 @@ class Thing:
     """One name can be, say, both a card and a place. A seat that nobody has taken is no `SEAT`."""
     parts: NameParts = field(default=UNDIVIDED)
     route: Route | None = None
-    text: str = ""
+    text: Sentence = SILENCE
     """For a card, what its block says that it does."""
 
 

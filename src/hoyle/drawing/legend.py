@@ -8,6 +8,7 @@ from typing import Any
 from hoyle.core.things import Cell
 from hoyle.drawing.lines import Line
 from hoyle.game.names import written
+from hoyle.wording import ENGLISH, Language, Phrase, noun
 
 COLOURS = {
     "red": "red",
@@ -31,8 +32,8 @@ COLOURS = {
 class Legend:
     """Short, distinct names for what stands on a board."""
 
-    def __init__(self, components: Mapping[str, Any]) -> None:
-        self.components = components
+    def __init__(self, components: Mapping[str, Any], language: Language = ENGLISH) -> None:
+        self.components, self.language = components, language
         self.names = components["names"]
         self.board = components["board"]
         self.places = {place["name"]: place for place in self.board["places"]}
@@ -58,6 +59,14 @@ class Legend:
     def words(self, name: str) -> str:
         return str(self.names[name]["words"])
 
+    def phrase(self, name: str) -> Phrase:
+        """A name with no indexes, such as a seat's or a card's, to set into a text."""
+        return self.language.phrase(noun(name, name))
+
+    def word(self, name: Cell) -> str:
+        """Any value as it is read, in the legend's language."""
+        return self.phrase(name).words("") if isinstance(name, str) else written(name)
+
     def flattened(self, name: Cell) -> list[str]:
         """A name's base, owner and indexes as text, with the parts of each index in its place."""
         if name not in self.names:
@@ -67,7 +76,7 @@ class Legend:
         return [parts["base"], *filter(None, [parts["owner"]]), *indexes]
 
     def seat(self, seat: str) -> Line:
-        return [(seat, self.style(seat))]
+        return [(self.word(seat), self.style(seat))]
 
     def token(self, piece: str) -> Line:
         return [(self.tokens[piece], self.style(self.owners[piece]))]

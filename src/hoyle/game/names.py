@@ -117,7 +117,7 @@ class Names:
         card = self.thing(number)
         for column in self._program.things[number].off_card:
             del card[column]
-        if text := self._program.things[number].text:
+        if text := self.tell(self._program.things[number].text).text:
             card["text"] = text
         return card
 

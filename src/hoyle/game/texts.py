@@ -30,7 +30,7 @@ def texts_of(rules: Rules) -> list[Text]:
         if not isinstance(rule, Card | Example):
             sentences.append(description(rule_key(rule), getattr(rule, "text", "")))
     for span, text in message_texts(ruleset).items():
-        note = f"In {file_name(span.source)}: {_line(span)}"
+        note = f"In {file_name(span.source)}: {_line(span)}".rstrip(": ")
         sentences.append(evolve(text, count=counts.get(text.key, ""), note=note))
     by_key = {text.key: text for text in names if not text.key.startswith("hoyle.")}
     named = [_spaced(by_key[key]) for key in sorted(by_key)]
@@ -75,4 +75,5 @@ def _spaced(name: Text) -> Text:
 
 def _line(span: Span) -> str:
     """What leads up to a message on its line."""
-    return span.source.text.split("\n")[span.line - 1][: span.column - 1].strip() + ' "..."'
+    start = span.source.text.split("\n")[span.line - 1][: span.column - 1].strip()
+    return start and f'{start} "..."'

@@ -14,19 +14,23 @@ from hoyle import Game, IllegalMove, Limits, Rules, UsageError, bots
 from hoyle.game import Viewer
 from hoyle.game.rules import File, Players
 from hoyle.protocol.parameters import Parameters, quoted
+from hoyle.wording import languages
+from hoyle.wording.loader import Given, kept
 
 VERSION = 1
 """It rises only when a client would break. Methods, parameters and fields may be added."""
 
 Json = dict[str, Any]
+People = dict[str, str] | None
 Held = TypeVar("Held", Rules, Game)
 
 
 class Session:
     """The rules and games that one client has open, each under a handle that is never reused."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, language: Given | None = None) -> None:
         self.limits = limits
+        self._language = kept(language)
         self._open: dict[str, Rules | Game] = {}
         self._numbers = {Rules: count(1), Game: count(1)}
 
@@ -37,16 +41,30 @@ class Session:
             "methods": list(METHODS),
             "games": {game: hoyle.bundled_variants(game) for game in hoyle.bundled()},
             "bots": bots.NAMES,
+            "languages": languages(),
         }
 
-    def load(self, file: File, variants: Sequence[File] = (), settings: Json | None = None) -> Json:
-        return self._opened_rules(hoyle.load(file, variants, settings, self.limits))
+    def load(
+        self,
+        file: File,
+        variants: Sequence[File] = (),
+        settings: Json | None = None,
+        language: Given | None = None,
+    ) -> Json:
+        rules = hoyle.load(file, variants, settings, self.limits)
+        return self._opened_rules(rules.worded(language or self._language))
 
     def rules_of(self, game: str) -> Json:
         return self._opened_rules(self._get(Game, game).rules)
 
-    def components(self, rules: str, players: Players = None) -> Json:
-        return self._get(Rules, rules).components(players)
+    def components(
+        self,
+        rules: str,
+        players: Players = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        return self._get(Rules, rules).worded(language, names).components(players)
 
     def new_game(
         self, rules: str, players: Players = None, seed: int | None = None, chance: str = "auto"
@@ -58,28 +76,79 @@ class Session:
         keys = ("seats", "to_move", "over", "result", "winners", "moves_made")
         return {"game": game, **{key: getattr(held, key) for key in keys}}
 
-    def legal_moves(self, game: str, seat: str | None = None) -> list[Json]:
-        return [move.to_json() for move in self._get(Game, game).legal_moves(seat)]
+    def legal_moves(
+        self,
+        game: str,
+        seat: str | None = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> list[Json]:
+        return [move.to_json() for move in self._worded(game, language, names).legal_moves(seat)]
 
-    def parse_move(self, game: str, move: str, seat: str | None = None) -> Json:
-        return self._get(Game, game).parse_move(move, seat).to_json()
+    def parse_move(
+        self,
+        game: str,
+        move: str,
+        seat: str | None = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        return self._worded(game, language, names).parse_move(move, seat).to_json()
 
-    def why_not(self, game: str, move: str, seat: str | None = None) -> Json | None:
-        refusal = self._get(Game, game).why_not(move, seat)
+    def why_not(
+        self,
+        game: str,
+        move: str,
+        seat: str | None = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json | None:
+        refusal = self._worded(game, language, names).why_not(move, seat)
         return None if refusal is None else refusal_json(refusal)
 
-    def play(self, game: str, move: str, seat: str | None = None) -> Json:
-        events = self._get(Game, game).play(move, seat)
+    def play(
+        self,
+        game: str,
+        move: str,
+        seat: str | None = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        held, worded = self._get(Game, game), self._worded(game, language, names)
+        events = worded.play(move, seat)
+        if worded is not held:
+            held.play(move, seat)
         return {**self.status(game), "events": [event.to_json() for event in events]}
 
-    def view(self, game: str, seat: str | None = None, referee: bool = False) -> Json:
-        return self._get(Game, game).view(_viewer(seat, referee))
+    def view(
+        self,
+        game: str,
+        seat: str | None = None,
+        referee: bool = False,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        return self._worded(game, language, names).view(_viewer(seat, referee))
 
-    def history(self, game: str, seat: str | None = None, referee: bool = False) -> list[Json]:
-        return self._get(Game, game).history(_viewer(seat, referee))
+    def history(
+        self,
+        game: str,
+        seat: str | None = None,
+        referee: bool = False,
+        language: Given | None = None,
+        names: People = None,
+    ) -> list[Json]:
+        return self._worded(game, language, names).history(_viewer(seat, referee))
 
-    def last_events(self, game: str, seat: str | None = None, referee: bool = False) -> list[Json]:
-        events = self._get(Game, game).last_events(_viewer(seat, referee))
+    def last_events(
+        self,
+        game: str,
+        seat: str | None = None,
+        referee: bool = False,
+        language: Given | None = None,
+        names: People = None,
+    ) -> list[Json]:
+        events = self._worded(game, language, names).last_events(_viewer(seat, referee))
         return [event.to_json() for event in events]
 
     def scores(self, game: str) -> dict[str, int]:
@@ -117,8 +186,9 @@ class Session:
     def dumps(self, game: str) -> str:
         return self._get(Game, game).dumps()
 
-    def restore(self, save: str) -> Json:
-        return self.status(self._hold(hoyle.restore(save, self.limits)))
+    def restore(self, save: str, language: Given | None = None) -> Json:
+        game = hoyle.restore(save, self.limits, language=language or self._language)
+        return self.status(self._hold(game))
 
     def close(self, handle: str) -> None:
         if self._open.pop(handle, None) is None:
@@ -128,6 +198,10 @@ class Session:
         keys = ("name", "title", "variants", "seats", "players")
         outline = {key: getattr(rules, key) for key in keys}
         return {"rules": self._hold(rules), **outline, "settings": dict(rules.settings)}
+
+    def _worded(self, handle: str, language: Given | None, names: People) -> Game:
+        game = self._get(Game, handle)
+        return game if language is None and names is None else game.worded(language, names)
 
     def _hold(self, held: Rules | Game) -> str:
         if len(self._open) >= self.limits.open_games:

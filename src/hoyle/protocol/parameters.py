@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from hoyle import UsageError, bundled, bundled_variants
 from hoyle.errors import did_you_mean, printable
 from hoyle.source import Source
+from hoyle.wording import languages
 
 Parameters = Mapping[str, bool]
 """A method's parameters in order, each with whether it must be given."""
@@ -121,6 +123,21 @@ def _bundled_names() -> frozenset[str]:
     return frozenset([*bundled(), *(variant for _, variant in pairs), *map("/".join, pairs)])
 
 
+def _language(value: object) -> str | Path | Source:
+    if value in languages():
+        return str(value)
+    with suppress(_Wanted):
+        if not isinstance(value, str):
+            return _file(value)
+    raise _Wanted(f'one of {", ".join(languages())}, {{"path": PATH}} or {{"text": TEXT}}')
+
+
+def _names(value: object) -> dict[str, str]:
+    if not isinstance(value, dict) or not all(isinstance(name, str) for name in value.values()):
+        raise _Wanted("an object with a person's name for each of some seats")
+    return {_name(seat): _text(name) for seat, name in value.items()}
+
+
 def _files(value: object) -> list[str | Path | Source]:
     if not isinstance(value, list):
         raise _Wanted("a list")
@@ -137,4 +154,6 @@ _READERS: dict[str, Callable[[object], object]] = {
     "seed": _seed,
     "seat": _name,
     "referee": _flag,
+    "language": _language,
+    "names": _names,
 }

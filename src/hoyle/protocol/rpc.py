@@ -13,6 +13,7 @@ from hoyle import HoyleError, IllegalMove, Limits, PlayFault, RulesError, SaveEr
 from hoyle.errors import did_you_mean
 from hoyle.protocol.methods import METHODS, Json, Session, refusal_json
 from hoyle.protocol.parameters import arguments, quoted
+from hoyle.wording.loader import Given
 
 _LINE_END = re.compile(rb"[\r\n]+")
 _CHUNK = 65536
@@ -98,7 +99,9 @@ _CODES: dict[type[HoyleError], int] = {
 }
 
 
-def serve(source: BufferedIOBase, sink: BufferedIOBase, limits: Limits) -> None:
+def serve(
+    source: BufferedIOBase, sink: BufferedIOBase, limits: Limits, language: Given | None = None
+) -> None:
     """Answers each line of `source` on a line of `sink`, until either is closed.
 
     >>> from io import BytesIO
@@ -107,7 +110,7 @@ def serve(source: BufferedIOBase, sink: BufferedIOBase, limits: Limits) -> None:
     >>> json.loads(sink.getvalue())["result"]["protocol"]
     1
     """
-    session = Session(limits)
+    session = Session(limits, language)
     try:
         for line in lines(source, limits.request_size):
             for piece in _reply(session, line):

@@ -9,11 +9,14 @@ from hoyle.rulebook.document import Item
 from hoyle.rulebook.phrases import capitalised, words
 from hoyle.rulebook.provenance import Provenance
 from hoyle.syntax.rules import Card, Rule
+from hoyle.wording import ENGLISH, Language
 
 _MOST_NAMED = 12
 
 
-def card_texts(program: Program, rules: Sequence[Rule], provenance: Provenance) -> Iterator[Item]:
+def card_texts(
+    program: Program, rules: Sequence[Rule], provenance: Provenance, language: Language = ENGLISH
+) -> Iterator[Item]:
     """A point for each text in each table, under the shortest name for the cards that bear it."""
     blocks = {rule.name.text: rule for rule in rules if isinstance(rule, Card)}
     for table, numbers in program.card_tables.items():
@@ -21,7 +24,7 @@ def card_texts(program: Program, rules: Sequence[Rule], provenance: Provenance) 
         cards = [program.things[number] for number in present]
         alike: dict[str, list[Thing]] = {}
         for card in cards:
-            alike.setdefault(card.text, []).append(card)
+            alike.setdefault(language.tell(card.text).text, []).append(card)
         alike.pop("", None)
         for text, group in alike.items():
             names = _names(table, cards, group, blocks)

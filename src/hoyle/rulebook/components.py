@@ -142,7 +142,7 @@ class Components:
             if isinstance(rule, kinds.Pack):
                 yield self._pack(rule, copies)
         yield from (self._table(table, copies) for table in self._tables("cards"))
-        texts = card_texts(program, self._all, self._provenance)
+        texts = card_texts(program, self._all, self._provenance, self._rules.language)
         notes = self._notes([rule for rule in self._all if isinstance(rule, kinds.Effect)])
         yield Section("What the cards do", (Points(tuple(texts)), notes), "card-texts")
         zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]

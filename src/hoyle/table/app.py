@@ -33,6 +33,7 @@ from hoyle.table.middleware import RateLimiter, SecurityMiddleware
 from hoyle.table.refusal import Refusal, refusal_for
 from hoyle.table.registry import Registry
 from hoyle.table.store import Store
+from hoyle.wording.loader import Given
 
 _STATIC = Path(__file__).with_name("static")
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -45,14 +46,16 @@ def create_app(
     limits: TableLimits | None = None,
     seed: int | None = None,
     pause: float = 0.8,
+    language: Given | None = None,
 ) -> Starlette:
     """The web table as an ASGI application, for a server that runs it in one process.
 
     It answers to `localhost`, to addresses, and to the names in `hosts`. A `seed` makes every
     table's chance and bots repeat, which is for tests. A bot waits `pause` seconds for its turn.
+    Games are worded in `language`.
     """
     limits = limits or TableLimits()
-    registry = Registry(Dispatcher(Store(database), limits, seed, pause))
+    registry = Registry(Dispatcher(Store(database), limits, seed, pause, language))
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:

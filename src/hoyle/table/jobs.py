@@ -15,6 +15,7 @@ from hoyle import EventKind, bots
 from hoyle.errors import printable
 from hoyle.table.records import Record, RulesRequest, Turn
 from hoyle.table.session import Session, session_for
+from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
 Questions = dict[str, tuple[str, ...]]
@@ -24,10 +25,14 @@ News = dict[str | None, dict[str, Any]]
 
 
 def in_session(
-    record: Record, limits: hoyle.Limits, job: Callable[..., Result], *arguments: object
+    record: Record,
+    limits: hoyle.Limits,
+    language: Given | None,
+    job: Callable[..., Result],
+    *arguments: object,
 ) -> Result:
     """Runs a job on the session of the table that a record describes."""
-    return job(session_for(record, limits), *arguments)
+    return job(session_for(record, limits, language), *arguments)
 
 
 def describe(session: Session) -> dict[str, Any]:
@@ -153,9 +158,9 @@ def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[
 PASTED = "pasted.rules"
 
 
-def outline(order: RulesRequest, limits: hoyle.Limits) -> dict[str, Any]:
+def outline(order: RulesRequest, limits: hoyle.Limits, language: Given | None) -> dict[str, Any]:
     """What is left to choose before a game of these rules can start."""
-    rules = _load(order, limits)
+    rules = _load(order, limits).worded(language)
     about = rules.about()
     choices = {key: about[key] for key in ("title", "seats", "players", "settings")}
     return {**choices, "variants": rules.variants}
@@ -165,10 +170,10 @@ def opening(order: RulesRequest, seats: tuple[str, ...], limits: hoyle.Limits) -
     return _load(order, limits).new_game(seats, seed=0, chance="manual").dumps()
 
 
-def rulebook(opening: str, limits: hoyle.Limits) -> str:
+def rulebook(opening: str, limits: hoyle.Limits, language: Given | None) -> str:
     from hoyle import authoring
 
-    game = hoyle.restore(opening, limits)
+    game = hoyle.restore(opening, limits, language=language)
     return authoring.rulebook(game.rules, "html", game.seats)
 
 

@@ -114,7 +114,12 @@ class Table:
         record, dispatcher = self.record, self._dispatcher
         pool = dispatcher.rule_pools[record.pasted]
         found = await pool.run(
-            jobs.in_session, record, dispatcher.limits.rules, jobs.previews, seat
+            jobs.in_session,
+            record,
+            dispatcher.limits.rules,
+            dispatcher.language,
+            jobs.previews,
+            seat,
         )
         return {"version": record.version, **found}
 

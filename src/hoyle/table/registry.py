@@ -32,18 +32,22 @@ class Registry:
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def games(self) -> list[dict[str, Any]]:
-        self._games = self._games or await self.dispatcher.rule_pools[False].run(hoyle.catalogue)
+        self._games = self._games or await self.dispatcher.rule_pools[False].run(
+            hoyle.catalogue, self.dispatcher.language or "en"
+        )
         return self._games
 
     async def outline(self, order: RulesRequest) -> dict[str, Any]:
         dispatcher = self.dispatcher
         return await dispatcher.rule_pools[bool(order.text)].run(
-            jobs.outline, order, dispatcher.limits.rules
+            jobs.outline, order, dispatcher.limits.rules, dispatcher.language
         )
 
     async def rulebook(self, record: Record) -> str:
         workers, limits = self.dispatcher.rule_pools[record.pasted], self.dispatcher.limits
-        return await workers.run(jobs.rulebook, record.opening, limits.rules)
+        return await workers.run(
+            jobs.rulebook, record.opening, limits.rules, self.dispatcher.language
+        )
 
     async def open(self, order: RulesRequest, players: Sequence[Player]) -> dict[str, Any]:
         """Starts a game, and gives its tokens. Only their digests are kept."""

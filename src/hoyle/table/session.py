@@ -8,6 +8,7 @@ from typing import Any
 import hoyle
 from hoyle import bots
 from hoyle.table.records import Record, Turn
+from hoyle.wording.loader import Given
 
 _RECENT = 12
 """Turns whose events are kept for each viewer. One who is further behind is told all again."""
@@ -20,10 +21,10 @@ EventsByViewer = dict[str | None, list[hoyle.Event]]
 class Session:
     """The table plays chance itself, so there is no seed for a player to work out from a deal."""
 
-    def __init__(self, record: Record, limits: hoyle.Limits) -> None:
+    def __init__(self, record: Record, limits: hoyle.Limits, language: Given | None = None) -> None:
         # Compiling in the background would go on between jobs, where no limit on time can end it.
         engine = "interpreter" if record.pasted else None
-        self.game = hoyle.restore(record.opening, limits, engine=engine)
+        self.game = hoyle.restore(record.opening, limits, engine=engine, language=language)
         self.dealer = bots.Dealer()
         self.bots: dict[tuple[str, str], bots.Bot] = {}
         self._turns: list[Turn] = []
@@ -91,11 +92,11 @@ _sessions: OrderedDict[str, Session] = OrderedDict()
 _sessions_lock = threading.Lock()
 
 
-def session_for(record: Record, limits: hoyle.Limits) -> Session:
+def session_for(record: Record, limits: hoyle.Limits, language: Given | None = None) -> Session:
     """The game as the record has it. Only one thread at a time may ask about one table."""
     with _sessions_lock:
         session = _sessions.pop(record.id, None)
-    session = session or Session(record, limits)
+    session = session or Session(record, limits, language)
     session.catch_up(record.turns)
     with _sessions_lock:
         _sessions[record.id] = session

@@ -41,6 +41,16 @@ def load_language(given: Given, game: str = "", variants: Sequence[str] = ()) ->
     return _own(given if isinstance(given, Source) else read_file(given), game, tuple(variants))
 
 
+def kept(given: Given | None) -> Given | None:
+    """A server's own language, checked now, and as a value that needs its file no longer."""
+    if given is None:
+        return None
+    load_language(given)
+    return (
+        given if isinstance(given, Source | Language) or given in languages() else read_file(given)
+    )
+
+
 def bundled_files(code: str, game: str, variants: Sequence[str]) -> list[Path]:
     """Later ones take precedence. A rule file's name is only ever matched against a listing."""
     if code not in languages()[1:]:

@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
+from attrs import evolve
+
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.collections import fixed_things
 from hoyle.check.report import Mistake
-from hoyle.check.values import Value, thing
+from hoyle.check.values import Numbers, Value, thing
+from hoyle.core.texts import Sentence, Term, literal
 from hoyle.errors import did_you_mean
 from hoyle.syntax.expressions import Message, Name
 from hoyle.syntax.rules import Card, Effect, Pack
+from hoyle.wording import noun
+from hoyle.wording.templates import placeholders
 
 Part = TypeVar("Part", Card, Effect)
 
@@ -71,12 +76,16 @@ def write_texts(env: Environment) -> None:
             env.catalogue.texts[card] = _filled(Scope(env, {"it": thing(card)}), block.message)
 
 
-def _filled(scope: Scope, message: Message) -> str:
-    words = []
-    for part in message.parts:
-        if isinstance(part, str):
-            words.append(part)
+def _filled(scope: Scope, message: Message) -> Sentence:
+    """A card's text, whose values are all known before play."""
+    text, terms = scope.env.texts[message.span], {}
+    parts = [part for part in message.parts if not isinstance(part, str)]
+    for name, part in zip(placeholders(text.template), parts, strict=True):
+        value = lower.fixed_scalar(scope, part, "a card's text")
+        written = scope.env.catalogue.written(value.constant or 0, value.type)
+        if isinstance(value.type, Numbers):
+            terms[name] = Term(value.constant or 0, literal("", written))
+            text = evolve(text, count=text.count or name)
         else:
-            value = lower.fixed_scalar(scope, part, "a card's text")
-            words.append(scope.env.catalogue.written(value.constant or 0, value.type))
-    return "".join(words)
+            terms[name] = noun(written, written)
+    return Sentence(text, tuple(terms.items()))

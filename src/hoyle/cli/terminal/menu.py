@@ -9,10 +9,13 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from hoyle import Argument, Game, Move
+from hoyle.cli.terminal import texts
+from hoyle.core.texts import Term
 from hoyle.core.things import Cell
 from hoyle.drawing import Legend
 from hoyle.game.move_parsing import folded, split
 from hoyle.game.names import written
+from hoyle.wording import ENGLISH, Language, noun
 
 _LONGEST_LIST = 14
 _LONGEST_GROUP = 8
@@ -30,7 +33,10 @@ class Entry:
 class Menu:
     """Some legal moves, in few enough entries to read."""
 
-    def __init__(self, moves: Sequence[Move], components: Mapping[str, Any]) -> None:
+    def __init__(
+        self, moves: Sequence[Move], components: Mapping[str, Any], language: Language = ENGLISH
+    ) -> None:
+        self._language = language
         self._routes = {route["name"]: route for route in components["board"]["routes"]}
         actions = _grouped(moves, [move.action for move in moves])
         own = _own_numbers(moves) if len(actions) == 1 else None
@@ -88,8 +94,11 @@ class Menu:
 
     def _single(self, move: Move) -> Entry:
         routes = (self._routes[a.value] for a in move.arguments if self._is_route(a))
-        ends = "".join(f" ({route['length']} to {route['end']})" for route in routes)
-        return Entry(f"{move}{ends}", (move,))
+        ends = (self._language(texts.ROUTE, length=r["length"], place=_end(r)) for r in routes)
+        return Entry(" ".join([str(move), *(f"({end})" for end in ends)]), (move,))
+
+    def _group(self, start: str, moves: Sequence[Move]) -> Entry:
+        return Entry(self._language(texts.WAYS, start=start, count=len(moves)), tuple(moves))
 
     def _is_route(self, argument: Argument) -> bool:
         return argument.sort == "route" and argument.value in self._routes
@@ -98,7 +107,7 @@ class Menu:
         entries = self._narrowed(moves)
         if len(entries) <= _LONGEST_GROUP:
             return entries
-        return [Entry(f"{moves[0].action} ... ({len(moves)} ways)", tuple(moves))]
+        return [self._group(moves[0].action, moves)]
 
     def _narrowed(self, moves: Sequence[Move]) -> list[Entry]:
         """Groups the moves of one action at the first word in which they differ."""
@@ -107,9 +116,7 @@ class Menu:
             labels = [" ".join(each[:depth]) for each in words]
             if len(set(labels)) > 1:
                 return [
-                    self._single(group[0])
-                    if len(group) == 1
-                    else Entry(f"{label} ... ({len(group)} ways)", tuple(group))
+                    self._single(group[0]) if len(group) == 1 else self._group(label, group)
                     for label, group in zip(
                         dict.fromkeys(labels), _grouped(moves, labels), strict=True
                     )
@@ -121,9 +128,15 @@ class Menu:
         words = [move.action]
         for argument in move.arguments:
             if self._is_route(argument):
-                words.append(f"to {self._routes[argument.value]['end']}")
+                words.append(
+                    self._language(texts.TO_PLACE, place=_end(self._routes[argument.value]))
+                )
             words.append(written(argument.value))
         return words
+
+
+def _end(route: Mapping[str, Any]) -> Term:
+    return noun(route["end"], route["end"])
 
 
 def _own_numbers(moves: Sequence[Move]) -> list[int] | None:

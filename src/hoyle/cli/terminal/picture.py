@@ -7,9 +7,11 @@ from typing import Any
 
 from rich.text import Text
 
-from hoyle.cli.output import counted
+from hoyle.cli.terminal import texts
+from hoyle.core.texts import Term
 from hoyle.drawing import Legend, draw
-from hoyle.game.names import listed, written
+from hoyle.wording import ENGLISH, Language, noun
+from hoyle.wording.texts import MORE
 
 View = Mapping[str, Any]
 Card = Mapping[str, Any]
@@ -22,8 +24,8 @@ _LONGEST_UNSORTED_HAND = 6
 class Picture:
     """Draws the views of one seating."""
 
-    def __init__(self, components: Mapping[str, Any]) -> None:
-        self.legend = Legend(components)
+    def __init__(self, components: Mapping[str, Any], language: Language = ENGLISH) -> None:
+        self.legend, self._words = Legend(components, language), language
         self._public = {zone["name"] for zone in components["zones"] if zone["public"]}
         self._seen_by = {zone["name"]: zone["seen_by"] for zone in components["zones"]}
         self.cards = {card["name"]: card for each in components["cards"].values() for card in each}
@@ -44,9 +46,9 @@ class Picture:
         facts = self._facts(view)
         if common := facts.pop(None, None):
             lines.append(Text("; ".join(common)))
-        column = max(map(len, legend.seats))
+        column = max(len(legend.word(seat)) for seat in legend.seats)
         for seat in filter(facts.__contains__, legend.seats):
-            name = (seat.ljust(column), legend.style(seat))
+            name = (legend.word(seat).ljust(column), legend.style(seat))
             lines.append(Text.assemble(name, "  ", "; ".join(facts[seat])))
         return lines
 
@@ -64,19 +66,24 @@ class Picture:
         """All that is seen of a zone, or of its list, the `most` that lie highest."""
         zone = view["zones"][name]
         if not zone["count"]:
-            return "empty"
+            return self._words(texts.EMPTY)
         if self._is_laid_out(name, view):
-            return _laid_out(zone["copies"], self._is_blind(name, view), most or zone["count"])
-        return spread(zone["cards"]) or f"{counted(zone['count'], 'card')}, hidden"
+            blind = self._is_blind(name, view)
+            return _laid_out(zone["copies"], blind, most or zone["count"], self.legend)
+        return spread(zone["cards"], self.legend) or self._words(
+            texts.HIDDEN_CARDS, count=zone["count"]
+        )
 
     def texts(self, cards: Iterable[str]) -> list[Text]:
         """What some cards do. Those that do the same share a line."""
         alike: dict[str, list[str]] = {}
         for card in dict.fromkeys(cards):
             if text := _text_of(self.cards[card]):
-                alike.setdefault(text, []).append(card)
+                alike.setdefault(text, []).append(self.legend.word(card))
         return [
-            Text.assemble(f"  {listed(names, most=_MOST_CARDS_SHOWN)}: ", (text, "dim"))
+            Text.assemble(
+                f"  {self._words.listed(names, most=_MOST_CARDS_SHOWN).words('')}: ", (text, "dim")
+            )
             for text, names in alike.items()
         ]
 
@@ -89,13 +96,18 @@ class Picture:
         """The viewer's cards that are not public, and those that they are picking."""
         lines = [
             Text.assemble(
-                (f"Your {without_owner(name, self.legend)}: ", "bold"), self.contents(name, view)
+                (f"{self._words(texts.YOUR, zone=self._bare(name))} ", "bold"),
+                self.contents(name, view),
             )
             for name, zone in view["zones"].items()
             if self._is_own(name, view) and (zone["cards"] or self._is_laid_out(name, view))
         ]
         if view["prompt"] and (picked := view["prompt"]["picked"]):
-            lines.append(Text.assemble(("Picked so far: ", "bold"), spread(picked)))
+            lines.append(
+                Text.assemble(
+                    (f"{self._words(texts.PICKED)} ", "bold"), spread(picked, self.legend)
+                )
+            )
         return lines
 
     def _is_own(self, zone: str, view: View) -> bool:
@@ -126,88 +138,105 @@ class Picture:
             owner, words = self._owned(name)
             shown = 0 < len(zone["cards"]) <= _MOST_CARDS_SHOWN or view["seat"] == "referee"
             if shown and zone["cards"] and not self._is_own(name, view):
-                facts.setdefault(owner, []).append(f"{words}: {tallied(_names(zone['cards']))}")
+                cards = tallied(map(self.legend.word, _names(zone["cards"])))
+                facts.setdefault(owner, []).append(f"{words}: {cards}")
             elif zone["count"]:
-                facts.setdefault(owner, []).append(f"{words}: {counted(zone['count'], 'card')}")
+                cards = self._words(texts.CARDS, count=zone["count"])
+                facts.setdefault(owner, []).append(f"{words}: {cards}")
         for name, value in view["vars"].items():
             owner, words = self._owned(name)
             base, index = base_and_index(name, self.legend)
-            if base == "playing" and owner:
-                facts.setdefault(owner, []).extend([] if value else ["out"])
+            if self.legend.names[name]["base"] == "playing" and owner:
+                facts.setdefault(owner, []).extend([] if value else [self._words(texts.OUT)])
             elif name == "turn" or value is None or value is False or self.legend.place_of(name):
                 continue
             elif value is True:
                 marked.setdefault((owner, base), []).extend(filter(None, [index]))
             else:
-                facts.setdefault(owner, []).append(f"{words}: {written(value)}")
+                facts.setdefault(owner, []).append(f"{words}: {self.legend.word(value)}")
         for piece, details in view["pieces"].items():
             owner, token = self.legend.owners[piece], self.legend.tokens[piece]
             for name, value in details.items():
                 if name != "at" and value:
-                    entry = token if value is True else f"{token} {written(value)}"
+                    entry = token if value is True else f"{token} {self.legend.word(value)}"
                     marked.setdefault((owner, without_owner(name, self.legend)), []).append(entry)
         for (owner, flag), names in marked.items():
             facts.setdefault(owner, []).append(f"{flag}: {', '.join(names)}" if names else flag)
         return {owner: said for owner, said in facts.items() if said}
+
+    def _bare(self, zone: str) -> Term:
+        """The name of a seat's own zone, without the seat."""
+        return noun(self.legend.names[zone]["base"])
 
     def _owned(self, name: str) -> tuple[str | None, str]:
         """The seat that a name belongs to, and the rest of the name in words."""
         return self.legend.names[name]["owner"], without_owner(name, self.legend)
 
 
-def spread(cards: Sequence[Card]) -> str:
+def spread(cards: Sequence[Card], legend: Legend) -> str:
     """Cards with the numbers on them. A large hand from a pack is sorted by its last column."""
     columns = [[value for key, value in card.items() if key != "text"] for card in cards]
     if cards and all("".join(map(str, rest)) == name for name, *rest in columns):
         groups: dict[object, list[str]] = {}
         for name, *rest in columns:
             key = rest[-1] if len(cards) > _LONGEST_UNSORTED_HAND else None
-            groups.setdefault(key, []).append(name)
+            groups.setdefault(key, []).append(legend.word(name))
         return "   ".join(" ".join(groups[key]) for key in sorted(groups, key=str))
-    return tallied(map(_with_numbers, cards))
+    return tallied(_with_numbers(card, legend) for card in cards)
 
 
-def _laid_out(copies: Sequence[Mapping[str, Any]], blind: bool, most: int) -> str:
+def _laid_out(copies: Sequence[Mapping[str, Any]], blind: bool, most: int, legend: Legend) -> str:
     """A zone's list from the bottom up, numbered if a move may have to tell copies by position."""
     seen = [copy["card"] for copy in copies if copy["card"]]
     skipped = max(len(copies) - most, 0) if len(seen) > most else 0
-    words = [f"[{skipped} more]"] if skipped else []
+    words = [f"[{legend.language(MORE, count=skipped)}]"] if skipped else []
     if blind or len(set(seen)) < len(seen) or any(copy["vars"] for copy in copies):
         numbered = enumerate(copies[skipped:], skipped + 1)
-        return "  ".join([*words, *(f"{position}:{_copy(copy)}" for position, copy in numbered)])
-    for label, alike in groupby(copies[skipped:], _copy):
-        unseen = {"?": "hidden", "? (face down)": "face down"}.get(label)
-        words.append(f"[{len([*alike])} {unseen}]" if unseen else label)
+        return "  ".join(
+            [*words, *(f"{position}:{_copy(copy, legend)}" for position, copy in numbered)]
+        )
+    unseen = {"?": texts.HIDDEN_RUN, f"? ({legend.language(texts.FACE_DOWN)})": texts.FACE_DOWN_RUN}
+    for label, alike in groupby(copies[skipped:], lambda copy: _copy(copy, legend)):
+        run = unseen.get(label)
+        words.append(f"[{legend.language(run, count=len([*alike]))}]" if run else label)
     return (", " if any(" " in card for card in seen) else " ").join(words)
 
 
-def _copy(copy: Mapping[str, Any]) -> str:
-    state = [] if copy["face_up"] else ["face down"]
+def _copy(copy: Mapping[str, Any], legend: Legend) -> str:
+    state = [] if copy["face_up"] else [legend.language(texts.FACE_DOWN)]
     for name, value in copy["vars"].items():
         if value:
-            state.append(name.replace("_", " ") + ("" if value is True else f" {value}"))
-    return (copy["card"] or "?") + (f" ({', '.join(state)})" if state else "")
+            state.append(
+                _spaced(name, legend) + ("" if value is True else f" {legend.word(value)}")
+            )
+    return legend.word(copy["card"] or "?") + (f" ({', '.join(state)})" if state else "")
 
 
 def _text_of(card: Card) -> str:
     return text if isinstance(text := card.get("text"), str) else ""
 
 
-def described(card: Card) -> Text:
+def described(card: Card, legend: Legend) -> Text:
     """A card with all of its columns, and its text."""
     text = _text_of(card)
     cells = {
-        column.replace("_", " "): " ".join(map(str, value)) if type(value) is list else value
+        _spaced(column, legend): " ".join(map(legend.word, value)) if type(value) is list else value
         for column, value in card.items()
         if column != "name" and value not in (None, []) and value is not text
     }
-    columns = ", ".join(f"{column} {written(value)}" for column, value in cells.items())
-    return Text.assemble((card["name"], "bold"), columns and f" ({columns})", text and f": {text}")
+    columns = ", ".join(f"{column} {legend.word(value)}" for column, value in cells.items())
+    return Text.assemble(
+        (legend.word(card["name"]), "bold"), columns and f" ({columns})", text and f": {text}"
+    )
 
 
-def _with_numbers(card: Card) -> str:
-    numbers = [f"{name} {value}" for name, value in card.items() if value and type(value) is int]
-    return f"{card['name']} ({', '.join(numbers)})" if numbers else str(card["name"])
+def _with_numbers(card: Card, legend: Legend) -> str:
+    numbers = [f"{legend.word(name)} {n}" for name, n in card.items() if n and type(n) is int]
+    return legend.word(card["name"]) + (f" ({', '.join(numbers)})" if numbers else "")
+
+
+def _spaced(name: str, legend: Legend) -> str:
+    return legend.language(noun(name).text)
 
 
 def _names(cards: Sequence[Card]) -> list[str]:
@@ -228,7 +257,7 @@ def base_and_index(name: str, legend: Legend) -> tuple[str, str]:
     """A name's base in words, and its indexes other than its owner."""
     parts = legend.names[name]
     indexes = (text for index in parts["indexes"] for text in legend.flattened(index))
-    return parts["base"].replace("_", " "), " ".join(indexes)
+    return _spaced(parts["base"], legend), " ".join(map(legend.word, indexes))
 
 
 def tallied(names: Iterable[str]) -> str:

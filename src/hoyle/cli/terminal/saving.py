@@ -12,7 +12,9 @@ from hoyle.game.saves import FORMAT
 from hoyle.limits import NO_LIMIT
 
 
-def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
+def open_save(
+    path: str, changed_limits: Sequence[str] | None, language: str | None = None
+) -> hoyle.Game:
     limits = limits_from(changed_limits)
     try:
         with open(path, "rb") as file:
@@ -21,7 +23,7 @@ def open_save(path: str, changed_limits: Sequence[str] | None) -> hoyle.Game:
         reason = error.strerror if isinstance(error, OSError) else "that is not a path"
         raise hoyle.SaveError(f"cannot read {path}: {reason}") from None
     try:
-        return hoyle.restore(data, limits)
+        return hoyle.restore(data, limits, language=language)
     except hoyle.SaveError as error:
         raise hoyle.SaveError(f"{path}: {error}") from None
 

@@ -7,21 +7,17 @@ from contextlib import suppress
 
 from rich.text import Text
 
-from hoyle import Event, Game, IllegalMove, Move, SaveError, bots
+from hoyle import Event, Game, Move, SaveError, bots
 from hoyle.cli.output import reader_has_left, say
-from hoyle.cli.terminal import saving, screen
+from hoyle.cli.terminal import saving, screen, texts
 from hoyle.cli.terminal.picture import Picture
 from hoyle.cli.terminal.seating import Seating
 from hoyle.cli.terminal.story import tell
 from hoyle.core.visibility import EventKind
 from hoyle.game import setup_of
-from hoyle.game.names import listed
+from hoyle.wording import noun
 
-_WITHOUT_WINNER: dict[str | None, str] = {
-    "drawn": "it is a draw",
-    "lost": "the game is lost",
-    "scored": "it ends with a score",
-}
+_WITHOUT_WINNER = {"drawn": texts.DRAWN, "lost": texts.LOST, "scored": texts.SCORED}
 
 
 class Session:
@@ -38,18 +34,20 @@ class Session:
         seed: int | None,
         path: str | None,
         autosave: bool,
-        limits: Sequence[str] = (),
+        flags: Sequence[str] = (),
     ) -> None:
         self.game = game
         self.seating = seating
         self.components = game.rules.components(game.seats)
-        self.picture = Picture(self.components)
+        self.words = game.rules.language
+        self.picture = Picture(self.components, self.words)
         self.shared = len(seating.people) > 1 and setup_of(game).views.has_secrets
         self.onlooker = seating.people[0] if len(seating.people) == 1 else None
         self._random = random.Random(seed)
         self._bots = {seat: self.new_bot(name) for seat, name in seating.bots.items()}
         self._path, self._autosave = path, autosave
-        self._limits = limits
+        self._flags = flags
+        """The other flags that it takes to go on with the game."""
         self._saved = True
         viewers = {self.onlooker, *(seating.people if self.shared else ())}
         self._untold = {viewer: list(game.last_events(viewer)) for viewer in viewers}
@@ -60,19 +58,25 @@ class Session:
         return bots.make(name, seed=self._random.getrandbits(63))
 
     def welcome(self) -> None:
-        rules, legend = self.game.rules, self.picture.legend
-        house = f", with {listed(rules.variants)}" if rules.variants else ""
-        person = "you" if self.onlooker else "a person"
+        rules, legend, words = self.game.rules, self.picture.legend, self.words
+        heading = rules.title
+        if rules.variants:
+            heading = words(
+                texts.WITH_VARIANTS, game=heading, variants=words.listed(rules.variants)
+            )
+        person = words(texts.YOU if self.onlooker else texts.A_PERSON)
         seats = [
             Text.assemble(*legend.seat(seat), f" ({self.seating.bots.get(seat, person)})")
             for seat in self.game.seats
         ]
-        lines = [Text(f"{rules.title}{house}", "bold"), Text(rules.assembly.ruleset.text)]
-        screen.show([*filter(None, lines), Text("Playing: ") + Text(", ").join(seats)])
+        lines = [Text(heading, "bold"), Text(rules.about()["text"])]
+        screen.show(
+            [*filter(None, lines), Text(f"{words(texts.PLAYING)} ") + Text(", ").join(seats)]
+        )
         if self.seating.people:
-            say(("Type a move or its number. `help` lists the commands.", "dim"))
+            say((words(texts.WELCOME), "dim"))
         if self.shared and not screen.can_hide():
-            say(("This is no terminal that can be wiped, so hands will stay in sight.", "yellow"))
+            say((words(texts.CANNOT_HIDE), "yellow"))
         say()
 
     def next_person(self) -> str | None:
@@ -112,26 +116,26 @@ class Session:
         while game.moves_made:
             mover = game.copy().undo().seat
             if self.shared and mover != seat:
-                raise IllegalMove("take_back", "You can take back only your own latest move.")
+                raise self.words.say(texts.NOT_OWN_MOVE).refusing("take_back")
             if mover not in game.seats or not game.can_take_back(mover):
-                reason = "Chance has fallen since, or something hidden may have been shown."
-                raise IllegalMove("take_back", f"That cannot be taken back. {reason}")
+                raise self.words.say(texts.TOO_LATE).refusing("take_back")
             move = game.take_back(mover)
             if mover in self.seating.people:
                 self.game = game
+                told = self.words(texts.TAKES_BACK, seat=self.picture.legend.phrase(mover))
                 for events in self._untold.values():
-                    events.append(Event(EventKind.SAY, "", f"{mover} takes a move back."))
+                    events.append(Event(EventKind.SAY, "", told))
                 self._changed()
                 return move
-        raise IllegalMove("take_back", "You have not moved yet.")
+        raise self.words.say(texts.NOT_MOVED).refusing("take_back")
 
     def save(self, path: str | None = None) -> str:
         """Saves the game, and gives the command that takes it up again."""
         path = path or self._path or saving.unused_name(self.game)
         saving.save(self.game, path)
         self._path, self._saved = path, True
-        limits = "".join(f" --limit {shlex.quote(limit)}" for limit in self._limits)
-        return f"hoyle play --resume {shlex.quote(path)} {self.seating.flags()}{limits}"
+        flags = "".join(f" {shlex.quote(flag)}" for flag in self._flags)
+        return f"hoyle play --resume {shlex.quote(path)} {self.seating.flags()}{flags}"
 
     def finish(self) -> None:
         """Shows the end."""
@@ -143,12 +147,13 @@ class Session:
     def leave(self, offer_to_save: bool) -> None:
         """Leaves a game that is not over, and offers to save it."""
         if self._autosave and self._saved:
-            say(f"The game is saved. To go on: {self.save()}")
+            say(self.words(texts.ALREADY_SAVED, command=self.save()))
         elif offer_to_save and not self._saved and screen.is_attended():
             with suppress(EOFError, KeyboardInterrupt):
-                if screen.ask("Save the game first? [y/N] ").casefold().startswith("y"):
-                    say(f"Saved. To go on: {self.save()}")
-        say("Goodbye.")
+                answer = screen.ask(f"{self.words(texts.SAVE_FIRST)} ").casefold()
+                if answer.startswith(("y", self.words(texts.YES).casefold())):
+                    say(self.words(texts.SAVED_ON_LEAVING, command=self.save()))
+        say(self.words(texts.GOODBYE))
 
     def _changed(self) -> None:
         self._saved = False
@@ -157,7 +162,7 @@ class Session:
                 self.save()
             except SaveError as error:
                 self._autosave = False
-                say((f"No longer saving after each move: {error}", "red"))
+                say((self.words(texts.NOT_SAVING, error=str(error)), "red"))
 
     def _chance_move(self) -> Move:
         """A random outcome, for a game that was saved with `chance="manual"`."""
@@ -167,9 +172,12 @@ class Session:
 
 def show_result(game: Game) -> None:
     """How it ended, with the scores if they say more than that."""
-    winners = game.winners
-    won = f"{listed(winners)} win{'s' * (len(winners) == 1)}"
-    say((f"Game over: {_WITHOUT_WINNER.get(game.result, won)}.", "bold green"))
+    words = game.rules.language
+    winners = words.listed([noun(seat, seat) for seat in game.winners])
+    won = texts.WINS if len(game.winners) == 1 else texts.WIN
+    text = _WITHOUT_WINNER.get(game.result or "", won)
+    say((words(text, seat=winners, seats=winners), "bold green"))
     if game.result == "scored" or any(abs(score) > 1 for score in game.scores.values()):
         ranked = sorted(game.scores.items(), key=lambda pair: -pair[1])
-        say("Scores: ", ", ".join(f"{seat} {score}" for seat, score in ranked))
+        scores = (f"{words(noun(seat, seat).text)} {score}" for seat, score in ranked)
+        say(words(texts.SCORES, scores=", ".join(scores)))

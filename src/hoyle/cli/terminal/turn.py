@@ -7,27 +7,16 @@ from rich.text import Text
 
 from hoyle import HoyleError, IllegalMove, Move, UsageError, bots
 from hoyle.cli.output import say
-from hoyle.cli.terminal import screen
+from hoyle.cli.terminal import screen, texts
 from hoyle.cli.terminal.menu import Menu, meant
 from hoyle.cli.terminal.picture import described, in_words
 from hoyle.cli.terminal.session import Session
-from hoyle.errors import did_you_mean
+from hoyle.errors import nearest
 from hoyle.game.move_parsing import folded, split
 
-_HELP = """\
-Type a move's number, or the move itself. A part of a move narrows the list,
-and an empty line shows it all again. A piece may go by its token on the board,
-and a cell of a grid by its column and row.
 
-  hint          what a bot would play
-  undo          take back your last move, if nothing has come to light
-  look [ZONE]   the position again, or the cards that you can see in a zone
-  card [NAME]   what a card does, or what each does
-  rules [NAME]  the rules in short, one of them in full, or `all`
-  save [FILE]   save the game
-  quit          leave
-
-If a move has the name of a command, put / before the command."""
+def _bare(name: str) -> tuple[str, ...]:
+    return folded(split(name.replace("_", " ")))
 
 
 class Quit(Exception):
@@ -40,12 +29,14 @@ class Turn:
     def __init__(self, session: Session, seat: str) -> None:
         self._session = session
         self._seat = seat
+        self._words = session.words
+        self._name = session.picture.legend.phrase(seat)
         self._board: list[Text] = []
         self._standings: list[Text] = []
         self._texts: list[Text] = []
         self._commands: dict[str, Callable[[str], None]] = {
-            "help": lambda _: say(_HELP),
-            "?": lambda _: say(_HELP),
+            "help": lambda _: say(self._words(texts.HELP)),
+            "?": lambda _: say(self._words(texts.HELP)),
             "hint": self._hint,
             "undo": self._undo,
             "look": self._look,
@@ -58,12 +49,11 @@ class Turn:
         }
 
     def take(self) -> None:
-        session, seat = self._session, self._seat
-        if not session.shared:
+        if not self._session.shared:
             self._decide_while_asked()
             return
         say()
-        answer = screen.ask(f"Pass the terminal to {seat}, and press Enter. ")
+        answer = screen.ask(f"{self._words(texts.PASS_TO, seat=self._name)} ")
         if answer.casefold() in ("quit", "exit"):
             raise Quit
         with screen.private():
@@ -77,7 +67,7 @@ class Turn:
             game, made = session.game, session.game.moves_made
             while session.game is game and game.moves_made == made:
                 try:
-                    self._handle(screen.ask(f"{self._seat}> "))
+                    self._handle(screen.ask(f"{self._name.words('')}> "))
                 except IllegalMove as refusal:
                     plain = refusal.rule in ("unknown_move", "take_back")
                     screen.show([Text(refusal.message if plain else str(refusal), "red")])
@@ -88,7 +78,7 @@ class Turn:
         """Shows the moves, under whatever has changed since this person last saw it."""
         session, columns = self._session, screen.columns()
         picture, view = session.picture, session.game.view(self._seat)
-        self._shown, self._menu = moves, Menu(moves, session.components)
+        self._shown, self._menu = moves, Menu(moves, session.components, self._words)
         say()
         if (board := picture.board(view, columns)) != self._board:
             self._board = board
@@ -97,15 +87,17 @@ class Turn:
         screen.show(line for line in standings if line not in self._standings)
         self._standings = standings
         prompt = view["prompt"]["text"]
-        heading = Text.assemble(*picture.legend.seat(self._seat), " to move. ", (prompt, "bold"))
+        heading = Text(self._words(texts.TO_MOVE, seat=self._name))
+        heading.highlight_words([self._name.words("")], picture.legend.style(self._seat))
+        heading += Text.assemble(" ", (prompt, "bold"))
         screen.show([*picture.piles(view), *picture.own_cards(view)])
         self._explain(picture.held(view))
         screen.show([heading, *self._menu.lines(columns, prompt)])
 
     def _explain(self, held: Sequence[str] = ()) -> None:
         """Shows what the cards in hand and on the menu do, once in a turn."""
-        texts = self._session.picture.texts([*held, *self._menu.cards()])
-        new = [line for line in texts if line not in self._texts]
+        lines = self._session.picture.texts([*held, *self._menu.cards()])
+        new = [line for line in lines if line not in self._texts]
         screen.show(new)
         self._texts = [*self._texts, *new]
 
@@ -130,10 +122,10 @@ class Turn:
         if len(moves) == 1:
             session.play(moves[0])
             return
-        self._shown, self._menu = moves, Menu(moves, session.components)
+        self._shown, self._menu = moves, Menu(moves, session.components, self._words)
         self._explain()
         screen.show(self._menu.lines(screen.columns(), moves[0].description))
-        say(("Which one? An empty line goes back.", "dim"))
+        say((self._words(texts.WHICH_ONE), "dim"))
 
     def _unlisted(self, number: str) -> HoyleError:
         """The error for a number not on the menu: a rule's refusal, if the moves are numbers."""
@@ -142,14 +134,13 @@ class Turn:
             move = f"{self._shown[0].action} {number}"
             if refusal := self._session.game.why_not(move, self._seat):
                 return refusal
-        return UsageError(
-            f"Choose a number from {min(numbered)} to {max(numbered)}, or type `help`."
-        )
+        return UsageError(self._words(texts.UNLISTED, first=min(numbered), last=max(numbered)))
 
     def _hint(self, _: str) -> None:
         move = bots.ask(self._session.new_bot(bots.DEFAULT), self._session.game, self._seat)
         numbers = [n for n, entry in self._menu.numbered.items() if move in entry.moves]
-        say("Hint: ", (str(move), "bold"), *(f" (number {number})" for number in numbers))
+        places = (f" ({self._words(texts.NUMBER, number=number)})" for number in numbers)
+        say(f"{self._words(texts.HINT)} ", (str(move), "bold"), *places)
 
     def _undo(self, _: str) -> None:
         self._session.take_back(self._seat)
@@ -165,21 +156,22 @@ class Turn:
         wanted = f"{name.casefold().replace(' ', '.')}."
         if not (found := [zone for zone in zones if f"{zone.casefold()}.".startswith(wanted)]):
             known = ", ".join(dict.fromkeys(legend.names[zone]["base"] for zone in zones)) or "none"
-            raise UsageError(f"There is no zone `{name}`. This game has {known}.")
+            raise UsageError(self._words(texts.NO_ZONE, typed=name, zones=known))
         for zone in found:
             screen.show([Text(f"{in_words(zone, legend)}: {picture.contents(zone, view)}")])
         screen.show(picture.texts(card["name"] for zone in found for card in zones[zone]["cards"]))
 
     def _card(self, name: str) -> None:
-        picture, wanted = self._session.picture, folded(split(name.replace("_", " ")))
+        picture, wanted = self._session.picture, _bare(name)
         cards = picture.cards
         if not name:
-            screen.show(picture.texts(cards) or [Text("No card in this game has a text.")])
-        elif found := [c for c in cards if folded(split(c.replace("_", " "))) == wanted]:
-            screen.show(described(cards[card]) for card in found)
+            screen.show(picture.texts(cards) or [Text(self._words(texts.NO_TEXTS))])
+        elif found := [c for c in cards if wanted in map(_bare, (c, picture.legend.word(c)))]:
+            screen.show(described(cards[card], picture.legend) for card in found)
         else:
-            hint = did_you_mean(name, cards)
-            raise UsageError(f"There is no card `{name}`{f'; {hint}' if hint else '.'}")
+            near = nearest(name, cards)
+            text = texts.NO_CARD_NEAR if near else texts.NO_CARD
+            raise UsageError(self._words(text, typed=name, near=near))
 
     def _rules(self, name: str) -> None:
         from hoyle.rulebook import reference
@@ -189,7 +181,7 @@ class Turn:
 
     def _save(self, path: str) -> None:
         path = os.path.expanduser(path.strip("\"'"))
-        say(f"Saved. To go on later: {self._session.save(path)}")
+        say(self._words(texts.SAVED, command=self._session.save(path)))
 
     def _quit(self, _: str) -> None:
         raise Quit
