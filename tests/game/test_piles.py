@@ -123,6 +123,8 @@ def test_the_rule_book_tells_of_piles(orchard):
         "Move the card to the top of the deck.",
         "Deal 2 cards from the top of the deck to the row pile, face down.",
         "Turn the card face up.",
+        "Its cards stay in order. Its top card is open to everybody.",
+        "for each copy in the basket or cellar",
         "Shuffle the waste pile into the deck.",
     ):
         assert sentence in book

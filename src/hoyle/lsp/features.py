@@ -52,7 +52,7 @@ def completions(query: Query) -> list[types.CompletionItem]:
     names = [symbol for symbol in query.candidates() if not index.is_removed(symbol)]
     names = [symbol for symbol in names if symbol.kind != "member"]  # They are written by index.
     keywords = [Symbol("keyword", word) for word in sorted(cursor.expected & grammar().keywords)]
-    if cursor.statement[-1:] == (".",):
+    if cursor.statement[-1:] == (".",) or cursor.statement[-2:] == ("by", "its"):
         keywords = []
     once: dict[str, Symbol] = {}
     for symbol in [*names, *keywords] if cursor.statement else [*keywords, *names]:

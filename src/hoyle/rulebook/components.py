@@ -197,6 +197,8 @@ class Components:
                     None, [f"one {each_of(zone.per)}" * bool(zone.per), self._seen(zone.seen_by)]
                 )
             ),
+            "Its cards stay in order" * zone.ordered,
+            f"Its top card is {self._seen(zone.top_seen_by)}" if zone.top_seen_by else "",
             "All the cards begin here" * first,
             self._said("When it runs out, shuffle in {}", zone.refill),
         )
@@ -211,6 +213,8 @@ class Components:
 
     def _variable(self, variable: kinds.Variable) -> Item:
         each, start = each_of(variable.per), self._said("at first {}", variable.start)
+        if variable.zones:
+            each += f" in the {listed([words(zone.text) for zone in variable.zones], 'or')}"
         if holds_a_flag(variable):
             on = getattr(variable.start, "text", "") == "true"
             each = f"a mark {each}" if each else ""
