@@ -37,6 +37,8 @@ def offered(editor, uri, race):
         ("example e:\n    red |", "plays can cannot"),
         ("example e:\n    red cannot run Small because |", "fresh"),
         ("example e:\n    set |", "goal"),
+        ("example e:\n    then true\noverturns |", "e"),
+        ("action jump:\n    me gets |", "another"),
         ("action |", ""),
         ("action jump:\n    let |", ""),
         ("# set |", ""),

@@ -131,6 +131,8 @@ class Query:
                 return rules(kind) if kind in SCRIPTED[:-1] else []
             case ["offer", *_]:
                 return rules("action")
+            case ["overturns", *_]:
+                return rules("example")
             case ["set"]:
                 settable = ("setting", "variable", "definition", "table", "pack")
                 return [*rules(*settable), *self.index.things]

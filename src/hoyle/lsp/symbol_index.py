@@ -75,9 +75,6 @@ def _declared(item: object) -> Iterator[Symbol]:
             yield evolve(_rule(item.rule), extent=item.span, amends=True)
         case changes.ReplaceBoard():
             yield from map(_rule, item.rules)
-        case changes.Overturns():
-            for name in item.examples:
-                yield _named("example", name, item.span, amends=True)
         case changes.AddRows():
             role = "seats" if item.table.name.text == "seats" else ""
             yield evolve(_rule(item.table), extent=item.span, role=role, amends=True)
