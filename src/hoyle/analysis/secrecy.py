@@ -51,8 +51,15 @@ class Secrecy:
         return sum(viewer for viewer in viewers if not read & self.hidden_from(viewer))
 
     def decisions_with_secrets(self, viewer: int = SPECTATOR) -> frozenset[int]:
-        """The decisions at which a live slot of the flow may hold a secret from the viewer."""
-        secrets = self.hidden_from(viewer) & self._flow
+        """The decisions at which a live slot of the flow may hold a secret from the viewer.
+
+        Of its arrays, only the cards being chosen count. One computed address can keep all the
+        others live for the whole game, though they mostly last for a single step.
+        """
+        addresses, counted = self._addresses, self._addresses.scalars
+        for decision in self._program.decisions:
+            counted |= 0 if decision.pile is None else addresses.zone(decision.pile)
+        secrets = self.hidden_from(viewer) & counted
         decisions = range(len(self._program.decisions) if secrets else 0)
         return frozenset(n for n in decisions if self._liveness.at_decision(n) & secrets)
 

@@ -24,6 +24,7 @@ STEP = 2**20
 """The length of a step in the time of the paths. Step `n` begins at `n * STEP`."""
 
 _MAX_BAR_TESTS = 5_000
+_TRIES = 20
 
 
 class Transfer(NamedTuple):
@@ -112,14 +113,14 @@ class CardTracker:
                 self._forget_order(source)
                 for card in listed or [None] * size:
                     move(source, positions.take(source), positions.put(target, decided=False), card)
-            case EventKind.SHOW | "flip", (int(zone), *_):
+            case EventKind.SHOW | EventKind.FLIP, (int(zone), *_):
                 cards = [card for card in (fields.get("card"), *seen.values[len(fields) :]) if card]
                 if position and zone in positions.rows:
                     start = positions.take(zone, position)
                     move(zone, start, positions.put(zone, position), cards[0] if cards else None)
                 elif zone in self._zones:
                     self._show(zone, cards)
-            case "shuffle", (int(zone), *_):
+            case EventKind.SHUFFLE, (int(zone), *_):
                 self._forget_order(zone)
 
     def _forget_order(self, zone: int) -> None:
@@ -154,11 +155,15 @@ class CardTracker:
         # What the largest place holds follows from the rest.
         largest = sizes.most_common(1)[0][0]
         slots = [n for n, copy in enumerate(copies) if places[copy] != largest]
-        for n in slots:
-            m = int(random.random() * len(copies))
-            if random.random() < share and (swap := paths.plan(copies[n], copies[m], NOW)):
-                paths.swap(swap)
-                copies[n], copies[m] = copies[m], copies[n]
+        alone = [places[copy] in self.positions.zones for copy in copies]
+        for n in [n for n in slots if random.random() < share]:
+            # Hints may leave few cards for a position, and it must not stay the same for that.
+            for _ in range(_TRIES if alone[n] else 1):
+                m = int(random.random() * len(copies))
+                if swap := paths.plan(copies[n], copies[m], NOW):
+                    paths.swap(swap)
+                    copies[n], copies[m] = copies[m], copies[n]
+                    break
         return True
 
     def stir(self, step: int) -> None:

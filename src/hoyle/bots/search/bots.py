@@ -80,9 +80,11 @@ class Search:
         )
         if not program.estimates:
             return to_the_end
-        tree.reset(evolve(to_the_end, decisions=_SHORT_GAME))
-        if all(tree.search(1).finished > tried for tried in range(4)):
-            return to_the_end
+        # With no rival, random play ends a game by blundering, which says nothing of its length.
+        if not traits(program).cooperative:
+            tree.reset(evolve(to_the_end, decisions=_SHORT_GAME))
+            if all(tree.search(1).finished > tried for tried in range(4)):
+                return to_the_end
         turns = _LOOKAHEAD_ROUNDS * len(program.seats) * (2 if deterministic else 1)
         ahead = evolve(to_the_end, turns=turns, decisions=16 * turns, estimating=True, margin=0.0)
         return evolve(ahead, adversarial=deterministic)
