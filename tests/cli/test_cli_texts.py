@@ -60,6 +60,11 @@ def test_a_file_that_is_no_translation_is_left_alone(command):
     assert Path("notes.po").read_text() == "My notes\n"
 
 
+def test_a_move_can_be_typed_in_translated_words(command):
+    out = command("play market.rules --language fi.po --seed 1", "myy luumu", "quit").out
+    assert "punainen saa Luumusta 2 kolikkoa." in out
+
+
 def test_the_terminal_speaks_the_language_and_resumes_in_it(command):
     out = command("play market.rules --language fi.po --seed 1", "rest 2", "save", "quit").out
     for words in ("Tori", "punainen>", "Tarvitset 2 kolikkoa.", "--language fi.po", "Näkemiin."):

@@ -63,6 +63,10 @@ def test_a_module_says_what_it_lacks(bare, module, package):
     assert last.startswith("hoyle.errors.HoyleError: ") and last.endswith(f"pip install {package}")
 
 
+def test_a_bare_install_plays_in_finnish(bare):
+    assert "Näkemiin." in bare.run("hoyle", "play", "tic_tac_toe", "--language", "fi").stdout
+
+
 def test_the_library_loads_only_lark_and_attrs_of_all_that_is_installed(with_extras):
     script = """
 import sys

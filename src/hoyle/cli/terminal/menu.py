@@ -15,7 +15,7 @@ from hoyle.core.things import Cell
 from hoyle.drawing import Legend
 from hoyle.game.move_parsing import folded, split
 from hoyle.game.names import written
-from hoyle.wording import ENGLISH, Language, noun
+from hoyle.wording import ENGLISH, Language, noun, verb
 
 _LONGEST_LIST = 14
 _LONGEST_GROUP = 8
@@ -174,16 +174,19 @@ def meant(
 ) -> Sequence[Move]:
     """The legal moves that the text could mean, looking first among those that are `shown`.
 
-    A piece may go by its token on the board, and the action may be left out. If no move fits,
-    raises the `IllegalMove` that says why.
+    A piece may go by its token on the board, a name by its translation, and the action may be left
+    out. If no move fits, raises the `IllegalMove` that says why.
     """
     legal = game.legal_moves(seat)
     known = {word for move in legal for word in folded(split(str(move)))}
-    pieces = {token.casefold(): piece for piece, token in legend.tokens.items()}
-    words = [w if w.casefold() in known else pieces.get(w.casefold(), w) for w in split(text)]
+    actions = list(game.view(seat)["prompt"]["actions"])
+    aliases = {legend.word(name).casefold(): name for name in legend.names}
+    aliases |= {legend.language(verb(action).text).casefold(): action for action in actions}
+    aliases = {word: name for word, name in aliases.items() if word != name.casefold()}
+    aliases |= {token.casefold(): piece for piece, token in legend.tokens.items()}
+    words = [w if w.casefold() in known else aliases.get(w.casefold(), w) for w in split(text)]
     if game.why_not(" ".join(words), seat):
         words = _with_cells(words, legend)
-    actions = list(game.view(seat)["prompt"]["actions"])
     named = bool(words) and words[0].casefold() in map(str.casefold, actions)
     refusal = game.why_not(" ".join(words), seat)
     if refusal is None:
