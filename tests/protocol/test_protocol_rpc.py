@@ -128,7 +128,7 @@ def test_a_line_of_just_the_limit_is_read(replies):
 
 def test_a_line_full_of_variants_meets_their_limit(replies):
     (reply,) = replies(line(request("load", params=["keezen", ["teams"] * 100_000], id=1)))
-    assert "limit of 32 variants" in reply["error"]["message"]
+    assert "the limit `variants` is 32" in reply["error"]["message"]
 
 
 def test_half_a_character_is_refused_under_the_requests_id(replies):
