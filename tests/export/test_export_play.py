@@ -50,8 +50,9 @@ lose doom for each player: turn = 11
     assert hoyle.restore(save).history("bo") == game.history("bo")
 
 
-def test_piles_and_copies_are_the_same(script, in_node, tmp_path):
-    rules = hoyle.loads((Path(__file__).parents[1] / "samples" / "piles-1.rules").read_text())
+@pytest.mark.parametrize("sample", ["piles-1.rules", "questions-1.rules"])
+def test_piles_copies_questions_and_figures_are_the_same(sample, script, in_node, tmp_path):
+    rules = hoyle.loads((Path(__file__).parents[1] / "samples" / sample).read_text())
     export(rules, tmp_path)
     calls = script(rules)
     calls.wander(calls.new_game(seed=3), 40)

@@ -14,10 +14,12 @@ from hoyle.syntax.lines import rules_of
 
 HERE = Path(__file__).parent
 GAME, VARIANTS = HERE / "fair-1.rules", [HERE / "frost-1.rules", HERE / "winter-1.rules"]
+FERRY = [HERE / "questions-1.rules", HERE / "questions-house-1.rules"]
 
 
 @pytest.mark.parametrize(
-    ("files", "count"), [([HERE / "duel-1.rules"], 1), ([GAME], 12), ([GAME, *VARIANTS], 3)]
+    ("files", "count"),
+    [([HERE / "duel-1.rules"], 1), (FERRY, 2), ([GAME], 12), ([GAME, *VARIANTS], 3)],
 )
 def test_the_examples_of_version_1_still_hold(files, count):
     every = run_examples(hoyle.load(files[0], files[1:]))

@@ -56,6 +56,8 @@ def _features(program: Program) -> Iterator[tuple[Feature, int, int]]:
             yield from _position_features(zone, zone.order, things, program.cards)
 
     for variable in program.variables:
+        if variable.bookkeeping:
+            continue
         name = variable.name
         prefix = ("piece", things[variable.piece], name) if variable.piece else ("var", name)
         yield from _variable_features(prefix, variable, things)

@@ -132,7 +132,7 @@ class _Guard:
                 yield evolve(edit, steps=(evolve(step, condition=test),))
             case edits.ReplaceStep():
                 yield evolve(edit, steps=self._instead(edit.steps))
-            case _:
+            case edits.AddConditions() | edits.Insert():
                 yield evolve(edit, steps=self._for_each_copy(edit.steps))
 
     def _for_each_copy(self, block: steps.Block) -> steps.Block:

@@ -163,6 +163,7 @@ def warn_of_unused_names(env: Environment) -> None:
     uses: set[str] = set(READ_BY_THE_ENGINE)
     for rule in env.ruleset.rules:
         uses |= mentions(rule) - {getattr(getattr(rule, "name", None), "text", "")}
+    uses |= {figure.name.text for figure in env.rules_of(rules.Figure)}
     nouns = {rules.Definition: "definition", rules.Setting: "setting", rules.Variable: "variable"}
     for rule in env.ruleset.rules:
         if not isinstance(rule, rules.Definition | rules.Setting | rules.Variable):

@@ -48,6 +48,7 @@ from hoyle.core.statements import (
 )
 from hoyle.core.texts import SILENCE, Term
 from hoyle.core.visibility import Refusal
+from hoyle.errors import Problem
 from hoyle.limits import LARGEST
 from hoyle.source import Source, Span
 
@@ -63,6 +64,7 @@ _SMALL_TRIAL = 256
 _SMALL_PATH = 2_000
 _FREE_FOR_A_MOVE = 1_000_000
 _FREE_FOR_A_LISTING = 8_000_000
+_MOST_FOR_A_LABEL = 20_000
 _STATEMENT = 3
 _CANDIDATE = 10
 _SLOTS_TO_AN_OPERATION = 4
@@ -85,9 +87,12 @@ def metered(env: Environment, program: Program, written: Sequence[Span | None]) 
         spans.append(span or spans[-1])
     tried = _tried(program)
     ahead = {way_out.decision for n in tried if isinstance(way_out := blocks[n].exit, Ask)}
-    rest = evolve(program, blocks=(), decisions=())
+    rest = evolve(program, blocks=(), decisions=(), figures=())
     return evolve(
         map_children(rest, lambda node: meter.alone(node, env.ruleset.span)),
+        figures=tuple(
+            meter.alone(f, env.ruleset.span, len(program.figures)) for f in program.figures
+        ),
         blocks=meter.blocks(spans[1:], tried),
         decisions=tuple(meter.decision(d, n in ahead) for n, d in enumerate(program.decisions)),
     )
@@ -109,6 +114,7 @@ class _Meter:
 
     def __init__(self, env: Environment, program: Program) -> None:
         self._program = program
+        self._report = env.report
         self._rules = env.ruleset.rules
         self._copies = sum(env.copies.values())
         self._longest_name = max(len(thing.name) for thing in program.things)
@@ -125,9 +131,9 @@ class _Meter:
             known = self._known[key] = node, *self._code(node, span)
         return known[1:]  # type: ignore[return-value]
 
-    def alone(self, node: N, span: Span) -> N:
-        """Code that is evaluated by itself, as a score is."""
-        return self._within(_FREE_FOR_A_MOVE, lambda: self.code(node, span))[0]
+    def alone(self, node: N, span: Span, parts: int = 1) -> N:
+        """Code that is evaluated by itself, as a score is, or as one of so many `parts`."""
+        return self._within(_FREE_FOR_A_MOVE // parts, lambda: self.code(node, span))[0]
 
     def blocks(self, spans: Sequence[Span], tried: set[int]) -> tuple[Block, ...]:
         """A block that play can come back to pays for itself, and for small ones before it."""
@@ -162,6 +168,11 @@ class _Meter:
             else:
                 clauses.insert(0, _charge(cost, site))
             options.append(evolve(option, clauses=tuple(clauses)))
+            with self._freely(True):
+                if option.label and self.code(option.label, span)[1] > _MOST_FOR_A_LABEL:
+                    message = f"the label of `{option.action}` takes too much work for each move"
+                    self._report.add(Problem(site.span, message, "put the value in an `asking`"))
+        decision = evolve(decision, question=self.alone(decision.question, span))
         return evolve(decision, options=tuple(options), refusal=self.alone(decision.refusal, span))
 
     def _within(self, allowance: int, meter: Callable[[], tuple[T, int]]) -> tuple[T, int]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from hoyle.check import examples, lasting, lints, symbols
+from hoyle.check import captions, examples, lasting, lints, symbols
 from hoyle.check.declarations.board import finished_board
 from hoyle.check.declarations.names import build_parts, declare_names, has_won, team_of
 from hoyle.check.declarations.settings import Settings
@@ -149,6 +149,7 @@ class TracedProgram:
         lints.warn_of_mistakes_in_unused_rules(self._context)
         lints.warn_of_unused_names(env)
         lints.warn_of_lonely_places(env)
+        captions.warn_of_telling_figures(env, self.program)
         lints.warn_of_steps_out_of_reach(env)
         warn_of_rival_turns(env)
         return env.report.warnings
@@ -292,6 +293,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         scores = endings.per_seat_numbers(env, "score")
     with env.report.noting():
         estimates = endings.per_seat_numbers(env, "estimate")
+    figures = captions.figures(env)
     teams = env.teams()
     dealt_teams = None if teams else tuple(team_of(env, thing(seat)) for seat in env.seats)
     program = Program(
@@ -319,5 +321,7 @@ def _assembled(context: Context, linked: Linked) -> Program:
         result=env.result,
         turn=env.turn,
         dealt_teams=dealt_teams,
+        figures=figures,
+        actions=tuple(context.lowering.asking),
     )
     return metered(env, audiences.kept_right(env, program), linked.spans)

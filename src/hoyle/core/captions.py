@@ -3,15 +3,12 @@
 None of it is run in play. A view reads its values off the state, with `Engine.read`.
 """
 
-from enum import StrEnum, auto
-
-from attrs import frozen
+from attrs import Factory, frozen
 
 from hoyle.core.expressions import FALSE, Const, Expression
-from hoyle.core.texts import Sentence
+from hoyle.core.texts import SILENCE, Sentence
 from hoyle.core.things import ThingSort
 from hoyle.core.visibility import Sort
-from hoyle.source import Span
 
 UNLIMITED = Const(-1)
 """Stands for a count or a sum that a choice does not ask for."""
@@ -23,30 +20,19 @@ class Caption:
 
     sentence: Sentence
     values: tuple[tuple[Sort, Expression], ...]
-    span: Span
 
     @property
     def codes(self) -> tuple[Expression, ...]:
         return tuple(code for _, code in self.values)
 
 
-class Asked(StrEnum):
-    """What a seat is to choose."""
-
-    ACTION = auto()
-    VALUE = auto()
-    CARDS = auto()
-    REACTION = auto()
-
-
 @frozen
 class Question:
     """What there is to say of a decision, to the seat that owes it."""
 
-    asked: Asked = Asked.ACTION
-    subject: str = ""
-    """The procedure that a reaction answers, or the column by which cards add up."""
-    caption: Caption | None = None
+    caption: Caption = Factory(lambda: Caption(SILENCE, ()))
+    worded: bool = False
+    """Whether the caption is the author's own, which needs no word on who asks and why."""
     action: Expression = FALSE
     """The action that is under way, as an index into `Program.actions`."""
     asker: Expression = FALSE
@@ -59,12 +45,14 @@ class Question:
     """What the cards must add up to."""
     left: Expression = UNLIMITED
     """How much of that is still to be made up."""
+    column: str = ""
+    """The column by which they add up."""
 
     @property
     def codes(self) -> tuple[Expression, ...]:
         """The seven facts in their order, and then the caption's values."""
         facts = self.action, self.asker, self.zone, self.least, self.most, self.needed, self.left
-        return facts + (self.caption.codes if self.caption else ())
+        return facts + self.caption.codes
 
 
 @frozen

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from attrs import frozen
 
+from hoyle.core.captions import Figure
 from hoyle.core.decisions import Chance, Decision
 from hoyle.core.expressions import Expression
 from hoyle.core.statements import Block
@@ -85,6 +86,9 @@ class Program:
     """The address of the slot that counts the finished turns."""
     dealt_teams: tuple[Expression, ...] | None = None
     """If teams depend on the state, the bits of each seat's team now. They may be secret."""
+    figures: tuple[Figure, ...] = ()
+    actions: tuple[str, ...] = ("",)
+    """The names of the actions that a question can be part of. The first stands for none."""
 
     @property
     def trial_work(self) -> int:

@@ -22,7 +22,7 @@ def readings(program: Program) -> tuple[Reading, ...]:
         for option in decision.options
     )
     return (
-        Reading(()),
+        Reading(tuple(code for figure in program.figures for code in figure.codes)),
         *(Reading(decision.question.codes) for decision in program.decisions),
         *labels,
     )

@@ -163,3 +163,5 @@ class Variable:
     parts: NameParts = field(default=UNDIVIDED, eq=False)
     viewers: int | None = None
     """The slot that holds its audience now, if that can grow beyond `audience` in play."""
+    bookkeeping: bool = False
+    """Whether it is left out of views and events, though it is no secret."""

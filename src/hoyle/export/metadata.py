@@ -6,13 +6,13 @@ from typing import Any
 from attrs import asdict
 
 from hoyle import Problem, Rules
+from hoyle.core.captions import Caption, Figure
 from hoyle.core.decisions import Chance, Decision, Option, Pick
 from hoyle.core.program import Result
 from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
 from hoyle.export.wording import sentence_json, texts_json, words_json
 from hoyle.game.moves import chance_moves
 from hoyle.game.names import Names
-from hoyle.game.views import prompt
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
@@ -38,7 +38,12 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         },
         "cards": [names.card(card) for card in range(1, program.cards + 1)],
         "zones": [_zone(names, zone) for zone in program.zones],
-        "variables": [_variable(names, variable) for variable in program.variables],
+        "variables": [
+            _variable(names, variable) for variable in program.variables if not variable.bookkeeping
+        ],
+        "figures": [_figure(names, figure) for figure in program.figures],
+        "actions": [words_json(names.language, verb(action)) for action in program.actions],
+        "secrets": rules.setup(seats).views.has_secrets,
         "result": {"address": program.result, "names": {r: r.name.lower() for r in Result}},
         "decisions": [
             _decision(names, each, module, n) for n, each in enumerate(program.decisions)
@@ -73,9 +78,27 @@ def _stored(part: Zone | Variable) -> Json:
 def _decision(names: Names, decision: Decision, module: Module, index: int) -> Json:
     return {
         "options": list(range(*module.layout.first_options[index : index + 2])),
-        "prompt": prompt(names, decision),
+        "caption": _caption(names, decision.question.caption),
+        "worded": decision.question.worded,
+        "column": decision.question.column,
         "pile": decision.pile,
         "where": _where(decision.site.span),
+    }
+
+
+def _caption(names: Names, caption: Caption) -> Json:
+    sorts = [sort.value for sort, _ in caption.values]
+    return {"sentence": sentence_json(names.language, caption.sentence), "sorts": sorts}
+
+
+def _figure(names: Names, figure: Figure) -> Json:
+    return {
+        "id": figure.name,
+        "name": figure.base,
+        "subject": names.value(Sort.THING, figure.subject),
+        "about": figure.about,
+        "sort": figure.sort.value,
+        "caption": _caption(names, figure.caption),
     }
 
 
@@ -86,6 +109,7 @@ def _option(names: Names, option: Option) -> Json:
         "verb": words_json(names.language, verb(option.action)),
         "description": names.language(option.text),
         "label": names.label(option.action),
+        "caption": option.label and _caption(names, option.label),
         "quoted": names.needs_quotes((pick.sort, pick.values) for pick in picks),
         "picks": [_pick(names, pick.name, pick) for pick in picks],
     }

@@ -220,7 +220,7 @@ class Game:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
         # A score can count hidden cards, so none is shown before the end.
         scores = self.scores if self.over else None
-        return self._setup.views.view(self._state, seat, self.to_move, scores)
+        return self._setup.views.view(self._state, seat, self.to_move, scores, self._engine)
 
     @needing_memory()
     def history(self, seat: Viewer) -> list[dict[str, Any]]:
@@ -368,7 +368,10 @@ class Game:
         if not candidates:
             span = setup.program.decisions[asked - 1].site.span
             raise NoLegalMove([Problem(span, faults.stuck(setup.program, seat))])
-        return tuple(map(setup.menus[seat, asked].__getitem__, candidates))
+        moves = tuple(map(setup.menus[seat, asked].__getitem__, candidates))
+        if setup.labels_vary[asked]:
+            return tuple(setup.labelled(move, asked, self._engine, state) for move in moves)
+        return moves
 
     def _record(self, move: Move, transition: Transition) -> None:
         """Moves on to where a move has led."""

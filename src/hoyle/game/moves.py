@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from attrs import field, frozen
+from attrs import asdict, field, frozen
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
@@ -54,6 +54,8 @@ class Move:
     """The odds of a move by chance."""
     label: str = field(default="", eq=False, kw_only=True)
     """A few words for a button or a menu."""
+    label_key: str = field(default="", eq=False, kw_only=True)
+    """The label's stable key, or "" if the label is only the action and its arguments."""
     description: str = field(default="", eq=False, kw_only=True)
     """The action's sentence in the rule file."""
     arguments: tuple[Argument, ...] = field(default=(), eq=False, kw_only=True)
@@ -70,6 +72,13 @@ class Move:
     def __repr__(self) -> str:
         return f"<Move {self.seat}: {self}>"
 
+    def __getstate__(self) -> dict[str, Any]:
+        return asdict(self, recurse=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle lacks some fields, which get their defaults."""
+        Move.__init__(self, **{name.lstrip("_"): value for name, value in state.items()})
+
     def to_json(self) -> dict[str, Any]:
         """The move as a dictionary that is ready for JSON."""
         odds = {} if self.probability is None else {"probability": str(self.probability)}
@@ -78,6 +87,7 @@ class Move:
             "action": self.action,
             "text": str(self),
             "label": self.label,
+            **({"label_key": self.label_key} if self.label_key else {}),
             "description": self.description,
             "args": [{"name": a.name, "value": a.value, "sort": a.sort} for a in self.arguments],
             **odds,

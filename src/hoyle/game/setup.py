@@ -3,14 +3,20 @@
 from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
+from itertools import accumulate
 from operator import itemgetter
 
+from attrs import evolve
+
 from hoyle.analysis.liveness import Liveness
+from hoyle.analysis.walk import nodes
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
-from hoyle.core.engine import BY_CHANCE, State
+from hoyle.core.engine import BY_CHANCE, Engine, State
+from hoyle.core.expressions import CanMake, Held, Load
 from hoyle.core.program import ASKED, CHANCE, Program
 from hoyle.game import moves
+from hoyle.game.captions import told
 from hoyle.game.engines import Engines
 from hoyle.game.move_parsing import Notation
 from hoyle.game.moves import Move
@@ -30,6 +36,10 @@ class Setup:
         self._speak(names := Names(program))
         self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
         self._wordings = Memo(self._worded, _MOST_WORDINGS)
+        self.labels_vary = Memo(self._labels_vary)
+        """By an `ASKED` slot, whether a label of that decision depends on the position."""
+        sizes = (len(decision.options) for decision in program.decisions)
+        self._first_labels = [*accumulate(sizes, initial=1 + len(program.decisions))]
         self._asked = itemgetter(*range(CHANCE, ASKED + len(names.seats)))
         self._to_move = Memo(self._name_asked)
         # Checkpoints cost about the same for each move, whatever the size of the state.
@@ -42,6 +52,19 @@ class Setup:
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""
         return self._to_move[self._asked(state)]
+
+    def labelled(self, move: Move, asked: int, engine: Engine, state: State) -> Move:
+        """The move with the label that the rules give it, if they do."""
+        option, *arguments = moves.candidate_of(move)
+        if (caption := self.program.decisions[asked - 1].options[option].label) is None:
+            return move
+        values = engine.read(state, self._first_labels[asked - 1] + option, arguments)
+        said = told(self.names, caption, values)
+        return evolve(move, label=said.text, label_key=said.key)
+
+    def _labels_vary(self, asked: int) -> bool:
+        labels = (o.label for o in self.program.decisions[asked - 1].options if o.label)
+        return any(isinstance(node, Load | Held | CanMake) for node in nodes(*labels))
 
     def worded(self, language: Language, people: Mapping[str, str]) -> "Setup":
         """The same program and engines in another language, with people's names for seats."""
@@ -68,4 +91,8 @@ class Setup:
 
     def _menu(self, key: tuple[int, int]) -> Memo[Candidate, Move]:
         seat, asked = key
-        return moves.menu(self.names, self.names.seats[seat], self.program.decisions[asked - 1])
+        menu = moves.menu(self.names, self.names.seats[seat], self.program.decisions[asked - 1])
+        if self.labels_vary[asked]:
+            return menu
+        engine, anywhere = self.engines.interpreter, self.program.initial
+        return Memo(lambda candidate: self.labelled(menu[candidate], asked, engine, anywhere))

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
-from hoyle.core.engine import Record, State, Trace
+from hoyle.core.engine import Engine, Record, State, Trace
 from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program, Result
 from hoyle.core.things import Cell
 from hoyle.core.visibility import (
@@ -28,9 +28,10 @@ from hoyle.core.visibility import (
     Zone,
 )
 from hoyle.errors import UsageError, echoed
+from hoyle.game.captions import Captions
 from hoyle.game.events import Detail, Event, blank_event, defer
 from hoyle.game.names import Names, listed
-from hoyle.wording import Phrase, texts, verb
+from hoyle.wording import Phrase
 
 
 class Referee(Enum):
@@ -83,7 +84,8 @@ class Views:
         self._viewers = sorted({part.viewers for part in parts if part.viewers is not None})
         """The slots that hold the audiences which change in play."""
         self._faces = Memo(names.card, len(program.things))
-        self._prompts = Memo[int, dict[str, Any]](lambda n: prompt(names, program.decisions[n]))
+        self._captions = Captions(program, names, self.has_secrets)
+        self._passes = [_bare_pass(decision) for decision in program.decisions]
         self._tellings = Memo(self._telling)
         self._fields = Memo[Field, _Shown](lambda field: Memo(partial(self._show, field)))
 
@@ -123,8 +125,9 @@ class Views:
         viewer: Viewer,
         to_move: Sequence[str],
         scores: dict[str, int] | None,
+        engine: Engine | None = None,
     ) -> dict[str, Any]:
-        """What a viewer sees of a position."""
+        """What a viewer sees of a position. It takes an engine to read a prompt or figures."""
         eyes = self.eyes(viewer)
         visible = self._visible[eyes, *[slot for slot in self._viewers if state[slot] & eyes]]
         pieces: dict[str, dict[str, Any]] = {piece: {} for piece in visible.pieces}
@@ -138,6 +141,10 @@ class Views:
         }
         for zone, order, seen in visible.lists:
             zones[zone.name] = self._listed(state, zone.address, order, seen, eyes)
+        shown: dict[str, Any] = {}
+        figures: dict[str, Any] = {}
+        if engine and self._program.figures:
+            shown, figures = self._captions.figures(eyes, engine.read(state, 0))
         return {
             "seat": viewer.value if isinstance(viewer, Referee) else viewer,
             "to_move": list(to_move),
@@ -145,10 +152,12 @@ class Views:
             "result": self.result(state),
             "winners": list(self.winners(state)),
             "scores": scores,
-            "prompt": self._prompt(state, viewer),
+            "prompt": engine and self._prompt(engine, state, viewer),
             "zones": zones,
             "pieces": pieces,
             "vars": variables,
+            "shown": shown,
+            "figures": figures,
         }
 
     def result(self, state: State) -> str | None:
@@ -214,7 +223,7 @@ class Views:
             [
                 (things[v.piece] if v.piece else "", v.name, v.address, values.get(v.sort, ()))
                 for v in program.variables
-                if sees(v)
+                if sees(v) and not v.bookkeeping
             ],
             [(zone.name, zone.address, sees(zone) and not zone.order) for zone in program.zones],
             [(zone, zone.order, sees(zone)) for zone in program.zones if zone.order],
@@ -262,19 +271,17 @@ class Views:
             held = [card for card in held for _ in range(counts[card - 1])]
         return [faces[card].copy() for card in held]
 
-    def _prompt(self, state: State, viewer: Viewer) -> dict[str, Any] | None:
+    def _prompt(self, engine: Engine, state: State, viewer: Viewer) -> dict[str, Any] | None:
         if not isinstance(viewer, str) or state[CHANCE]:
             return None
         seat = self._names.seats.index(viewer)
         if not state[ASKED + seat]:
             return None
         pile = self._program.decisions[index := state[ASKED + seat] - 1].pile
-        asked, picked = self._prompts[index], [] if pile is None else self._cards(state, pile)
-        return asked | {
-            "values": {**asked["values"]},
-            "actions": {**asked["actions"]},
-            "picked": picked,
-        }
+        picked, passing = [] if pile is None else self._cards(state, pile), self._passes[index]
+        only_pass = passing is not None and [*engine.legal(state, seat)[0]] == [(passing,)]
+        values = engine.read(state, 1 + index)
+        return self._captions.prompt(viewer, index, values, picked, only_pass)
 
     def _tell(self, veiled: bool, record: Record) -> Event | None:
         event, fields, listing = self._tellings[record[0], veiled]
@@ -332,17 +339,10 @@ def _worded(source: tuple[Views, Trace, int], at: int) -> Event:
     return views.events([tuple(trace[at + 1 : at + 1 + trace[at]])], eyes)[0]
 
 
-def prompt(names: Names, decision: Decision) -> dict[str, Any]:
-    """What a seat is asked, before it has picked any cards."""
-    language, (first, *others) = names.language, decision.options
-    if not all(option.action in ("done", "pass") for option in others):
-        said = language.say(texts.CHOOSE_A_MOVE)
-    elif first.text.template:
-        said = language.say(first.text)
-    else:
-        said = language.say(texts.CHOOSE, action=verb(first.action))
-    actions = {option.action: language(option.text) for option in decision.options}
-    return {**said._asdict(), "actions": actions, "picked": []}
+def _bare_pass(decision: Decision) -> int | None:
+    """The index of a decision's `pass`, if it has one that takes no arguments."""
+    found = (n for n, o in enumerate(decision.options) if o.action == "pass" and not o.picks)
+    return next(found, None)
 
 
 def no_such_seat(name: object, seats: Sequence[str]) -> UsageError:

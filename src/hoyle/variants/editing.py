@@ -145,7 +145,7 @@ class _Editor:
         def reworded(step: Step) -> Block:
             found = [node for node in walk(step) if isinstance(node, Choice)]
             if len(found) != 1:
-                message = f"`{part[0]}` holds {'more than one' if found else 'no'} choice"
+                message = f"this step holds {'more than one' if found else 'no'} choice"
                 raise mistake(edit.span, message, "write the name that follows `choose`")
             new = captioned(found[0], captions)
             return (rewritten(step, lambda node: new if node is found[0] else None),)

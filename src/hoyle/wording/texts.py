@@ -61,6 +61,39 @@ SCORED = _events.add("scored", "The game is over. {reason}", _REASON)
 _prompts = Catalogue("hoyle.prompt", "What a seat is asked, or may answer.")
 CHOOSE = _prompts.add("choose", "Choose: {action}.")
 CHOOSE_A_MOVE = _prompts.add("choose_a_move", "Choose a move.")
+_NAME = "{name} is the name of the choice."
+CHOOSE_A_CARD = _prompts.add("a_card", "For {name}, choose a card from {zone}.", _NAME)
+CHOOSE_CARDS = _prompts.add(
+    "cards",
+    "For {name}, choose {count} card from {zone}.",
+    _NAME,
+    plural="For {name}, choose {count} cards from {zone}.",
+)
+CHOOSE_SOME_CARDS = _prompts.add(
+    "some_cards", "For {name}, choose {least} to {count} cards from {zone}.", _NAME
+)
+CHOOSE_ANY_CARDS = _prompts.add("any_cards", "For {name}, choose any cards from {zone}.", _NAME)
+CHOOSE_WORTH = _prompts.add(
+    "worth", "For {name}, choose cards from {zone} that make exactly {count} in {column}.", _NAME
+)
+REACT = _prompts.add("react", "You may react to {action}.")
+_OPENING = "It comes before the question."
+PART_OF = _prompts.add("part_of", "You chose to {action}.", _OPENING)
+ASKED = _prompts.add("asked", "It is {seat}'s turn, and you are asked.", _OPENING)
+ASKED_IN = _prompts.add("asked_in", "{seat} chose to {action}, and you are asked.", _OPENING)
+SUM_SO_FAR = _prompts.add("sum_so_far", "You have {reached} of {needed}, and {count} to go.")
+CARDS_TO_GO = _prompts.add("cards_to_go", "Choose {count} more.")
+CARDS_SO_FAR = _prompts.add("cards_so_far", "You have chosen {count} so far.")
+ONLY_PASS = _prompts.add("only_pass", "You can only pass.")
+ONLY_PASS_UNSEEN = _prompts.add(
+    "only_pass_unseen", "You can only pass, and are asked so that nobody else can tell."
+)
+PASS_CHOICE = _prompts.add("pass_choice", "Pass: no {name}", _NAME)
+PASS_ACTION = _prompts.add("pass_action", "Pass: do not {name}", "{name} is an action.")
+PASS_ACTIONS = _prompts.add("pass_actions", "Pass: do nothing")
+PASS_REACTION = _prompts.add("pass_reaction", "Pass: do not react")
+FIGURE = _prompts.add("figure", "{name}: {value}", "A figure that has no label of its own.")
+MARK = _prompts.add("mark", "{name}", "The same, for a flag that is set.")
 DO_NOTHING = _prompts.add("do_nothing", "Do nothing.")
 CHOOSE_NOTHING = _prompts.add("choose_nothing", "Choose nothing.")
 CHOOSE_NO_MORE = _prompts.add("choose_no_more", "Choose no more cards.")

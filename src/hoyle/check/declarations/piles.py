@@ -152,6 +152,9 @@ def with_list(
         return env.allocate(capacity, rule.span)
 
     def variable(each: rules.Variable) -> Variable:
+        if each.bookkeeping:
+            hint = "write `seen by nobody` to keep it out of views"
+            raise Mistake(each.name.span, "what a copy has of its own is not bookkeeping", hint)
         type_, own = env.per_copy[each.name.text][0], each.name.text
         audience = families.audience(env, each.seen_by, member, each.span)
         # The list of a zone without order would let others follow a card that they cannot see.

@@ -117,6 +117,7 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
             member.keys[0].constant if on_pieces else None,
             NameParts(name) if on_pieces else member.parts,
             viewers,
+            rule.bookkeeping,
         )
 
     def variable_at(code: Expression, possible: tuple[int, ...]) -> Scalar:

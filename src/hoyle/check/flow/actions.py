@@ -5,9 +5,10 @@ from itertools import chain, takewhile
 
 from attrs import evolve
 
+from hoyle.check.captions import caption
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import choices, endings
+from hoyle.check.flow import choices, endings, questions
 from hoyle.check.flow.arguments import Argument, Chosen, add_argument, chosen, refuse_peeking
 from hoyle.check.flow.context import Context
 from hoyle.check.piles import may_be_unknown
@@ -39,11 +40,14 @@ def choose_action(context: Context, step: ChooseAction) -> None:
             option = offer(inner, seat, action, step.chooser.secret, name.span)
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
             graph.close(Jump(after))
+    question = questions.of_actions(context, step, [*offered.values()])
     if step.chooser.optional:
-        offered["pass"] = choices.plain_option(inner, "pass", texts.DO_NOTHING, seat, (), step.span)
+        passing = choices.plain_option(inner, "pass", texts.DO_NOTHING, seat, (), step.span)
+        text = texts.PASS_ACTIONS if names[1:] else texts.PASS_ACTION
+        offered["pass"] = questions.declining(context, passing, step.passing, text, names[0].text)
         graph.close(Jump(after))
     refusal = Refusal(context.rule, texts.LEAVES_NO_MOVE.sentence(), (), step.span)
-    choices.ask(inner, head, seat, list(offered.values()), refusal)
+    choices.ask(inner, head, seat, list(offered.values()), refusal, question)
     choices.resume(context, step.chooser, after)
     tested_anyway = context.ends_turn and step.chooser.seat is None
     if not (context.in_action or tested_anyway or context.scheduler is not None):
@@ -68,12 +72,16 @@ def offer(
     """The option of taking an action. The end of its body is the current block."""
     graph, name = context.graph, action.name.text
     context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
-    context = evolve(context, in_action=True, ends_turn=False)
+    index = context.lowering.asking.setdefault(name, len(context.lowering.asking))
+    context = evolve(context, in_action=True, action=index, ends_turn=False)
     context.lowering.used.add(action.name.span)
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))
     rest = action.body[len(leading) :]
     with context.env.report.noting(context.scope.spans):
         clauses, arguments, checked_choice = _clauses(context, action, leading, rest[:1])
+        pairs = zip(action.parameters, arguments, strict=True)
+        candidates = {parameter.name.text: each.candidate for parameter, each in pairs}
+        label = caption(context.naming_all(candidates).scope, action.label)
         graph.current = block = graph.block()
         refuse_peeking(arguments, clauses)
         given: list[Chosen] = []
@@ -85,7 +93,7 @@ def offer(
         context = context.naming_all(dict(values))
         context.fired(action.name.span)
         evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
-        return Option(name, description(name, action.text), clauses, False, block)
+        return Option(name, description(name, action.text), clauses, False, block, label)
     raise AlreadyReported
 
 

@@ -77,6 +77,9 @@ def show_variables(context: Context, what: Value, audience: Expression, span: Sp
 
 def _show(context: Context, variable: Scalar, audience: Expression, span: Span) -> None:
     assert variable.cell
+    if variable.cell.options[0].bookkeeping:
+        hint = "put its value in a `say`, or write `seen by nobody` in place of `bookkeeping`"
+        raise Mistake(span, "a variable for bookkeeping is shown nowhere", hint)
     cell = evolve(variable.cell, address=context.kept(variable.cell.address, span))
     if audience == ALL:
         context.env.revealed.update(option.address for option in cell.options)

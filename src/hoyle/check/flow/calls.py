@@ -74,7 +74,7 @@ def _lower(
     body: Body,
 ) -> None:
     graph, me = context.graph, context.scope.me
-    inner = evolve(context, routine=routine, loop_exit=None, checked_choice=None)
+    inner = evolve(context, routine=routine, loop_exit=None, checked_choice=None, action=None)
     routine.parameters = [inner.variable(routine.span) for _ in operands]
     for code, address in zip(operands, routine.parameters, strict=True):
         if secrets.holds_secret(context, code):
@@ -98,7 +98,8 @@ def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...])
         graph.emit(*(substituted(s, given) for s in graph.builders[routine.entry].statements))
     else:
         then = graph.block()
-        routine.sites.append(CallSite(context.routine, graph.current, operands, then))
+        action = context.action if context.in_action else 0
+        routine.sites.append(CallSite(context.routine, graph.current, operands, then, action))
         graph.current = then
     if routine.end is not None:
         for code, address in zip(operands, routine.parameters, strict=True):

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from attrs import evolve, frozen
 
 from hoyle.analysis.folding import add, binary, both, cond, equal, negation, slot, table, within
+from hoyle.check.captions import caption
 from hoyle.check.declarations.names import seat_bit
+from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.access import column
 from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of, as_seat, wrong_sort
-from hoyle.check.flow import arguments
+from hoyle.check.flow import arguments, questions
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.flow.secrets import conceal
@@ -26,6 +28,7 @@ from hoyle.check.values import (
     values_of,
 )
 from hoyle.core import visibility
+from hoyle.core.captions import Question
 from hoyle.core.decisions import Chance, Clause, Decision, Guard, Option
 from hoyle.core.expressions import (
     FALSE,
@@ -128,6 +131,7 @@ def ask(
     seat: Scalar,
     options: Sequence[Option],
     refusal: Refusal,
+    question: Question,
     *,
     pile: int | None = None,
     certain: Sequence[int] | None = None,
@@ -135,7 +139,7 @@ def ask(
     """End a block with a decision. See `BlockBuilder.certain`; a free option implies it."""
     graph = context.graph
     site = Site(refusal.span, "this choice")
-    graph.decisions.append(Decision(tuple(options), refusal, site, pile))
+    graph.decisions.append(Decision(tuple(options), refusal, site, pile, question))
     index = context.env.seat_index(seat.code)
     graph.builders[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
     if certain is None and (free := [option.block for option in options if not option.clauses]):
@@ -180,16 +184,19 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     arguments.refuse_peeking([argument for _, argument, _ in given], clauses)
     values = make_move(taking, seat, given, step.chooser.secret, span)
     graph.close(Jump(after))
-    offered = [Option(name, NO_TEXT, tuple(clauses), False, block)]
+    label = caption(trying.scope, step.label)
+    offered = [Option(name, NO_TEXT, tuple(clauses), False, block, label)]
     if step.chooser.optional:
-        offered.append(plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, (), span))
+        passing = plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, (), span)
+        offered.append(questions.declining(context, passing, step.passing, texts.PASS_CHOICE, name))
         for _, value in values:
             for code in (value.code, value.origin and value.origin.label):
                 if isinstance(code, Load):
                     graph.store(code.address, 0)
         graph.close(Jump(after))
         values = [(key, evolve(value, type=or_nothing(value.type))) for key, value in values]
-    ask(asked, head, seat, offered, refusal)
+    question = questions.of_values(context, step, given[0][1].candidate.origin)
+    ask(asked, head, seat, offered, refusal, question)
     resume(context, step.chooser, after)
     for key, value in values:
         context = context.naming(key, value)
@@ -394,7 +401,9 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
         evolve(asked, rule=step.name.text), step, terms, pile, floor, left, refusal
     )
     offered = [
-        picking.option(seat, both(possible if step.chooser.optional else TRUE, negation(full)))
+        picking.option(
+            context.scope, seat, both(possible if step.chooser.optional else TRUE, negation(full))
+        )
     ]
     graph.close(Jump(head))
     if left is None and terms.most is not terms.least:
@@ -405,9 +414,14 @@ def choose_cards(context: Context, step: ChooseCards) -> Context:
     if step.chooser.optional:
         begun = Refusal(step.name.text, texts.BEGUN.sentence(), (), span)
         untouched = [Guard(equal(size, 0), begun)]
-        offered.append(plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, untouched, span))
+        passing = plain_option(asked, "pass", texts.CHOOSE_NOTHING, seat, untouched, span)
+        name = step.name.text
+        offered.append(questions.declining(context, passing, step.passing, texts.PASS_CHOICE, name))
         graph.close(Jump(after))
-    ask(asked, asks, seat, offered, refusal, pile=pile, certain=[after] if terms.exact else None)
+    sums = None if terms.total is None or left is None else (terms.total, slot(left))
+    question = questions.of_cards(context, step, terms.zone, (terms.least, terms.most), sums)
+    certain = [after] if terms.exact else None
+    ask(asked, asks, seat, offered, refusal, question, pile=pile, certain=certain)
 
     graph.current = finished
     if left is not None:
@@ -442,7 +456,8 @@ class _PickOneCard:
     """The address of the worth that is still to be made up."""
     refusal: Refusal
 
-    def option(self, seat: Scalar, allowed: Expression) -> Option:
+    def option(self, scope: Scope, seat: Scalar, allowed: Expression) -> Option:
+        """The scope is that of the step's own words."""
         context, step, graph = self.context, self.step, self.context.graph
         cards = collections.filtered(context.env, self.terms.cards, self._is_free)
         clauses: list[Clause] = []
@@ -461,7 +476,8 @@ class _PickOneCard:
             worth = table(card.code, self.terms.weights)
             graph.store(self.left, binary(Op.SUB, slot(self.left), worth))
             context.demand(_can_make(context, self.terms, self.pile, slot(self.left)), self.refusal)
-        return Option(step.name.text, NO_TEXT, tuple(clauses), False, block)
+        label = caption(scope.with_name("card", argument.candidate), step.label)
+        return Option(step.name.text, NO_TEXT, tuple(clauses), False, block, label)
 
     def _is_free(self, card: Scalar) -> Expression:
         held = self.terms.cards.domain

@@ -85,6 +85,8 @@ class Lowering:
     """The rules with steps that some step uses."""
     idle: set[Span] = Factory(set)
     """The rules with steps that the flow never reaches."""
+    asking: dict[str, int] = Factory(lambda: {"": 0})
+    """The actions that a question can be part of, each with its index."""
     secrets: set[int] = Factory(set)
     """The slots that hold a card or a choice that has not been shown to everybody."""
     mutable: set[int] = Factory(set)
@@ -104,6 +106,8 @@ class Context:
     rule: str
     routine: Routine
     in_action: bool = False
+    action: int | None = 0
+    """The innermost action, by its index in `Lowering.asking`, or None for that of the caller."""
     loop_exit: int | None = None
     in_turn: bool = False
     scheduler: int | None = None

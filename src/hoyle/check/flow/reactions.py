@@ -9,7 +9,7 @@ from hoyle.check.declarations.cards import cards_named
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, choices, secrets
+from hoyle.check.flow import actions, choices, questions, secrets
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.report import AlreadyReported, Mistake
@@ -214,13 +214,22 @@ def _ask(
             it = Name("it", reaction.name.span)
             card = steps.Parameter(it, it, it.span)
             action = Action(reaction.name, False, (card,), reaction.body, reaction.text, it.span)
+            action = evolve(action, label=reaction.label)
             names = {**names_in(reaction), "it": held(reaction)}
             with env.report.noting(context.scope.spans):
                 options.append(actions.offer(inner, seat, action, False, span, names))
                 graph.close(Jump(after))
-        options.append(choices.plain_option(inner, "pass", texts.DO_NOT_REACT, seat, (), span))
+        # Several cards may answer here, and the first that has words of its own speaks for all.
+        asks = next((reaction for reaction in group if reaction.asking), first)
+        passes = next((reaction for reaction in group if reaction.passing), first)
+        passing = choices.plain_option(inner, "pass", texts.DO_NOT_REACT, seat, (), span)
+        declines = context.naming_all(names_in(passes))
+        options.append(questions.declining(declines, passing, passes.passing, texts.PASS_REACTION))
+        question = questions.of_reactions(context.naming_all(names_in(asks)), chooser, asks, zone)
         graph.close(Jump(after))
-        choices.ask(inner, head, seat, options, Refusal(first.name.text, SILENCE, (), span))
+        choices.ask(
+            inner, head, seat, options, Refusal(first.name.text, SILENCE, (), span), question
+        )
         choices.resume(context, chooser, after)
 
     graph.branch(collections.exists(env, held(*group)) if zone.public else TRUE, decide)

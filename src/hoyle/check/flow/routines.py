@@ -8,7 +8,7 @@ trigger can be running when its cause happens, is known only once every routine 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import cast
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from hoyle.analysis.folding import add, binary, slot, total
 from hoyle.analysis.walk import N, map_children
@@ -44,6 +44,8 @@ class Routine:
     lane: int | None = None
     """Within `everyone at once`, the seat that it runs for."""
     parameters: list[int] = Factory(list)
+    action: int | None = None
+    """The slot that says which action has called it, if a question needs to know."""
     frame: list[int] = Factory(list)
     """Every slot that it owns, the parameters included."""
     sites: "list[CallSite]" = Factory(list)
@@ -78,6 +80,8 @@ class CallSite:
     block: int
     arguments: tuple[Expression, ...]
     then: int
+    action: int | None
+    """The action that the call is part of, or None for that of the caller's own caller."""
 
 
 @frozen
@@ -107,6 +111,7 @@ class CallGraph:
         """The frames and stacks of the routines that can be re-entered."""
         self.effect_depth = 0
         """How many effects may run at once, if the rules say."""
+        self._untold: list[Routine] = []
         self._effect_counts: dict[int | None, int] = {}
 
     def effects_running(self, lane: int | None, span: Span) -> int:
@@ -115,8 +120,26 @@ class CallGraph:
             self._effect_counts[lane] = self._control_slot(span)
         return self._effect_counts[lane]
 
+    def action_slot(self, routine: Routine) -> int:
+        """The slot in which a routine is told its action. `finish` makes it a parameter."""
+        if routine.action is None:
+            routine.action = self._env.allocate(1, routine.span)
+            routine.frame.append(routine.action)
+            self._untold.append(routine)
+        return routine.action
+
+    def _pass_actions(self) -> None:
+        while self._untold:
+            routine = self._untold.pop()
+            routine.parameters.append(self.action_slot(routine))
+            for index, site in enumerate(routine.sites):
+                inherited = site.action is None
+                told = slot(self.action_slot(site.caller)) if inherited else Const(site.action or 0)
+                routine.sites[index] = evolve(site, arguments=(*site.arguments, told))
+
     def finish(self) -> None:
         """Write the calls, the returns and the tests of running triggers."""
+        self._pass_actions()
         called = [routine for routine in self.routines.values() if routine.sites]
         callers = {routine: routine.callers() for routine in called}
         self._propagate_copies([routine for routine in called if routine not in callers[routine]])

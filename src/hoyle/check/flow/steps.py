@@ -251,6 +251,11 @@ def _assign(context: Context, step: steps.Assign) -> None:
         if is_secret(context, value):
             conceal(context, cell.address.value)
         return
+    if cell.options and cell.options[0].bookkeeping:
+        if is_secret(context, value):
+            message = "this keeps something hidden in bookkeeping, which bots may read"
+            env.report.warn(span, message, "write `seen by nobody` in place of `bookkeeping`")
+        return
     audiences.end_showing(context, cell)
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
     context.announce(

@@ -84,6 +84,8 @@ export interface Move {
   text: string;
   /** A few words for a button or a menu. */
   label: string;
+  /** The label's stable key, unless it is only the action and its arguments. */
+  label_key?: string;
   description: string;
   args: Argument[];
   /** The odds of a move by chance, such as "1/52". */
@@ -105,10 +107,43 @@ export interface View {
   /** `null` until the game is over. */
   scores: Record<string, number> | null;
   /** What the viewer is asked, if it is to move. */
-  prompt: (Said & { actions: Record<string, string>; picked: Thing[] }) | null;
+  prompt: Prompt | null;
   zones: Record<string, Zone>;
   pieces: Record<string, Record<string, Value>>;
   vars: Record<string, Value>;
+  /** The value of each figure that the viewer sees, keyed like `vars`. */
+  shown: Record<string, Value>;
+  /** Those of them that have a label, which one that is `false` or `null` does not. */
+  figures: Record<string, Figure>;
+}
+
+export interface Prompt {
+  /** All that the seat should be told. `key` and `values` are those of the question in it. */
+  text: string;
+  key: string;
+  values: Record<string, Value>;
+  /** The action that this choice is part of. */
+  action: string | null;
+  /** The seat whose move or turn it is, if that is another. */
+  asked_by: string | null;
+  /** The zone that is chosen from. */
+  zone: string | null;
+  /** How many cards are wanted. */
+  wanted: { least: number; most: number | null } | null;
+  sum: { column: string; needed: number; reached: number } | null;
+  only_pass: boolean;
+  /** The actions on offer, with their sentences. */
+  actions: Record<string, string>;
+  picked: Thing[];
+}
+
+export interface Figure {
+  name: string;
+  subject: string | null;
+  about: "seat" | "piece" | "place" | null;
+  text: string;
+  key: string;
+  values: Record<string, Value>;
 }
 
 export interface Zone {

@@ -45,6 +45,13 @@ export class Machine {
     return this.#call("score", seat);
   }
 
+  /** The values of a reading: the figures, a decision's question or an option's label. */
+  read(position, reading, numbers = []) {
+    this.#enter(position);
+    this.#propose([reading, ...numbers]);
+    return this.#output("read");
+  }
+
   /** A refusal's index, a pick with nothing to offer or -1, and values. Empty if none objects. */
   objection(position, seat, wanted) {
     this.#enter(position);

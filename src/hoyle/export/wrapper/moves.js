@@ -1,5 +1,6 @@
 // Lists legal moves, and finds the one that some text means or else says why there is none.
 // An offer is `{ move, candidate }`: a move as callers see it, and as the module does.
+import { Captions } from "./captions.js";
 import { IllegalMove, shortened } from "./errors.js";
 import { ASKED, CHANCE } from "./machine.js";
 import { Notation, folded, nearest, split, thingsOf } from "./notation.js";
@@ -16,11 +17,13 @@ export class Moves {
   #names;
   #machine;
   #notation;
+  #captions;
 
   constructor(tables, names, machine) {
     this.#tables = tables;
     this.#names = names;
     this.#machine = machine;
+    this.#captions = new Captions(tables, names, machine);
     this.#notation = new Notation(names);
   }
 
@@ -30,7 +33,7 @@ export class Moves {
     const { seats, options } = this.#tables;
     return this.#machine.legal(position, seat).map((candidate) => {
       const move = this.#names.move(seats[seat], options[candidate[0]], candidate.slice(1));
-      return { move, candidate };
+      return { move: this.#captions.labelled(position, move, candidate), candidate };
     });
   }
 

@@ -1,5 +1,6 @@
 // The one place that decides what a viewer sees. The module and its tables give each part an
 // audience, which has a bit for each seat and one for spectators.
+import { Captions } from "./captions.js";
 import { UsageError, quoted } from "./errors.js";
 import { ASKED, CHANCE, OVER, WINNERS } from "./machine.js";
 import { listed } from "./names.js";
@@ -14,11 +15,13 @@ export class Sight {
   #names;
   #machine;
   #pieces;
+  #captions;
 
   constructor(tables, names, machine) {
     this.#tables = tables;
     this.#names = names;
     this.#machine = machine;
+    this.#captions = new Captions(tables, names, machine);
     this.#pieces = new Map(tables.variables.map(({ address, piece }) => [address, piece]));
   }
 
@@ -73,10 +76,11 @@ export class Sight {
       winners: this.winners(position),
       // A score can count hidden cards, so none is shown before the end.
       scores: state[OVER] ? this.scores(position) : null,
-      prompt: this.#prompt(state, viewer),
+      prompt: this.#prompt(position, viewer),
       zones: Object.fromEntries(zones),
       pieces: Object.fromEntries(pieces),
       vars,
+      ...this.#captions.figures(position, sees),
     };
   }
 
@@ -132,12 +136,15 @@ export class Sight {
     return { cards: this.#faces(order.ordered ? cards : cards.sort((a, b) => a - b)), copies };
   }
 
-  #prompt(state, viewer) {
+  #prompt(position, viewer) {
+    const { state } = position;
     if (typeof viewer !== "string" || state[CHANCE]) return null;
-    const decision = this.#tables.decisions[state[ASKED + this.indexOf(viewer)] - 1];
-    if (!decision) return null;
-    const picked = decision.pile === null ? [] : this.#cards(state, decision.pile);
-    return { ...structuredClone(decision.prompt), picked };
+    const seat = this.indexOf(viewer);
+    const index = state[ASKED + seat] - 1;
+    if (index < 0) return null;
+    const { pile } = this.#tables.decisions[index];
+    const picked = pile === null ? [] : this.#cards(state, pile);
+    return this.#captions.prompt(position, seat, index, picked);
   }
 
   #tell({ kind, rule, fields, listing, ...sentences }, numbers, veiled) {

@@ -209,7 +209,8 @@ class RuleBuilder(StepBuilder):
         sight: Sight | None,
         label: Message | None,
     ) -> Rule:
-        return rules.Figure(name, *subject or (None, None), sight, label, "", span)
+        each, things = subject or (None, None)
+        return rules.Figure(name, each, things, sight, label, "", span)
 
     def arguments(self, _: Span, names: tuple[Name, ...] = ()) -> tuple[Name, ...]:
         return names
