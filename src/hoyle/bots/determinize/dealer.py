@@ -16,7 +16,7 @@ class Dealer:
     Keep one for the length of a game: it reads each event only once.
 
     >>> import hoyle
-    >>> game = hoyle.load("kuhn_poker").new_game(seed=1)
+    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
     >>> world = Dealer(seed=1).deal(Situation(game, "north"))
     >>> world.view("north") == game.view("north")
     True
