@@ -140,6 +140,12 @@ def compare_twins(game, twin, pair, viewer, unseen, rng):
     return compared
 
 
+def sees_what_arrives(zone, viewer, game):
+    """A spectator sees a pile's top card where every seat does."""
+    on_top = zone.get("top_seen_by", ())
+    return zone["public"] or viewer in (*zone["seen_by"], *on_top) or {*on_top} == {*game.seats}
+
+
 def hunt(rules, seed):
     """Forks a random game at secret deals, rolls and choices. Gives the comparisons made."""
     rng = random.Random(seed)
@@ -150,7 +156,7 @@ def hunt(rules, seed):
         if game.over or not any(forks.values()):
             break
         move, viewer = next_move(game, rng), rng.choice([*game.seats, *game.seats, None])
-        unseen = {z["name"] for z in zones if not z["public"] and viewer not in z["seen_by"]}
+        unseen = {zone["name"] for zone in zones if not sees_what_arrives(zone, viewer, game)}
         by_chance = move.seat == "chance"
         fork = forks[by_chance] and secret_fork(game, move, viewer, unseen, rng)
         game.play(move)
