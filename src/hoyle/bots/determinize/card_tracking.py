@@ -159,7 +159,8 @@ class CardTracker:
         for n in [n for n in slots if random.random() < share]:
             # Hints may leave few cards for a position, and it must not stay the same for that.
             for _ in range(_TRIES if alone[n] else 1):
-                m = int(random.random() * len(copies))
+                if (m := int(random.random() * len(copies))) == n:
+                    break
                 if swap := paths.plan(copies[n], copies[m], NOW):
                     paths.swap(swap)
                     copies[n], copies[m] = copies[m], copies[n]

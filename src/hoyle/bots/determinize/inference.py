@@ -79,6 +79,11 @@ class Inference:
                 self._tested.add((step, group))
                 copy = groups[group][0]
                 banned = {card for card in self._kinds if progress(passing, (copy, card)) < inf}
+                # Where no two cards are equal, a card can fail just by lying in a row twice.
+                for other, card in passing.items():
+                    if card in banned and other[0] in tracker.positions.zones:
+                        exchanged = {**passing, other: passing[group], group: card}
+                        banned -= {card} if progress(exchanged) == inf else set()
                 found += self._bans(step, group, groups[group], banned, seen)
         if found:
             self.latest = max(self.latest, step)
