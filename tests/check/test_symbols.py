@@ -15,8 +15,15 @@ from hoyle.variants import assemble
 def test_the_scope_pass_and_lowering_agree_on_which_names_are_local(game, monkeypatch):
     ruleset, lowered, value = assemble(game).ruleset, set(), lower.value
 
+    lines = ruleset.span.source.text.split("\n")
+
+    def is_written(name):
+        """Lowering adds names of its own to each `choose`, reaction and `while`."""
+        text = lines[name.span.line - 1][name.span.column - 1 : name.span.end_column - 1]
+        return text.strip("'") == name.text and name.text not in ("me", "original")
+
     def watching(scope, node):
-        if isinstance(node, Name) and node.text != "me":  # Lowering adds a `me` to each `choose`.
+        if isinstance(node, Name) and is_written(node):
             lowered.add((node, node.text in scope.names))
         return value(scope, node)
 

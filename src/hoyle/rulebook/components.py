@@ -144,7 +144,8 @@ class Components:
         yield from (self._table(table, copies) for table in self._tables("cards"))
         texts = card_texts(program, self._all, self._provenance, self._rules.language)
         notes = self._notes([rule for rule in self._all if isinstance(rule, kinds.Effect)])
-        yield Section("What the cards do", (Points(tuple(texts)), notes), "card-texts")
+        depth = (Paragraph(r.text) for r in self._all if isinstance(r, kinds.Nesting) and r.text)
+        yield Section("What the cards do", (Points(tuple(texts)), *depth, notes), "card-texts")
         zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]
         items = tuple(self._zone(zone, first=zone is zones[0]) for zone in zones)
         yield Section("Where cards lie", (Points(items), self._viewer_notes(zones)))
