@@ -22,6 +22,7 @@ nav:
       - tutorial.md
       - cookbook.md
       - language.md
+      - cards.md
       - secrets.md
       - variants.md
       - testing.md

@@ -40,11 +40,14 @@ def check_rules(folder, text, title):
     if not re.match(r"(language \d+\s+)?(game|variant) ", text):
         parse(Source("block.rules", 'game "A part"\n' + text))
     elif not title:
-        check_file(Source("block.rules", text))
+        check_file(folder, Source("block.rules", text))
 
 
-def check_file(source):
-    rules = hoyle.load(source)
+def check_file(folder, source):
+    """A variant may be of a game that the page has given in a file."""
+    game = re.match(r'variant ".*" of (\w+)', source.text)
+    own = game and folder / f"{game[1]}.rules"
+    rules = hoyle.load(own, [source]) if own and own.exists() else hoyle.load(source)
     for example in examples_of(rules):
         if example.span.source == source:
             result = run_example(rules, example)
@@ -88,7 +91,7 @@ def test_every_code_block_works(page, tmp_path):
         else:
             assert language in SHOWN_ONLY, f"say what this block is:\n{text}"
     for name, text in untried.items():
-        check_file(Source(name, text))
+        check_file(tmp_path, Source(name, text))
     if python:
         (tmp_path / "page.py").write_text("\n".join(python), encoding="utf-8")
         result = run(tmp_path, sys.executable, "page.py")
