@@ -1,4 +1,4 @@
-"""Time and memory for a ruleset, a board, a deck and a saved game, at one and ten times the size.
+"""Time and memory for a ruleset, a board, a deck, effects and a save, at two sizes.
 
 The usual size is that of the larger bundled games. Every job runs within the default limits, in a
 process of its own. Time is the least of a few rounds, and memory is the peak of Python's own
@@ -70,6 +70,31 @@ flow:
 """
 
 
+def effects(times: int) -> str:
+    """Cards with a text and an effect of their own: a hundred at the usual size."""
+    each = """
+card Spell{0} in spell:
+    "Gain {{it.cost}}, and perhaps draw."
+    cost = {1}
+    effect:
+        add it.cost to n[me]
+        if n[me] > {0}: deal 1 from stock to hand[me]
+"""
+    cards = "".join(each.format(number, number % 7) for number in range(100 * times))
+    return f"""{HEAD}{cards}
+zone stock: seen by nobody, refilled from discard
+zone hand per seat: seen by its owner
+zone discard
+action cast(card: hand[me]):
+    move card to discard
+    do effect of card
+flow:
+    take turns:
+        deal 1 from stock to hand[me]
+        choose cast
+"""
+
+
 def played(rules: hoyle.Rules, decisions: int, seed: int = 1) -> hoyle.Game:
     game, chooser = rules.new_game(seed=seed), random.Random(seed)
     for _ in range(decisions):
@@ -106,7 +131,7 @@ def restoring(write: Callable[[int], str], times: int) -> Job:
 JOBS = {
     **{
         f"{write.__name__}, {prepare.__name__}": (prepare, write)
-        for write in (ruleset, board, deck)
+        for write in (ruleset, board, deck, effects)
         for prepare in (loading, playing, compiling)
     },
     "saved game, saving": (saving, deck),
