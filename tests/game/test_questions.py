@@ -206,3 +206,13 @@ def test_a_figure_that_cannot_be_worked_out_names_its_line(engine):
         game.view("anna")
     assert caught.value.problems[0].line == 2
     assert "fish" in labels(game)
+
+
+def test_parkkipeli_shows_shares_to_all_and_a_crew_to_its_owner():
+    game = hoyle.load("parkkipeli", ["short"]).new_game(["Alastalo", "Pukkila"], seed=1)
+    view, needed = game.view("Pukkila"), game.rules.settings["shares_needed"]
+    assert needed < 33
+    assert view["figures"]["shares.Alastalo"]["text"] == f"8 of {needed} shares"
+    assert (view["shown"]["shares.Pukkila"], view["shown"]["crew.Pukkila"]) == (4, 0)
+    assert "crew.Alastalo" not in view["shown"]
+    assert view["shown"]["favourite.Härkäniemi"] == "Hullin piippu"

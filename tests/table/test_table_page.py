@@ -249,3 +249,26 @@ flow:
     button.hover()
     assert page.get_attribute(".trail", "d").count("L") == 3
     expect(page.locator("[data-key='piece:boat.Dr.No'] title")).to_have_text("Dr.No's boat, Ayr")
+
+
+def test_the_page_shows_the_question_the_labels_and_each_figure_where_it_belongs(server, visit):
+    seats = server.open("keezen", "red", "blue")
+    while True:
+        seat = seats[None].state()["view"]["to_move"][0]
+        if seats[seat].state()["moves"][0]["action"] == "enter":
+            break
+        seats[seat].play("fold")
+    page = visit(seats[seat].link)
+    settled(page, 0)
+    expect(page.locator("#prompt")).to_contain_text("If none can be played, you must fold.")
+    expect(page.locator("[data-move^=enter]").first).to_contain_text("Bring a pawn on with")
+    seats[seat].play()
+    expect(page.locator(".seat .figure")).to_have_text(["pawn 1: protected"])
+    expect(page.locator(f"[data-key='piece:pawn.{seat}.1'] .badges")).to_have_text("P")
+
+    page = visit(server.open("parkkipeli", "Langholma", "Pukkila")["Pukkila"].link)
+    settled(page, 0)
+    figures = ["8 of 33 shares", "4 of 33 shares", "0 of 6 people"]
+    expect(page.locator(".seat .figure")).to_have_text(figures)
+    expect(page.locator("[data-key='place:Krookla'] .fact")).to_have_text("2 shares")
+    expect(page.locator(".facts")).to_contain_text("Pukkila 4 shares, likes Antwerpenin piippu")

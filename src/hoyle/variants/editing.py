@@ -153,6 +153,9 @@ class _Editor:
         if name:
             self._find(name)
             self._rewrite(name, reworded, edit.span)
+        elif strays := [c for c in captions if not hasattr(self._rule, c.word)]:
+            hint = f"write `replace NAME {strays[0].word} ...`, with the name of a choice"
+            raise mistake(edit.span, "this does not say which choice it words", hint)
         else:
             self._draft.put(self._key, captioned(self._rule, captions), edit.span)
 

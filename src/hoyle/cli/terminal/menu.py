@@ -28,6 +28,8 @@ class Entry:
 
     label: str
     moves: tuple[Move, ...]
+    note: str = ""
+    """What the rules call the move, if that says more than its text."""
 
 
 class Menu:
@@ -75,12 +77,14 @@ class Menu:
         lines = []
         digits = len(str(max(self.numbered)))
         numbered = self.numbered.items()
-        for sentence, group in groupby(numbered, lambda pair: pair[1].moves[0].description):
+        for sentence, group in groupby(numbered, lambda pair: _sentence(pair[1])):
             cells = [
-                Text.assemble((f"  {number:>{digits}}", "bold cyan"), f" {entry.label}")
+                Text.assemble(
+                    (f"  {number:>{digits}}", "bold cyan"), f" {entry.label}", _dim(entry.note)
+                )
                 for number, entry in group
             ]
-            sentence = "" if sentence == prompt else sentence
+            sentence = "" if sentence in prompt else sentence
             if (
                 sentence
                 and len(cells) == 1
@@ -93,6 +97,8 @@ class Menu:
         return lines
 
     def _single(self, move: Move) -> Entry:
+        if move.label_key and folded(split(move.label)) != folded(split(str(move))):
+            return Entry(str(move), (move,), move.label)
         routes = (self._routes[a.value] for a in move.arguments if self._is_route(a))
         ends = (self._language(texts.ROUTE, length=r["length"], place=_end(r)) for r in routes)
         return Entry(" ".join([str(move), *(f"({end})" for end in ends)]), (move,))
@@ -137,6 +143,16 @@ class Menu:
 
 def _end(route: Mapping[str, Any]) -> Term:
     return noun(route["end"], route["end"])
+
+
+def _sentence(entry: Entry) -> str:
+    """The label of a `pass` says more than its sentence would."""
+    first = entry.moves[0]
+    return "" if entry.note and first.action == "pass" and not first.args else first.description
+
+
+def _dim(note: str) -> tuple[str, str]:
+    return f"  {note}" if note else "", "dim"
 
 
 def _own_numbers(moves: Sequence[Move]) -> list[int] | None:

@@ -44,6 +44,8 @@ class Picture:
         """A line for the things that belong to nobody, and one for each seat."""
         legend, lines = self.legend, []
         facts = self._facts(view)
+        if places := self._places(view):
+            lines.append(Text(places, "dim"))
         if common := facts.pop(None, None):
             lines.append(Text("; ".join(common)))
         column = max(len(legend.word(seat)) for seat in legend.seats)
@@ -128,10 +130,24 @@ class Picture:
         tells = any(copy["card"] or copy["vars"] or not copy["face_up"] for copy in copies)
         return tells or self._is_blind(name, view)
 
+    def _places(self, view: View) -> str:
+        """The figures of the places that have any."""
+        facts: dict[str, list[str]] = {}
+        for figure in view["figures"].values():
+            if figure["about"] == "place":
+                facts.setdefault(figure["subject"], []).append(figure["text"])
+        return "; ".join(f"{self.legend.words(at)}: {', '.join(of)}" for at, of in facts.items())
+
     def _facts(self, view: View) -> dict[str | None, list[str]]:
         """What there is to say of each seat, and under `None`, of the table."""
         facts: dict[str | None, list[str]] = {}
         marked: dict[tuple[str | None, str], list[str]] = {}
+        for figure in view["figures"].values():
+            if figure["about"] == "piece":
+                mark = self.legend.owners[figure["subject"]], figure["text"]
+                marked.setdefault(mark, []).append(self.legend.tokens[figure["subject"]])
+            elif figure["about"] != "place":
+                facts.setdefault(figure["subject"], []).append(figure["text"])
         for name, zone in view["zones"].items():
             if self._is_laid_out(name, view):
                 continue
@@ -144,6 +160,8 @@ class Picture:
                 cards = self._words(texts.CARDS, count=zone["count"])
                 facts.setdefault(owner, []).append(f"{words}: {cards}")
         for name, value in view["vars"].items():
+            if name in view["shown"]:
+                continue
             owner, words = self._owned(name)
             base, index = base_and_index(name, self.legend)
             if self.legend.names[name]["base"] == "playing" and owner:
@@ -157,7 +175,7 @@ class Picture:
         for piece, details in view["pieces"].items():
             owner, token = self.legend.owners[piece], self.legend.tokens[piece]
             for name, value in details.items():
-                if name != "at" and value:
+                if name != "at" and value and f"{name}.{piece}" not in view["shown"]:
                     entry = token if value is True else f"{token} {self.legend.word(value)}"
                     marked.setdefault((owner, without_owner(name, self.legend)), []).append(entry)
         for (owner, flag), names in marked.items():

@@ -7,6 +7,7 @@ const PAWN = "M-.3 .33Q0 .47 .3 .33Q.29 .16 .11-.13A.19 .19 0 1 0-.11-.13Q-.29 .
 const BOAT = "M-.4 .16H.42L.26 .38H-.27ZM-.03-.52V.1H-.36ZM.04-.4Q.36-.16 .34 .1H.04Z";
 const TOKEN = "M0-.36L.32 0L0 .36L-.32 0Z";
 const REACH = { field: 0.47, cell: 0.46, mark: 0.34, yard: 1.6, town: 0.85 };
+const LONGEST_FACT = 14;
 const MARGIN = { field: 1.05, cell: 0.65, mark: 1.2, yard: 2.1, town: 1.9 };
 
 /** The positions, turned so that on a ring the viewer's own line is at the bottom. */
@@ -28,6 +29,16 @@ function kindOf(box, form, place) {
   return box.isNamed(place) ? "town" : "mark";
 }
 
+/** A piece's mark, as its first letter. The piece's title and its seat's panel spell it out. */
+function badge(text, index) {
+  return svg(
+    "g",
+    { transform: `translate(0.3, ${0.34 * index - 0.3})` },
+    svg("circle", { r: 0.17 }),
+    svg("text", {}, [...text][0]?.toUpperCase()),
+  );
+}
+
 export class Board {
   #box;
   #points;
@@ -37,6 +48,7 @@ export class Board {
   #marks;
   #trail;
   #tokens = new Map();
+  #places = new Map();
   #standing = new Map();
 
   constructor(box) {
@@ -64,11 +76,18 @@ export class Board {
 
   show(view) {
     this.#standing = new Map(Object.entries(view.pieces).map(([name, { at }]) => [name, at]));
+    const figures = Object.values(view.figures);
+    const textsOf = (sort, thing) =>
+      figures.filter((f) => f.about === sort && f.subject === thing).map(({ text }) => text);
+    for (const [place, element] of this.#places) this.#facts(place, element, textsOf("place", place));
     for (const [name, { at, ...variables }] of Object.entries(view.pieces)) {
-      const notes = Object.entries(variables).filter(([, value]) => value);
+      const isWorded = (key) => Object.hasOwn(view.shown, `${key}.${name}`);
+      const notes = Object.entries(variables).filter(([key, value]) => value && !isWorded(key));
       const words = notes.map(([key, value]) => (value === true ? key : `${key} ${value}`));
       const title = [name, at, ...words].filter(Boolean).map((word) => this.#box.words(word));
-      this.#tokens.get(name).querySelector("title").textContent = title.join(", ");
+      const [token, marks] = [this.#tokens.get(name), textsOf("piece", name)];
+      token.querySelector("title").textContent = [...title, ...marks].join(", ");
+      fill(token.querySelector(".badges"), marks.map(badge));
     }
     this.#arrange();
     const marked = Object.entries(view.vars).filter(([, value]) => value);
@@ -140,7 +159,7 @@ export class Board {
     const source = kind === "field" && this.#entries.get(place);
     const colour = this.#colour(source || place);
     const at = { transform: `translate(${this.#points.get(place)})`, "--seat": colour };
-    return svg(
+    const element = svg(
       "g",
       { ...at, class: `place ${kind} ${colour ? "owned" : ""}`, "data-key": `place:${place}` },
       svg("title", {}, box.words(place)),
@@ -148,6 +167,18 @@ export class Board {
       source && this.#arrow(place),
       svg("circle", { class: "halo", r: REACH[kind] }),
     );
+    this.#places.set(place, element);
+    return element;
+  }
+
+  /** A place's facts go in its title, and the first that is short is written beside it. */
+  #facts(place, element, texts) {
+    element.querySelector("title").textContent = [this.#box.words(place), ...texts].join(", ");
+    element.querySelector(".fact")?.remove();
+    const short = texts.find((text) => text.length <= LONGEST_FACT);
+    if (!short) return;
+    const { x, y } = this.#kinds.get(place) === "town" ? this.#roomForName(place) : { x: 0, y: 0 };
+    element.append(svg("text", { class: "fact", x, y: y + (y < 0 ? -0.42 : 0.42) }, short));
   }
 
   #figure(place, kind) {
@@ -212,6 +243,7 @@ export class Board {
       svg("circle", { class: "halo", r: 0.5 }),
       svg("path", { class: "body", d: owner ? (afloat ? BOAT : PAWN) : TOKEN }),
       svg("text", { y: owner ? 0.2 : 0 }, owner ? number : name[0].toUpperCase()),
+      svg("g", { class: "badges" }),
     );
     this.#tokens.set(name, token);
     return token;

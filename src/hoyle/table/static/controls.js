@@ -7,7 +7,12 @@ import { polished } from "./story.js";
 
 const MOST_BUTTONS = 10;
 
-export function labelOf(box, { action, args }) {
+export function labelOf(box, { action, args, label, label_key }) {
+  if (label_key) {
+    const routes = args.filter(({ sort, value }) => sort === "route" && box.routes.has(value));
+    const via = routes.flatMap(({ value }) => stopsOf(box, value));
+    return polished(box, via.length ? `${label} (by ${listed(via)})` : label);
+  }
   function words({ name, value, sort, zone }) {
     if (zone) return `card ${value}`;
     if (sort === "number") return name === action ? value : `${spaced(name)} ${value}`;
@@ -18,9 +23,14 @@ export function labelOf(box, { action, args }) {
   return polished(box, `${capital(spaced(action))} ${args.map(words).join(", ")}`.trim());
 }
 
+function stopsOf(box, route) {
+  const { places } = box.routes.get(route);
+  return places.slice(1, -1).filter((place) => box.isNamed(place));
+}
+
 function routeWords(box, route) {
   const [, ...places] = box.routes.get(route).places;
-  const via = places.slice(0, -1).filter((place) => box.isNamed(place));
+  const via = stopsOf(box, route);
   const way = `${places.length} away${via.length ? `, by ${listed(via)}` : ""}`;
   return `to ${box.words(places.at(-1))} (${way})`;
 }
@@ -73,7 +83,7 @@ export function showChoice(box, board, choice, actions, { play, explain, clear }
       return alike.map(moveButton);
     return groups.map(([key, [first, other]]) => {
       if (!other) return moveButton(first);
-      const start = labelOf(box, { ...first.move, args: first.move.args.slice(0, at + 1) });
+      const start = labelOf(box, { action: first.move.action, args: first.move.args.slice(0, at + 1) });
       return html("button", { title: first.move.description, "data-key": key }, `${start}…`);
     });
   }

@@ -1,6 +1,5 @@
 // Everything beside the board: the players, the shared zones and variables, and one's own cards.
 
-import { valuesOf } from "./box.js";
 import { backs, face, pile, spread, suitSign, texts } from "./cards.js";
 import { cardKey } from "./choosing.js";
 import { isLaidOut, laidOut, row } from "./copies.js";
@@ -38,7 +37,7 @@ export class Panels {
       Object.entries(object).map(([name, value]) => ({ name, value, ...box.parts(name) }));
     const zones = grouped(described(view.zones), ({ owner }) => owner);
     const variables = grouped(
-      described(view.vars).filter((v) => !v.place),
+      described(view.vars).filter((v) => !v.place && !Object.hasOwn(view.shown, v.name)),
       ({ owner }) => owner,
     );
     this.#offered = new Set(choice.all.flatMap(({ first }) => first));
@@ -74,7 +73,9 @@ export class Panels {
         cards,
       ),
       cascades.length > 0 && html("div", { class: "piles cascades" }, cascades),
+      this.#figures(view, null),
       chips,
+      this.#places(view),
     );
 
     const seat = (name) => this.#seat(name, view, zones.get(name) ?? [], variables.get(name) ?? []);
@@ -178,15 +179,40 @@ export class Panels {
         html("small", {}, notes.filter(Boolean).join(" · ")),
         view.scores && html("span", { class: "score", title: "Score" }, view.scores[seat]),
       ),
+      this.#figures(view, seat),
       html("div", { class: "chips" }, counts),
       this.#chips(variables.filter(({ base }) => base !== "playing")),
     );
   }
 
+  /** The figures of a seat and the marks on its pieces, or those that belong to nobody. */
+  #figures(view, seat) {
+    const box = this.#box;
+    const ownerOf = ({ about, subject }) =>
+      about === "piece" ? (box.pieces.get(subject).owner ?? null) : subject;
+    const own = Object.values(view.figures).filter((f) => f.about !== "place" && ownerOf(f) === seat);
+    const chips = own.map(({ about, subject, text }) => {
+      const piece = about === "piece" && box.parts(subject);
+      return html("span", { class: "chip figure" }, piece && `${piece.base} ${piece.rest}: `, text);
+    });
+    return chips.length > 0 && html("div", { class: "chips" }, chips);
+  }
+
+  #places(view) {
+    const facts = Object.values(view.figures).filter(({ about }) => about === "place");
+    const rows = [...grouped(facts, ({ subject }) => subject)].map(([place, own]) => {
+      const words = own.map(({ text }) => text).join(", ");
+      return html("li", {}, html("b", {}, this.#box.words(place)), ` ${words}`);
+    });
+    return rows.length > 0 && html("ul", { class: "facts" }, rows);
+  }
+
   #chips(variables) {
     const set = variables.filter(({ value }) => value !== false && value !== null);
     const chips = [...grouped(set, ({ base }) => base)].map(([base, alike]) => {
-      if (alike.every(({ value, rest }) => value === true && rest)) return this.#roll(base, alike);
+      if (alike.every(({ value, rest }) => value === true && rest)) {
+        return html("small", {}, `${base}: ${alike.map(({ rest }) => rest).join(", ")}`);
+      }
       return alike.slice(0, MOST_CHIPS).map(({ rest, value }) => {
         const words = this.#box.seats.has(value) ? this.#box.who(value) : this.#box.words(value);
         const shown = value !== true && html("b", {}, suitSign(value) ?? words);
@@ -199,16 +225,5 @@ export class Panels {
       });
     });
     return html("div", { class: "chips" }, chips);
-  }
-
-  /** The things whose flag is set, with the total of each column of numbers that they all have. */
-  #roll(base, flags) {
-    const things = flags.map(({ thing }) => new Map(valuesOf(this.#box.thing(thing))));
-    const columns = [...things[0].keys()].filter((column) => things.every((t) => t.has(column)));
-    const totals = columns.map((column) => {
-      const total = things.reduce((sum, thing) => sum + thing.get(column), 0);
-      return html("span", { class: "chip" }, `${spaced(column)} `, html("b", {}, total));
-    });
-    return [totals, html("small", {}, `${base}: ${flags.map(({ rest }) => rest).join(", ")}`)];
   }
 }

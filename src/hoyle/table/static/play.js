@@ -88,19 +88,11 @@ function show(next) {
   document.title = `${moves.length ? "● Your move · " : ""}${table.components.title}`;
 }
 
-/** A bare choice has no sentence in the rules, so it is asked by its name. */
-function question({ text, actions }) {
-  const [action, other] = new Set(state.moves.filter((m) => m.args.length).map((m) => m.action));
-  if (!action || other || Object.keys(actions).length > 2 || actions[action]) return text;
-  const [{ sort }] = state.moves.find((move) => move.action === action).args;
-  return `${spaced(action)}: choose ${["thing", "flag"].includes(sort) ? "one" : `a ${sort}`}.`;
-}
-
 const scoreOf = (scores) => scores[box.me] ?? Math.max(...Object.values(scores));
 
 function promptFor({ over, result, scores, winners, to_move, prompt }) {
   const names = (seats) => listed(seats.map((seat) => box.who(seat)));
-  if (prompt) return polished(box, question(prompt));
+  if (prompt) return polished(box, prompt.text);
   if (!over) return `Waiting for ${names(to_move)}…`;
   if (result === "scored") return `The game ends with a score of ${scoreOf(scores)}.`;
   if (winners.length === 0) return `The game is ${result}.`;
