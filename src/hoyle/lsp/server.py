@@ -28,7 +28,11 @@ _Change = (
     | types.DidCloseTextDocumentParams
 )
 _Pointing = (
-    types.CompletionParams | types.HoverParams | types.DefinitionParams | types.ReferenceParams
+    types.CompletionParams
+    | types.HoverParams
+    | types.DefinitionParams
+    | types.ReferenceParams
+    | types.RenameParams
 )
 
 
