@@ -27,7 +27,7 @@ def sketch(node):
     if not attrs.has(type(node)):
         return str(node)
     fields = attrs.fields(type(node))
-    given = [f for f in fields if f.default not in (None, False) or getattr(node, f.name)]
+    given = [f for f in fields if f.default is attrs.NOTHING or getattr(node, f.name)]
     parts = [getattr(node, f.name) for f in given if f.name != "span"]
     return f"{type(node).__name__}({' '.join(sketch(part) for part in parts if part != '')})"
 
@@ -46,9 +46,9 @@ def sketch(node):
         ("p on f[1] is none", "((p on Index(f 1)) is none)"),
         ("a or no x in c: b or d", "(a or Quantifier(no x c (b or d)))"),
         ("if a then b else if c then d else e + 1", "Conditional(a b Conditional(c d (e + 1)))"),
-        ("x in c where t", "Selection(x x c t None)"),
+        ("x in c where t", "Selection(x x c t)"),
         ("x in c where t sorted by -x", "Selection(x x c t sorted (- x))"),
-        ("sum(x.n for x in c)", "Call(sum [Selection(Field(x n) x c None None)])"),
+        ("sum(x.n for x in c)", "Call(sum [Selection(Field(x n) x c None)])"),
         ("(a, 2)", "Listing([a 2])"),
         ("()", "Listing([])"),
         ("pawn.red.1", "Index(Field(pawn red) 1)"),

@@ -1,6 +1,6 @@
 """The checker's state for one ruleset (`Environment`), and its lexical scopes (`Scope`)."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TypeVar
@@ -9,6 +9,7 @@ from attrs import evolve, field, frozen
 
 from hoyle.analysis.folding import Bindings, Evaluator, add, is_cheap, table
 from hoyle.check.catalogue import Catalogue
+from hoyle.check.grids import Grid
 from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, Report
 from hoyle.check.texts import message_texts
 from hoyle.check.values import (
@@ -100,6 +101,13 @@ class Environment:
         self.zones: dict[int, visibility.Zone] = {}
         self.variables: dict[int, visibility.Variable] = {}
         self.shapes: list[Shape] = []
+        self.grids: dict[int, Grid] = {}
+        """The grid of each cell."""
+        self.lettered: dict[int, rules.Shape] = {}
+        """The rule that declares each cell with a name of its own."""
+        self.grid_tables: dict[Hashable, tuple[tuple[int, ...], dict[int, tuple[int, ...]]]] = {}
+        self.owned: dict[tuple[int, int], int] = {}
+        """The piece without identity for each kind and seat."""
         self.positions: dict[int, tuple[int, Things]] = {}
         """For each piece, the address of the place where it stands, and all that this can be."""
         self.occupants: dict[tuple[int, ...], int] = {}

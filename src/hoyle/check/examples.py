@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from hoyle.analysis.folding import cond, equal, nonzero, slot
+from hoyle.check.declarations.pictures import read_picture
 from hoyle.check.declarations.storage import first_address
-from hoyle.check.expressions import lower
-from hoyle.check.expressions.conversions import as_one_of
+from hoyle.check.expressions import access, lower
+from hoyle.check.expressions.conversions import as_one_of, as_scalar, wrong_sort
 from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import audiences, movement, piles, steps
 from hoyle.check.flow.context import Context
 from hoyle.check.piles import pile_of
 from hoyle.check.report import Mistake, listed
-from hoyle.check.values import Scalar, Zone, members_of, sort_of
+from hoyle.check.values import Family, Scalar, Value, Zone, members_of, sort_of, thing
 from hoyle.core import scripts
 from hoyle.core.expressions import Const, Expression, Fault, Site
 from hoyle.core.program import ASKED, CHANCE
@@ -128,7 +129,9 @@ def _hold(
     """Set a variable, or note what has to wait until the zones are filled."""
     env, scope = context.env, context.scope
     zone = lower.value(scope, fact.target)
-    if isinstance(zone, Zone) and isinstance(zone.address, Const):
+    if isinstance(picture := fact.values[0], tree.Picture):
+        _draw(context, zone, picture, fact.target.span)
+    elif isinstance(zone, Zone) and isinstance(zone.address, Const):
         cards = holdings.setdefault(zone.address.value, [])
         if fact.face_down and not ((order := zone.options[0].order) and order.face_down):
             name = zone.options[0].parts.base
@@ -143,6 +146,22 @@ def _hold(
         of_copies.append(fact)
     else:
         _set(context, fact)
+
+
+def _draw(context: Context, family: Value, picture: tree.Picture, span: Span) -> None:
+    env = context.env
+    if not (isinstance(family, Family) and access.is_of_places(env, family)):
+        raise wrong_sort(env, family, "a variable that each cell has", span, "leave out any index")
+    cells = [
+        access.index(env, family, thing(place), span, span) for place in family.axes[0].members
+    ]
+    held = [as_scalar(env, cell, span) for cell in cells]
+    for each, value in zip(
+        held, read_picture(env, picture, family.axes, held[0].type), strict=True
+    ):
+        assert each.cell
+        context.graph.store(each.cell.address, value)
+        audiences.end_showing(context, each.cell)
 
 
 def _set(context: Context, fact: examples.Holding) -> None:

@@ -172,6 +172,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             implicit = {"owner": owner}
             if isinstance(node, rules.Piece):
                 implicit["number"] = Local(Name("number", node.span), node, node.per[-1], {})
+            if isinstance(node, rules.Variable):
+                implicit["it"] = Local(Name("it", node.span), node, node.per[-1], {})
             yield from occurrences(tuple(children(node)), implicit)
         case _:
             yield from occurrences(tuple(children(node)), scope)

@@ -157,6 +157,8 @@ class Cell:
     """Why a step cannot assign to it."""
     copy: Zone | None = None
     """For a variable of one copy, where that lies. `options` are then the columns."""
+    holds: Type | None = None
+    """What it can be given, if it may also be read off the board, where it has no value."""
 
     @property
     def audience(self) -> Expression:
@@ -218,7 +220,7 @@ class Family:
     """The indexes that are still to be given."""
     base: Expression
     bases: tuple[int, ...]
-    """All that `base` could be."""
+    """All that `base` could be. For things, `none` there stands for a run off the board."""
     spacing: int
     """How far apart neighbours on the last axis are."""
     member: "Callable[[Expression, tuple[int, ...]], Scalar | Zone]"

@@ -85,11 +85,13 @@ class Thing:
 
 @frozen
 class Shape:
-    """Places declared together: `form` is `ring`, `line`, `grid`, `place` or `places`."""
+    """Places declared together: `form` is `ring`, `line`, `grid`, `hex`, `place` or `places`."""
 
     form: str
     name: str
     places: tuple[int, ...]
+    letters: tuple[str, ...] = ()
+    """Those of a grid's columns, if its cells are named by them."""
 
 
 @frozen

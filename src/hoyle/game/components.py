@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from hoyle.core.visibility import SPECTATOR, Zone
+from hoyle.core.program import Program
+from hoyle.core.things import Shape
+from hoyle.core.visibility import SPECTATOR, Sort, Zone
 from hoyle.game.setup import Setup
 from hoyle.layout import positions
 
@@ -44,11 +46,13 @@ def components(setup: Setup) -> dict[str, Any]:
                     "form": shape.form,
                     "name": shape.name,
                     "places": [things[p] for p in shape.places],
+                    **_coordinates(program, shape),
                 }
                 for shape in board.shapes
             ],
             "places": [names.thing(place) for place in places],
             "positions": {things[place]: list(point) for place, point in places.items()},
+            "standing": _standing(setup),
             "links": [[things[start], things[end]] for start, end in board.links],
             "routes": [
                 {
@@ -62,3 +66,32 @@ def components(setup: Setup) -> dict[str, Any]:
         },
         "names": names.glossary(),
     }
+
+
+def _coordinates(program: Program, shape: Shape) -> dict[str, list[str]]:
+    """The names of a grid's columns from the left, and of its rows from the bottom."""
+    if shape.form not in ("grid", "hex"):
+        return {}
+    corner = program.things[shape.places[-1]].columns
+    sizes = (size for axis in ("column", "row") if isinstance(size := corner[axis], int))
+    columns, rows = ([str(n) for n in range(1, size + 1)] for size in sizes)
+    return {"columns": list(shape.letters) or columns, "rows": rows}
+
+
+def _standing(setup: Setup) -> list[dict[str, Any]]:
+    """The variables of places that hold seats or owned pieces, each with all that it can hold."""
+    program, names = setup.program, setup.names
+    places = {(program.things[place].parts,) for place in names.families["place"]}
+    owned = {n for n, thing in enumerate(program.things) if {"owner", "kind"} <= {*thing.columns}}
+    holders = {0, *owned, *program.seats}
+    found = {
+        variable.parts.base: variable.values
+        for variable in program.variables
+        if variable.sort is Sort.THING
+        and variable.parts.indexes in places
+        and holders.issuperset(variable.values)
+    }
+    return [
+        {"name": name, "values": [names.thing(value) for value in values if value]}
+        for name, values in found.items()
+    ]

@@ -1,8 +1,8 @@
 """Reads a move as people type it, and finds the legal move that it means or says why there is none.
 
-A move may be in any letter case, and may leave out arguments. A refusal is made of the text, the
-seat's own legal moves and the rule file's own sentences. Which names are known never depends on
-where cards lie, so guessing at a hidden card learns nothing.
+A move may be in any letter case, and may leave out arguments, or before a lettered cell, the
+action. A refusal is made of the text, the seat's own legal moves and the rule file's own sentences.
+Which names are known never depends on where cards lie, so guessing at a hidden card learns nothing.
 """
 
 import re
@@ -77,6 +77,18 @@ class Notation:
                 return reading
         return None
 
+    def opens(self, option: Option, word: str) -> bool:
+        """Whether the word is a cell's own name, such as `e2`, and could be the first argument."""
+        cells = (cell for cell in self._values((word,), Sort.THING) if cell in self._cells)
+        first = option.picks[:1]
+        return any(p.sort is Sort.THING and cell in p.values for cell in cells for p in first)
+
+    @cached_property
+    def _cells(self) -> set[int]:
+        return {
+            cell for shape in self.program.board.shapes if shape.letters for cell in shape.places
+        }
+
     def unknown(self, words: Words) -> str | None:
         """The first word that is no part of any value."""
         known = {word for name in self._things for word in name} | set(_FLAGS)
@@ -129,23 +141,66 @@ def find_move(
     action, *rest = _words(notation, text, legal)
     decision = notation.program.decisions[state[ASKED + seat] - 1]
     offered = [option.action for option in decision.options]
+    options = [n for n, option in enumerate(decision.options) if notation.opens(option, action)]
+    if options and action.casefold() not in folded(tuple(offered)):
+        return _unnamed(notation, engine, state, seat, legal, options, (action, *rest))
     name = action if action in offered else _matching(notation, action, offered, legal)
     refusals = []
     for index, option in enumerate(decision.options):
         if option.action != name:
             continue
         try:
-            slots = [(pick.sort, pick.values) for pick in option.picks]
-            reading = _read(notation, tuple(rest), slots, name, _usage(option), legal)
-            if fitting := _only_fit(notation, index, reading, legal):
-                return fitting
-            if found := engine.why_not(state, seat, index, reading):
-                raise _worded(notation, found)
-            said = notation.names.language.say(texts.LAST_RESORT, action=verb(name))
-            raise said.refusing(name, str(decision.site.span))
+            return _of_option(notation, engine, state, seat, legal, index, tuple(rest))
         except IllegalMove as refusal:
             refusals.append(refusal)
     raise refusals[0]
+
+
+def _of_option(
+    notation: Notation,
+    engine: Engine,
+    state: State,
+    seat: int,
+    legal: Sequence[Move],
+    index: int,
+    words: Words,
+) -> Move:
+    decision = notation.program.decisions[state[ASKED + seat] - 1]
+    option = decision.options[index]
+    slots = [(pick.sort, pick.values) for pick in option.picks]
+    reading = _read(notation, words, slots, option.action, _usage(option), legal)
+    if fitting := _only_fit(notation, index, reading, legal):
+        return fitting
+    if found := engine.why_not(state, seat, index, reading):
+        raise _worded(notation, found)
+    said = notation.names.language.say(texts.LAST_RESORT, action=verb(option.action))
+    raise said.refusing(option.action, str(decision.site.span))
+
+
+def _unnamed(
+    notation: Notation,
+    engine: Engine,
+    state: State,
+    seat: int,
+    legal: Sequence[Move],
+    options: Sequence[int],
+    words: Words,
+) -> Move:
+    """The move for some arguments without their action. A named condition is the best refusal."""
+    moves, refusals = [], []
+    for index in options:
+        try:
+            moves.append(_of_option(notation, engine, state, seat, legal, index, words))
+        except IllegalMove as refusal:
+            refusals.append(refusal)
+    if len(moves) > 1:
+        raise _say(notation, texts.AMBIGUOUS, moves).refusing("ambiguous_move")
+    unsure = [refusal for refusal in refusals if refusal.rule == "ambiguous_move"]
+    if moves and not unsure:
+        return moves[0]
+    decision = notation.program.decisions[state[ASKED + seat] - 1]
+    vague = {"unknown_move", *(option.action for option in decision.options)}
+    raise min(unsure or refusals, key=lambda r: (r.rule in vague, r.rule == "unknown_move"))
 
 
 def find_outcome(notation: Notation, state: State, legal: Sequence[Move], text: str) -> Move:

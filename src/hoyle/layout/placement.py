@@ -19,6 +19,8 @@ from hoyle.layout.graph import Figure, Sheet, bounds, in_rows, side_by_side
 _MOST_BY_STRESS = 100
 """Stress majorisation takes quadratic time, so one board gives it at most so many places."""
 _LONGEST_ROW = 12
+_ROW_STEPS = {"grid": -1j, "hex": complex(0.5, -(3**0.5) / 2)}
+"""From a cell to the one of the same column in the next row."""
 
 
 def positions(program: Program) -> dict[int, tuple[float, float]]:
@@ -55,9 +57,9 @@ def _shaped(program: Program, neighbours: graph.Neighbours) -> Iterator[Figure]:
     shapes = [shape for shape in program.board.shapes if hints.keys().isdisjoint(shape.places)]
     spare = [shape for shape in shapes if shape.form in ("line", "place")]
     for shape in shapes:
-        if shape.form == "grid":
+        if shape.form in _ROW_STEPS:
             cells = _points(program, shape.places, "column", "row")
-            yield {place: point.conjugate() for place, point in cells.items()}
+            yield {place: p.real + p.imag * _ROW_STEPS[shape.form] for place, p in cells.items()}
         elif shape.form == "ring":
             yield (figure := _ring_with_spurs(program, shape, spare, neighbours))
             spare = [other for other in spare if other.places[0] not in figure]

@@ -60,6 +60,7 @@ class Components:
         yield Section("Cards", tuple(self._cards()))
         yield Section("The board", tuple(self._board()))
         yield Section("Lists", tuple(map(self._table, self._tables("kind"))))
+        yield Section("The pieces", tuple(map(self._table, self._tables("pieces"))))
 
     def records(self, in_play: Iterable[object]) -> Section:
         """The variables that play changes, if they have a sentence or the book has named them."""
@@ -236,6 +237,7 @@ class Components:
             match rule:
                 case kinds.Shape(form, _, sizes, per):
                     size = self._said(f" of {' by '.join(['{}'] * len(sizes))}", *sizes)
+                    form = "hexagonal grid" if form == "hex" else form
                     items.append(self._item(rule, f"a {form}{size * bool(sizes)} {each_of(per)}"))
                 case kinds.Piece(name, per, _, begins):
                     pieces = (t for t in self._program.things if ThingSort.PIECE in t.sorts)

@@ -130,6 +130,8 @@ class Phrases:
             case tree.Selection(item, name, source, None, _, "highest" | "lowest" as best, key):
                 if isinstance(item, Name) and item.text == name.text and key:
                     return self._best(source, best, key, name, scope)
+            case Binary("from", Name(text), place) if self._is_of_places(text):
+                return Noun(f"the {words(text)} from {self.noun(place, scope)}", compound=True)
             case Binary("from", left, zone):
                 return Noun(
                     f"{self.cards(left, scope)} from {self.noun(zone, scope)}", compound=True
@@ -318,7 +320,7 @@ class Phrases:
                 if rule.per or holds_a_flag(rule):
                     raise NoPlainWords
                 self.mentioned.add(name)
-            case kinds.Table() | kinds.Pack() | kinds.Shape(form="grid"):
+            case kinds.Table() | kinds.Pack() | kinds.Shape(form="grid" | "hex"):
                 return Noun(f"the {plural(name)}", f"the {words(name)}", determined=True)
             case kinds.Piece(per=per) | kinds.Shape(per=per) | kinds.Zone(per=per) if per:
                 return Noun(f"the {plural(name)}", f"the {words(name)}", determined=True)
@@ -385,6 +387,12 @@ class Phrases:
             compound=not possessive,
             quotes_a_variable=noun.quotes_a_variable or whose.quotes_a_variable,
         )
+
+    def _is_of_places(self, name: str) -> bool:
+        """Whether each place has such a variable, which a step can move from one to another."""
+        rule = self._declared.get(name)
+        per = rule.per if isinstance(rule, kinds.Variable) else ()
+        return any(isinstance(self._declared.get(_variable_name(p)), kinds.Shape) for p in per)
 
     def _is_per_seat(self, name: str) -> bool:
         per: Sequence[Expression] = getattr(self._declared.get(name), "per", ())

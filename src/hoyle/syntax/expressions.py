@@ -177,6 +177,22 @@ class Listing:
     span: Span
 
 
+@frozen
+class PictureRow:
+    """One line of a picture, with a mark for each word."""
+
+    marks: tuple[Name, ...]
+    span: Span
+
+
+@frozen
+class Picture:
+    """`picture:`, the value of a variable at each cell of a grid, with the highest row first."""
+
+    rows: tuple[PictureRow, ...]
+    span: Span
+
+
 Expression = (
     Name
     | Number
@@ -191,6 +207,7 @@ Expression = (
     | Quantifier
     | Selection
     | Listing
+    | Picture
 )
 
 

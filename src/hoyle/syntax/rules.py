@@ -28,7 +28,7 @@ def column_key(heading: str) -> str:
 
 @frozen
 class Table:
-    """Named things: `role` is `seats`, `cards`, `places` or `kind`.
+    """Named things: `role` is `seats`, `cards`, `places`, `pieces` or `kind`.
 
     A plain list of names, with ranges such as `2..10` and `w1..w31` written out, is a table with no
     columns. `seats red, blue` is a table named `seats`. An empty cell is the name `none`.
@@ -87,6 +87,8 @@ class Shape:
     per: tuple[Expression, ...]
     text: str
     span: Span
+    letters: tuple[Name, ...] = ()
+    """Those of a grid's columns, if its cells are named as `a1` is. A `hex grid` has form `hex`."""
 
 
 @frozen
@@ -108,6 +110,10 @@ class Surface:
     span: Span
 
 
+MARKS = ("letter", "symbol")
+"""The columns that say how a thing is drawn."""
+
+
 @frozen
 class Piece:
     """`piece token per seat, 1..4 on places at start`."""
@@ -118,6 +124,8 @@ class Piece:
     start: Expression | None
     text: str
     span: Span
+    marks: tuple["CardCell", ...] = ()
+    """Its `letter` and its `symbol`."""
 
 
 @frozen

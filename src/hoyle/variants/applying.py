@@ -39,7 +39,7 @@ from hoyle.variants.editing import edit_rule, home_of_step
 from hoyle.variants.original import first_original, refuse_original, wrap_rule, wrapper_form
 
 _KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
-    **dict.fromkeys(("cards", "kind", "places", "seats"), "table"),
+    **dict.fromkeys(("cards", "kind", "pieces", "places", "seats"), "table"),
     **dict.fromkeys(("ring", "line", "grid"), "place"),
     **dict.fromkeys(("win", "lose", "draw", "end"), "ending"),
     "var": "variable",

@@ -3,10 +3,12 @@
 from itertools import pairwise
 
 from hoyle.check.declarations.families import axes_of, counting, family_of_things, members, size_of
+from hoyle.check.declarations.grids import name_cells
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions.collections import fixed_things
 from hoyle.check.expressions.conversions import as_one_of
 from hoyle.check.expressions.lower import fixed_number, fixed_scalar
+from hoyle.check.grids import VECTORS, Grid
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Value
 from hoyle.core import things
@@ -21,11 +23,16 @@ def declare_shape(env: Environment, shape: Shape) -> Value:
     own = tuple(counting(0 if shape.form == "ring" else 1, n, env, shape.span) for n in sizes)
     axes = per + own
     numbered = bool(axes) and isinstance(axes[-1].type, Numbers)
-    columns = ("column", "row") if shape.form == "grid" else ("number",) * numbered
-    family, made = family_of_things(env, shape.name, things.ThingSort.PLACE, axes, columns)
+    columns = ("column", "row") if shape.form in VECTORS else ("number",) * numbered
+    named = name_cells(env, shape, sizes[0], sizes[1]) if shape.letters else ()
+    letters = tuple(letter.text for letter in shape.letters[: sizes[0]]) if named else ()
+    family, made = family_of_things(env, shape.name, things.ThingSort.PLACE, axes, columns, named)
     places, run = tuple(made), size_of(own) if own else len(made)
     for start in range(0, len(places), run):
-        env.shapes.append(things.Shape(shape.form, shape.name.text, places[start : start + run]))
+        part = places[start : start + run]
+        env.shapes.append(things.Shape(shape.form, shape.name.text, part, letters))
+        if shape.form in VECTORS:
+            env.grids |= dict.fromkeys(part, Grid(shape.form, part, *sizes))
     return family
 
 
@@ -61,10 +68,10 @@ def _own_links(env: Environment, shape: things.Shape) -> list[Link]:
             return list(pairwise((*places, places[0])))
         case "line":
             return list(pairwise(places))
-        case "grid":
-            rows = env.catalogue.columns[places[-1]]["row"].constant or 1
-            up = [(a, b) for spot, (a, b) in enumerate(pairwise(places), 1) if spot % rows]
-            pairs = up + list(zip(places, places[rows:], strict=False))
+        case "grid" | "hex":
+            grid = env.grids[places[0]]
+            onward = grid.linked[: len(grid.linked) // 2]
+            pairs = [(a, b) for way in onward for a in places if (b := grid.step(a, way))]
             return pairs + [(b, a) for a, b in pairs]
     return []
 

@@ -109,14 +109,18 @@ def family_of_things(
     sort: ThingSort,
     axes: tuple[Axis, ...],
     columns: Sequence[str],
+    named: Sequence[NameParts] = (),
 ) -> tuple[Value, dict[int, Member]]:
-    """New things with consecutive numbers. `columns` names the last indexes."""
+    """New things with consecutive numbers. `columns` names the last indexes.
+
+    Those that are `named` are in the catalogue already, and go by those names.
+    """
     catalogue = env.catalogue
     made: dict[int, Member] = {}
-    for member in members(env, name.text, axes):
-        if member.name in catalogue.numbers:
+    for spot, member in enumerate(members(env, name.text, axes)):
+        if not named and member.name in catalogue.numbers:
             raise Mistake(name.span, f"`{member.name}` is already the name of something else")
-        index = catalogue.add(member.parts, sort.value, name.span)
+        index = catalogue.add(named[spot] if named else member.parts, sort.value, name.span)
         made[index] = member
         catalogue.columns[index] |= dict(
             zip(reversed(columns), reversed(member.keys), strict=False)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from hoyle.analysis.folding import NotConstant, add, binary, equal, nonzero, slot, table, within
-from hoyle.check.declarations import board, cards, piles, storage
+from hoyle.check.declarations import board, cards, grids, piles, storage
 from hoyle.check.declarations.settings import Settings, declare_setting, refuse_unknown
 from hoyle.check.declarations.things import count_packs, declare_tables
 from hoyle.check.environment import Environment, Lazy, Scope
@@ -45,10 +45,15 @@ def declare_names(env: Environment, settings: Settings) -> None:
     env.links = board.Links(env)
     env.teams = cache(partial(_teams, env))
     _declare_built_ins(env)
+    grids.declare_directions(env)
     _refuse_clashes(env)
 
 
 def build_parts(env: Environment) -> None:
+    for shape in env.rules_of(rules.Shape):
+        if shape.letters:  # Any rule may name its cells.
+            with env.report.noting():
+                env.declared(shape.name)
     count_packs(env)
     for declared in list(env.names.values()):
         if isinstance(declared, Lazy):
@@ -119,7 +124,7 @@ def _drops_out(node: object) -> bool:
 def _all_pieces(env: Environment) -> Value:
     for piece in env.rules_of(rules.Piece):
         env.declared(piece.name)
-    return collections.fixed_things(env.catalogue.of_kind("piece"))
+    return collections.fixed_things(sorted(env.positions))
 
 
 def _seats_where(env: Environment, test: Callable[[Scalar], Expression]) -> Collection:

@@ -1,10 +1,11 @@
 """Declares what has a slot in the state: zones, variables and pieces."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from hoyle.check.declarations import families, piles
 from hoyle.check.declarations.audiences import declare_audience
 from hoyle.check.declarations.board import all_places
+from hoyle.check.declarations.pictures import read_picture
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.conversions import as_all_of, as_zone
@@ -24,6 +25,7 @@ from hoyle.check.values import (
     members_of,
     or_nothing,
     sort_of,
+    thing,
     things,
     values_of,
 )
@@ -32,6 +34,7 @@ from hoyle.core.expressions import Const, Expression
 from hoyle.core.things import NameParts, ThingSort
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
+from hoyle.syntax.walk import mentions
 
 
 def declare_zone(env: Environment, rule: rules.Zone, uses: Callable[[], piles.Uses]) -> Value:
@@ -94,19 +97,16 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
     axes, name = families.axes_of(env, rule.per), rule.name.text
     base = env.allocate(families.size_of(axes), rule.span)
     members = list(families.members(env, name, axes))
-    scope = members[0].scope(env)
+    scope = _start_scope(env, members[0])
     sample = (
         fixed_scalar(scope, rule.start, f"`{name}`") if rule.start and not rule.values else None
     )
     type_, default = variable_type(scope, rule, sample)
+    starts = _starts(env, rule, axes, members, type_) if rule.start else [default] * len(members)
+    env.state[base : base + len(members)] = starts
     on_pieces = len(axes) == 1 and _are_pieces(env, axes[0])
     values = values_of(type_)
     for address, member in enumerate(members, base):
-        start = default
-        if rule.start and (member.owner or address == base):
-            start = fixed_scalar(member.scope(env), rule.start, f"`{name}`", type_).constant or 0
-            default = start
-        env.state[address] = start
         audience, viewers = declare_audience(env, rule, member)
         env.variables[address] = visibility.Variable(
             name if on_pieces else member.name,
@@ -126,6 +126,33 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
     if not axes:
         return variable_at(Const(base), (base,))
     return Family(name, axes, Const(base), (base,), 1, variable_at)
+
+
+def _start_scope(env: Environment, member: families.Member) -> Scope:
+    """A starting value calls its last index `it`, unless the file has another use for the name."""
+    scope = member.scope(env)
+    is_free = "it" not in env.names and "it" not in env.catalogue.numbers
+    return scope.with_name("it", member.keys[-1]) if member.keys and is_free else scope
+
+
+def _starts(
+    env: Environment,
+    rule: rules.Variable,
+    axes: Sequence[Axis],
+    members: Sequence[families.Member],
+    type_: Type,
+) -> list[int]:
+    assert rule.start
+    if isinstance(rule.start, tree.Picture):
+        return read_picture(env, rule.start, axes, type_)
+    varies, starts = "it" in mentions(rule.start), list[int]()
+    for member in members:
+        if varies or member.owner or not starts:
+            value = fixed_scalar(
+                _start_scope(env, member), rule.start, f"`{rule.name.text}`", type_
+            )
+        starts.append(value.constant or 0)
+    return starts
 
 
 def _declare_per_copy(env: Environment, rule: rules.Variable) -> Value:
@@ -195,6 +222,11 @@ def declare_piece(env: Environment, rule: rules.Piece) -> Value:
     family, made = families.family_of_things(
         env, rule.name, ThingSort.PIECE, axes, ("number",) * numbered
     )
+    for mark in rule.marks:
+        sign = mark.value.text if isinstance(mark.value, tree.Name) else str(mark.value.value)
+        drawn = thing(env.catalogue.add(NameParts(sign), mark.name.text, mark.span))
+        for piece in made:
+            env.catalogue.columns[piece][mark.name.text] = drawn
     if rule.start is None:
         places = Things(places.members | {NONE})
     base, values = env.allocate(len(made), rule.span), values_of(places)

@@ -4,6 +4,8 @@ from functools import partial
 from itertools import product
 
 from hoyle.check.declarations.columns import declare_lists, warn_of_doubtful_cells
+from hoyle.check.declarations.grids import name_cells_of_fixed_grids
+from hoyle.check.declarations.piece_kinds import all_pieces, declare_pieces
 from hoyle.check.environment import Environment, Scope, declared_twice
 from hoyle.check.expressions.collections import fixed_things
 from hoyle.check.expressions.lower import fixed_number
@@ -33,12 +35,13 @@ def declare_tables(env: Environment) -> None:
                 _declare_pack(env, rule, tables, first_named)
             elif isinstance(rule, Table) and rule.role == "cards":
                 _declare_rows(env, rule, first_named)
-    for role in ("seats", "places", "kind"):
+    for role in ("seats", "places", "kind", "pieces"):
         for table in tables:
             if table.role == role:
                 _declare_rows(env, table, first_named)
     catalogue = env.catalogue
     catalogue.kinds = {k: catalogue.kinds.get(k, set()) for k in ("seat", *catalogue.kinds)}
+    name_cells_of_fixed_grids(env)
     for table in tables:
         _fill_columns(env, table)
     declare_lists(env, tables)
@@ -56,6 +59,10 @@ def declare_tables(env: Environment) -> None:
         catalogue.columns[seat]["number"] = number(position)
         if seat in env.copies:
             catalogue.off_card.setdefault(seat, set()).add("number")
+    for table in tables:
+        if table.role == "pieces":
+            with env.report.noting():
+                declare_pieces(env, table)
 
 
 def _add(env: Environment, name: Name, noun: str, first_named: dict[tuple[str, str], Name]) -> int:
@@ -71,8 +78,10 @@ def _add(env: Environment, name: Name, noun: str, first_named: dict[tuple[str, s
 
 def _declare_rows(env: Environment, table: Table, first_named: dict[tuple[str, str], Name]) -> None:
     noun = _NOUNS.get(table.role, table.name.text)
+    noun = f"kind of {noun}" if table.role == "pieces" else noun
     members = tuple(_add(env, row.name, noun, first_named) for row in table.rows)
-    env.declare(table.name, partial(fixed_things, members))
+    whole = partial(all_pieces, env) if table.role == "pieces" else fixed_things
+    env.declare(table.name, partial(whole, members))
     if table.role == "cards":
         env.card_tables[table.name.text] = members
         env.copies |= dict.fromkeys(members, 1)

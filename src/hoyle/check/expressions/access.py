@@ -4,10 +4,10 @@ from math import prod
 
 from attrs import evolve
 
-from hoyle.analysis.folding import add, cond, table, within
+from hoyle.analysis.folding import add, both, cond, nonzero, table, within
 from hoyle.check.environment import Environment, Lazy
 from hoyle.check.expressions import piles
-from hoyle.check.expressions.conversions import as_scalar
+from hoyle.check.expressions.conversions import as_scalar, as_seat
 from hoyle.check.expressions.scalars import adapted, compatible, fits, mapped, narrowed, unified
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import (
@@ -20,6 +20,8 @@ from hoyle.check.values import (
     Value,
     Zone,
     members_of,
+    or_nothing,
+    thing,
     values_of,
 )
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression
@@ -36,14 +38,19 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
         return piles.card_at(env, target, key, span, key_span)
     if isinstance(target, Family) and target.name in env.per_copy:
         return piles.own_variable(env, target.name, key, key_span)
+    if isinstance(target, Scalar) and any(kind in members_of(target) for kind, _ in env.owned):
+        return _owned(env, target, as_seat(env, key, key_span))
     if not isinstance(target, Family):
         what = env.catalogue.describe(target)
         raise Mistake(span, f"this is {what} already, and takes no index", "remove the `[...]`")
     axis, rest = target.axes[0], target.axes[1:]
     chosen = adapted(env, as_scalar(env, key, key_span), axis.type)
     role = f"the index of `{target.name}`"
-    if target.of_things and not rest and compatible(env, chosen.type, axis.type):
+    may_be_off = target.of_things and (not rest or isinstance(axis.type, Numbers))
+    if may_be_off and compatible(env, chosen.type, axis.type):
         return _thing_or_none(env, target, chosen)
+    if NONE in members_of(chosen) and not rest and is_of_places(env, target):
+        return _read_or_nothing(env, target, chosen, key_span)
     as_written, chosen = chosen.code, narrowed(env, chosen, axis.type, key_span, role)
     stride = target.spacing * prod(len(later.members) for later in rest)
     base, bases = _stepped(target, chosen, stride)
@@ -51,6 +58,44 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
         return evolve(target, axes=rest, base=base, bases=bases)
     member = target.member(base, bases)
     return evolve(member, owner=as_written) if isinstance(member, Zone) else member
+
+
+def is_of_places(env: Environment, family: Family) -> bool:
+    """Whether it is a variable, and the only index that is left to give is a place."""
+    places = env.catalogue.kinds.get("place", set()) - set(env.seats) - env.copies.keys()
+    is_variable = not family.of_things and family.bases[0] in env.variables
+    match family.axes:
+        case [Axis(members, Things())] if is_variable:
+            return places.issuperset(members)
+    return False
+
+
+def _read_or_nothing(env: Environment, family: Family, place: Scalar, span: Span) -> Scalar:
+    """Off the board a variable reads as `none`, 0 or `false`. To assign to it there is a fault."""
+    axis, role = family.axes[0], f"the index of `{family.name}`"
+    whole = family.member(
+        *_stepped(family, narrowed(env, place, axis.type, span, role), family.spacing)
+    )
+    assert isinstance(whole, Scalar) and whole.cell
+    bindings, named = env.named(place)
+    code: Expression = FALSE
+    if real := members_of(place) - {NONE}:
+        there = as_scalar(
+            env, index(env, family, evolve(named, type=Things(real)), span, span), span
+        )
+        code = within(bindings, cond(nonzero(named.code), there.code, FALSE))
+    return Scalar(code, or_nothing(whole.type), cell=evolve(whole.cell, holds=whole.type))
+
+
+def _owned(env: Environment, kind: Scalar, seat: Scalar) -> Scalar:
+    """`king[white]`: a seat's piece of a kind."""
+    kinds, seats = values_of(kind.type), values_of(seat.type)
+    pieces = [env.owned.get((each, owner), NONE) for each in kinds for owner in seats]
+    row = table(kind.code, {each: spot * len(seats) for spot, each in enumerate(kinds)})
+    spot = add(row, table(seat.code, {owner: spot for spot, owner in enumerate(seats)}))
+    if isinstance(spot, Const):
+        return thing(pieces[spot.value])
+    return Scalar(table(spot, dict(enumerate(pieces))), Things(frozenset(pieces)))
 
 
 def refuse_outside(env: Environment, target: Value, key: Value, span: Span) -> None:
@@ -82,13 +127,21 @@ def _stepped(family: Family, key: Scalar, stride: int) -> tuple[Expression, tupl
     return add(family.base, table(key.code, steps)), bases
 
 
-def _thing_or_none(env: Environment, family: Family, key: Scalar) -> Scalar:
+def _thing_or_none(env: Environment, family: Family, key: Scalar) -> Scalar | Family:
+    """One more index of some things. Once any index is off the board, the base stays `none`."""
     bindings, named = env.named(key)
-    present = fits(env, named, family.axes[0].type).code
-    code, spots = _stepped(family, key if present == TRUE else named, 1)
-    if present == TRUE:
-        return Scalar(code, Things(frozenset(spots)))
-    return Scalar(within(bindings, cond(present, code, FALSE)), Things(frozenset((*spots, NONE))))
+    present, rest = fits(env, named, family.axes[0].type).code, family.axes[1:]
+    if NONE in family.bases:
+        outer, base = env.named(Scalar(family.base, env.numbers))
+        bindings, present = outer + bindings, both(nonzero(base.code), present)
+        family = evolve(family, base=base.code, bases=tuple(filter(None, family.bases)))
+    stride = prod(len(later.members) for later in rest)
+    code, spots = _stepped(family, key if present == TRUE else named, stride)
+    if present != TRUE:
+        code, spots = within(bindings, cond(present, code, FALSE)), (NONE, *spots)
+    if rest:
+        return evolve(family, axes=rest, base=code, bases=spots)
+    return Scalar(code, Things(frozenset(spots)))
 
 
 def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
@@ -108,7 +161,7 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
             # A cell with one member is to be read as the others of its column are.
             return evolve(read, type=Things(members_of(read) | catalogue.cells(name.text)))
         return read
-    if name.text == "at" and not members.isdisjoint(catalogue.kinds.get("piece", ())):
+    if name.text == "at" and not members.isdisjoint(_with_identity(env)):
         return position(env, owner, span)
     if family := _variable_for(env, name.text):
         return index(env, family, owner, span, span)
@@ -123,8 +176,15 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
     raise _no_column(env, owner, name)
 
 
+def _with_identity(env: Environment) -> set[int]:
+    return env.catalogue.kinds.get("piece", set()) - set(env.owned.values())
+
+
 def position(env: Environment, piece: Scalar, span: Span) -> Scalar:
     """The variable that says where a piece stands."""
+    if not members_of(piece).isdisjoint(env.owned.values()):
+        hint = "read the variable that holds them, as in `man[place]`"
+        raise Mistake(span, "several of these pieces are alike, so they have no one place", hint)
     pieces = Things(frozenset(env.positions))
     piece = narrowed(env, piece, pieces, span, "`.at`")
     addresses = {member: env.positions[member][0] for member in members_of(piece)}

@@ -366,6 +366,13 @@ def joined_up(
     return different(env, both_sides)
 
 
+def _as_lists(source: Collection) -> core.Listed | None:
+    """The domain as fixed lists, if the members are taken from it as they are."""
+    if source.fixed is not None:
+        return core.Listed((tuple(source.fixed),), FALSE)
+    return source.domain if isinstance(source.domain, core.Listed) and not source.item else None
+
+
 def one_of(
     env: Environment, test: Expression, a: Collection, b: Collection, type_: Type, span: Span
 ) -> Collection:
@@ -374,7 +381,6 @@ def one_of(
         return a if test.value else b
     _refuse_copies(a, span)
     _refuse_copies(b, span)
-    (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
     outer, chosen = env.named(Scalar(test, FLAG))
     # The side that is not taken must not be worked out: it might be a fault.
     bindings = (
@@ -385,11 +391,22 @@ def one_of(
     if shared := dict(a.bindings).keys() & dict(b.bindings).keys():
         plain = dict(a.bindings)
         bindings = tuple({t: plain[t] if t in shared else v for t, v in bindings}.items())
-    whole = _counting(cond(chosen.code, size_a, size_b), max(a.most, b.most), type_, span)
+    item: Mapper | None
+    if (left := _as_lists(a)) and (right := _as_lists(b)):
+        # One table of both sides' lists is chosen from once, and not again for each member.
+        which = cond(chosen.code, left.index, add(right.index, len(left.lists)))
+        whole = Collection(core.Listed(left.lists + right.lists, which), type_, max(a.most, b.most))
+        in_a, in_b = (side.where or (lambda _: TRUE) for side in (a, b))
+        item = None
+    else:
+        (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
+        whole = _counting(cond(chosen.code, size_a, size_b), max(a.most, b.most), type_, span)
+        item = lambda i: cond(chosen.code, at_a(i), at_b(i))  # noqa: E731
+    is_tested = item or a.where or b.where
     return evolve(
         whole,
-        where=lambda i: cond(chosen.code, in_a(i), in_b(i)),
-        item=lambda i: cond(chosen.code, at_a(i), at_b(i)),
+        where=(lambda i: cond(chosen.code, in_a(i), in_b(i))) if is_tested else None,
+        item=item,
         bindings=bindings,
         distinct=a.distinct and b.distinct,
         origin=a.origin if a.origin == b.origin else None,

@@ -4,12 +4,13 @@ from math import prod
 
 from attrs import evolve
 
-from hoyle.analysis.folding import add
+from hoyle.analysis.folding import add, cond, nonzero
 from hoyle.check.environment import Environment
 from hoyle.check.expressions.collections import cards_in, fixed, singleton
 from hoyle.check.expressions.scalars import narrowed
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
+    NONE,
     Collection,
     Family,
     Flag,
@@ -20,7 +21,7 @@ from hoyle.check.values import (
     members_of,
     things,
 )
-from hoyle.core.expressions import Const, Expression, Range
+from hoyle.core.expressions import TRUE, Const, Expression, Range
 from hoyle.source import Span
 
 
@@ -107,16 +108,18 @@ def as_all_of(env: Environment, value: Value, kind: str, span: Span) -> Collecti
 
 def _flattened(env: Environment, family: Family, span: Span) -> Collection:
     size = prod(len(axis.members) for axis in family.axes)
-    spots = tuple(base + step for base in family.bases for step in range(size))
+    may_be_off = family.of_things and NONE in family.bases
+    if may_be_off and family.base == Const(NONE):
+        return fixed((), things(()))
+    spots = tuple(base + step for base in family.bases[may_be_off:] for step in range(size))
     if family.of_things and isinstance(family.base, Const):
         return fixed(tuple(range(family.base.value, family.base.value + size)), things(()))
     sample = family.member(Const(spots[0]), spots) if spots and family.spacing == 1 else None
     if not isinstance(sample, Scalar):
         raise wrong_sort(env, family, "a single zone", span)
     bindings, base = env.named(Scalar(family.base, env.numbers))
-    run = Collection(
-        Range(base.code, add(base.code, size - 1)), sample.type, size, bindings=bindings
-    )
+    last = cond(nonzero(base.code) if may_be_off else TRUE, add(base.code, size - 1), Const(-1))
+    run = Collection(Range(base.code, last), sample.type, size, bindings=bindings)
     if family.of_things:
         return run
 

@@ -7,7 +7,7 @@ from attrs import frozen
 
 from hoyle.analysis.folding import add, binary, table, within
 from hoyle.check.environment import Environment
-from hoyle.check.expressions import collections, geometry, groups, piles
+from hoyle.check.expressions import collections, geometry, grids, groups, piles
 from hoyle.check.expressions.conversions import (
     as_all_of,
     as_collection,
@@ -23,7 +23,6 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import (
     NONE,
     Collection,
-    Family,
     Numbers,
     Scalar,
     Things,
@@ -53,6 +52,9 @@ class Call:
 
     def place(self, index: int) -> Scalar:
         return as_one_of(self.env, self.values[index], "place", self.spans[index])
+
+    def cell(self, index: int) -> Scalar:
+        return grids.as_cell(self.env, self.values[index], self.spans[index])
 
     def collection(self, index: int) -> Collection:
         return as_collection(self.env, self.values[index], self.spans[index])
@@ -181,13 +183,29 @@ def _routes(call: Call) -> Value:
 
 
 def _lines(call: Call) -> Value:
-    grid, length = call.values[0], call.number(1).constant
-    grids = {shape.name for shape in call.env.shapes if shape.form == "grid"}
-    if not isinstance(grid, Family) or grid.name not in grids or len(grid.axes) != 2:
-        raise wrong_sort(call.env, grid, "a grid", call.spans[0], "name a `grid` of the board")
+    length = call.number(1).constant
+    grid = grids.as_grid(call.env, call.values[0], call.spans[0])
     if not isinstance(grid.base, Const) or length is None or length < 1:
         raise Mistake(call.span, "`lines` needs a fixed grid and a fixed length of 1 or more")
     return geometry.lines(call.env, grid, length, call.span)
+
+
+def _step(call: Call) -> Value:
+    times = call.number(2) if len(call.values) > 2 else number(1)
+    return grids.step(call.env, call.cell(0), call.values[1], times, call.spans[1])
+
+
+def _ray(call: Call) -> Value:
+    obstacles = call.values[2] if len(call.values) > 2 else None
+    return grids.ray(call.env, call.cell(0), call.values[1], obstacles, call.spans)
+
+
+def _line(axis: int) -> Callable[[Call], Value]:
+    return lambda c: grids.line(c.env, axis, c.values[0], c.number(1), c.spans[0])
+
+
+def _either_side(call: Call) -> Value:
+    return grids.either_side(call.env, as_one_of(call.env, call.values[0], "direction", call.span))
 
 
 def _groups(
@@ -257,6 +275,27 @@ FUNCTIONS: Mapping[str, Function] = {
     ),
     "routes": Function(_routes, "routes(place, places)", _TWO),
     "lines": Function(_lines, "lines(grid, n)", _TWO),
+    "step": Function(_step, "step(cell, direction)", range(2, 4)),
+    "ray": Function(_ray, "ray(cell, directions) up to obstacles", range(2, 4)),
+    "between": Function(
+        lambda c: grids.between(c.env, c.cell(0), c.cell(1)), "between(cell, cell)", _TWO
+    ),
+    "leaps": Function(
+        lambda c: grids.leaps(c.env, c.cell(0), c.number(1), c.number(2), c.span),
+        "leaps(cell, onward, aside)",
+        range(3, 4),
+    ),
+    "column": Function(_line(0), "column(grid, n)", _TWO),
+    "row": Function(_line(1), "row(grid, n)", _TWO),
+    "edge": Function(
+        lambda c: grids.edge(c.env, c.values[0], c.values[1], c.spans), "edge(grid, side)", _TWO
+    ),
+    "forward": Function(
+        lambda c: grids.forward(c.env, as_one_of(c.env, c.values[0], "seat", c.spans[0]), c.span),
+        "forward(seat)",
+        _ONE,
+    ),
+    "either_side": Function(_either_side, "either_side(direction)", _ONE),
     "sets": Function(_groups(groups.sets), "sets(cards, kind, sizes)", range(3, 4)),
     "runs": Function(_groups(groups.runs), "runs(cards, kind, sizes)", range(3, 4)),
     "length": Function(_length, "length(route)", _ONE),

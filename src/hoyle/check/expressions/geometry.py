@@ -189,10 +189,12 @@ def _walks(
 
 def lines(env: Environment, grid: Family, length: int, span: Span) -> Collection:
     columns, rows = (len(axis.members) for axis in grid.axes)
+    vectors = env.grids[grid.bases[0]].vectors.values()
+    straight = [vector for vector in ((1, 0), (0, 1), (1, 1), (1, -1)) if vector in vectors]
     found = []
     for column in range(columns):
         for row in range(rows):
-            for across, up in ((1, 0), (0, 1), (1, 1), (1, -1)):
+            for across, up in straight:
                 far_column, far_row = column + across * (length - 1), row + up * (length - 1)
                 if far_column < columns and 0 <= far_row < rows:
                     env.reserve_table(length, span)

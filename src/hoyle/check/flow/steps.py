@@ -16,6 +16,7 @@ from hoyle.check.flow import (
     actions,
     audiences,
     calls,
+    cells,
     choices,
     effects,
     endings,
@@ -196,7 +197,7 @@ def variable(context: Context, node: tree.Expression) -> tuple[Scalar, Cell]:
     if isinstance(target, Scalar) and target.cell:
         is_own = isinstance(node, tree.Name) and not target.cell.options
         if is_own or not _is_borrowed(context, node):
-            return target, target.cell
+            return evolve(target, type=target.cell.holds or target.type), target.cell
     if isinstance(target, Zone):
         raise Mistake(node.span, "a zone cannot be assigned to", "write `move` or `deal`")
     if not isinstance(target, Scalar):
@@ -264,6 +265,9 @@ def _assign(context: Context, step: steps.Assign) -> None:
 
 
 def _move(context: Context, step: steps.Move) -> Context:
+    if family := cells.moved_variable(context, step):
+        cells.move_contents(context, step, family, _assign)
+        return context
     env, what = context.env, lower.value(context.scope, step.what)
     if isinstance(what, Scalar) and members_of(what) & env.positions.keys():
         if step.face_down is not None:
@@ -276,6 +280,9 @@ def _move(context: Context, step: steps.Move) -> Context:
     ):
         hint = "write `for each x in ...: move x to ...`"
         raise Mistake(step.what.span, "pieces move one at a time", hint)
+    if isinstance(what, Scalar) and not members_of(what).isdisjoint(env.owned.values()):
+        hint = "name the variable that holds it, as in `move man from e2 to e4`"
+        raise Mistake(step.what.span, "say which place this piece moves from", hint)
     return movement.move_cards(context, step, what)
 
 

@@ -197,8 +197,13 @@ export interface Components {
   pieces: Thing[];
   board: {
     surface: string;
+    /** The variables of places that hold seats or pieces, with all that each can hold. */
+    standing: { name: string; values: Thing[] }[];
     shapes: {
-      form: "ring" | "line" | "grid" | "place" | "places";
+      form: "ring" | "line" | "grid" | "hex" | "place" | "places";
+      /** For a grid, the names of its columns from the left, and of its rows from the bottom. */
+      columns?: string[];
+      rows?: string[];
       name: string;
       places: string[];
     }[];

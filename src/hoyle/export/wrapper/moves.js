@@ -77,18 +77,59 @@ export class Moves {
     const action = actions.includes(typed)
       ? typed
       : actions.find((a) => folded(a) === folded(typed));
-    if (!action) throw this.#misspelt("not_on_offer", offers, typed, actions);
+    if (!action) {
+      const opened = decision.options.filter((n) => this.#opens(options[n], typed));
+      if (opened.length === 0) throw this.#misspelt("not_on_offer", offers, typed, actions);
+      return this.#unnamed(position, seat, opened, [typed, ...words], offers);
+    }
     let refusal;
     for (const option of decision.options.filter((n) => options[n].action === action)) {
       try {
-        const wanted = [option, ...this.#read(words, options[option], offers)];
-        return this.#onlyFit(wanted, offers) ?? this.#refuse(position, seat, decision, wanted);
+        return this.#ofOption(position, seat, option, words, offers);
       } catch (error) {
         if (!(error instanceof IllegalMove)) throw error;
         refusal ??= error;
       }
     }
     throw refusal;
+  }
+
+  #ofOption(position, seat, option, words, offers) {
+    const { decisions, options } = this.#tables;
+    const decision = decisions[position.state[ASKED + seat] - 1];
+    const wanted = [option, ...this.#read(words, options[option], offers)];
+    return this.#onlyFit(wanted, offers) ?? this.#refuse(position, seat, decision, wanted);
+  }
+
+  /** Whether the word is a cell's own name, such as `e2`, and could be the first argument. */
+  #opens({ picks }, word) {
+    const { board, names } = this.#tables.components;
+    const cells = board.shapes.filter((shape) => shape.columns).flatMap((shape) => shape.places);
+    const isCell = (name) => cells.includes(name) && names[name].indexes.length === 0;
+    const firsts = picks.slice(0, 1).flatMap(thingsOf);
+    return firsts
+      .map((thing) => this.#names.things[thing])
+      .some((name) => folded(name) === folded(word) && isCell(name));
+  }
+
+  /** The offer for some arguments without their action. A named condition is the best refusal. */
+  #unnamed(position, seat, opened, words, offers) {
+    const [found, refusals] = [[], []];
+    for (const option of opened) {
+      try {
+        found.push(this.#ofOption(position, seat, option, words, offers));
+      } catch (error) {
+        if (!(error instanceof IllegalMove)) throw error;
+        refusals.push(error);
+      }
+    }
+    if (found.length > 1) throw new IllegalMove("ambiguous_move", this.#say("ambiguous", found));
+    const unsure = refusals.find(({ rule }) => rule === "ambiguous_move");
+    if (found.length > 0 && !unsure) return found[0];
+    const { decisions, options } = this.#tables;
+    const actions = decisions[position.state[ASKED + seat] - 1].options.map((n) => options[n].action);
+    const known = refusals.filter(({ rule }) => rule !== "unknown_move");
+    throw unsure ?? known.find(({ rule }) => !actions.includes(rule)) ?? known[0] ?? refusals[0];
   }
 
   #read(words, { action, picks }, offers) {

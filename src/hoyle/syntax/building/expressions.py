@@ -107,6 +107,16 @@ class ExpressionBuilder:
     def binary(self, span: Span, left: Expression, operator: Token, right: Expression) -> Binary:
         return Binary(operator.value, left, right, span)
 
+    def up_to(
+        self, span: Span, ray: Expression, _up: Token, _to: Token, obstacles: Expression
+    ) -> Call:
+        """The obstacles become the ray's third argument."""
+        match ray:
+            case Call(Name("ray") as name, [place, directions]):
+                return Call(name, (place, directions, obstacles), span)
+        hint = "write `ray(place, directions) up to obstacles`"
+        raise mistake(ray.span, "only a ray goes `up to` something", hint)
+
     def chain(self, span: Span, *parts: Any) -> Chain:
         return Chain(tuple(operator.value for operator in parts[1::2]), parts[::2], span)
 

@@ -10,8 +10,9 @@ from hoyle.limits import MOST_SEATS
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.building.expressions import mistake
+from hoyle.syntax.building.grids import GridBuilder
 from hoyle.syntax.building.rows import written_out
-from hoyle.syntax.building.steps import Body, Sentence, StepBuilder, part_captions, part_text
+from hoyle.syntax.building.steps import Body, Sentence, part_captions, part_text
 from hoyle.syntax.building.tables import read_table
 from hoyle.syntax.captions import captioned
 from hoyle.syntax.examples import ExampleLine
@@ -31,7 +32,7 @@ class Seating:
     players: int | tuple[Name, ...]
 
 
-class RuleBuilder(StepBuilder):
+class RuleBuilder(GridBuilder):
     """Builds rules."""
 
     def text(self, _: Span, *sentences: Token) -> str:
@@ -95,11 +96,6 @@ class RuleBuilder(StepBuilder):
     ) -> Rule:
         return rules.Shape(form, name, (size,), per or (), text, span)
 
-    def grid(
-        self, span: Span, name: Name, a: Expression, b: Expression, per: Values | None, text: str
-    ) -> Rule:
-        return rules.Shape("grid", name, (a, b), per or (), text, span)
-
     def place(self, span: Span, name: Name, per: Values | None, text: str) -> Rule:
         return rules.Shape("place", name, (), per or (), text, span)
 
@@ -131,9 +127,10 @@ class RuleBuilder(StepBuilder):
         per: Values | None,
         on: Expression | None,
         start: Expression | None,
-        text: str,
+        *rest: rules.CardCell | str,
     ) -> Rule:
-        return rules.Piece(name, per or (), on, start, text, span)
+        marks = tuple(part for part in rest if isinstance(part, rules.CardCell))
+        return rules.Piece(name, per or (), on, start, str(rest[-1]), span, marks)
 
     def sight(self, _: Span, its: Token | None, who: Expression) -> Sight:
         if isinstance(who, Name) and who.text in SIGHTS:

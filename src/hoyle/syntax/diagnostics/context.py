@@ -19,8 +19,8 @@ from hoyle.syntax.grammar import Stack, grammar
 from hoyle.syntax.lines import Line, span_of
 
 _OPERATORS = frozenset(
-    ("and", "or", "is", "not", "in", "has", "from", "on", "mod", "=", "<", "<=", ">", ">=", "..",
-     "+", "-", "*", "/", ".", "[", "(")
+    ("and", "or", "is", "not", "in", "has", "from", "on", "up", "mod", "=", "<", "<=", ">", ">=",
+     "..", "+", "-", "*", "/", ".", "[", "(")
 )  # fmt: skip
 _VALUE_OPENINGS = frozenset(
     ("NAME", "NUMBER", "top", "bottom", "(", "-", "not", "if", "any", "all", "no")

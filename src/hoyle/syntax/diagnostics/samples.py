@@ -25,6 +25,8 @@ RULES = {
     "ring": "ring track of 40",
     "line": "line home of 4 per seat",
     "grid": "grid cell 3 by 3",
+    "hex": "hex grid cell a..k by 1..11",
+    "pieces": "pieces army: tower, scout",
     "place": "place camp per seat",
     "lane": "lane Here - w1 - There",
     "piece": "piece token per seat, 1..4 at camp[owner]",
