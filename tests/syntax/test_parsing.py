@@ -112,13 +112,13 @@ def test_a_choice_of_cards_takes_any_of_its_parts(rules, text, parts):
         ("zone z: refilled from y, seen by nobody", "Zone(z [] nobody y)"),
         ("lane l per seat: a - b[1] -> c", "Lane(l [seat] [a Index(b 1) c] [False True])"),
         ("piece p per seat, 1..4 on a at b", "Piece(p [seat (1 .. 4)] a b)"),
-        ("when w: c in k enters z[o]: stop", "Trigger(w Enters(Pattern(c k) z [o]) [Stop()] [])"),
+        ("when w: c in k enters z[o]: stop", "Trigger(w Enters(Pattern(c k) z [o]) [Stop()])"),
         ('win w for each p: t "One."\n    "Two."', "Ending(win w p t One. Two.)"),
         ("players 2..4, 6", "Players([2 3 4 6])"),
     ],
 )
 def test_a_rule_has_its_parts_in_their_places(rules, text, tree):
-    rows = " ".join(f"Row({name} [] [])" for name in ("A", "9", "10", "w08", "w09"))
+    rows = " ".join(f"Row({name} [])" for name in ("A", "9", "10", "w08", "w09"))
     assert sketch(rules(text)[0]) == tree.format(rows)
 
 
