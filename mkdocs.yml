@@ -24,6 +24,7 @@ nav:
       - language.md
       - cards.md
       - secrets.md
+      - questions.md
       - variants.md
       - testing.md
       - cli.md

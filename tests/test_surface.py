@@ -41,7 +41,7 @@ MEMBERS = {
         legal_moves(seat) moves_made over parse_move(move,seat) play(move,seat)
         playouts(games,seed,engine) replay() result rules save(path) scores seats take_back(seat)
         to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
-    hoyle.Move: "action args arguments description label probability seat to_json()",
+    hoyle.Move: "action args arguments description label label_key probability seat to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",
 }

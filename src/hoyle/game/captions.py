@@ -1,11 +1,13 @@
 """Words the prompt and the figures of a view, from the values that an engine has read."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby, islice
 from typing import Any
 
 from hoyle.cache import Memo
-from hoyle.core.captions import Caption
+from hoyle.core.captions import Caption, Figure
+from hoyle.core.expressions import Const
 from hoyle.core.program import Program
 from hoyle.core.visibility import Sort
 from hoyle.game.names import Names
@@ -13,6 +15,8 @@ from hoyle.wording import Said, texts, verb
 
 Json = dict[str, Any]
 Values = tuple[int, ...]
+_Worded = tuple[Json, list[tuple[str, Json, Json]]]
+"""The values of some figures, and the name, the label and its values of each that has one."""
 
 _MOST_POSITIONS = 2_000
 
@@ -28,7 +32,8 @@ class Captions:
     def __init__(self, program: Program, names: Names, has_secrets: bool) -> None:
         self._program, self._names, self._has_secrets = program, names, has_secrets
         self._prompts = Memo(self._prompt, _MOST_POSITIONS)
-        self._sights = Memo(self._figures, _MOST_POSITIONS)
+        self._groups = Memo(self._grouped)
+        self._by_name = {figure.name: figure for figure in program.figures}
         self._labels = Memo(self._label)
 
     def prompt(
@@ -44,10 +49,15 @@ class Captions:
 
     def figures(self, eyes: int, values: Values) -> tuple[Json, Json]:
         """The value of each figure that some eyes see, and the label of each that has one."""
-        shown, labels = self._sights[eyes, values]
-        return shown.copy(), {
-            name: {**label, "values": label["values"].copy()} for name, label in labels
-        }
+        shown: Json = {}
+        figures: Json = {}
+        for start, stop, worded in self._groups[eyes]:
+            more, labels = worded[values[start:stop]]
+            shown |= more
+            for name, label, filled in labels:
+                figures[name] = copy = label.copy()
+                copy["values"] = filled.copy()
+        return shown, figures
 
     def _prompt(self, key: tuple[str, int, Values, int, bool]) -> Json:
         seat, index, (action, asker, zone, least, most, needed, left, *rest), picked, only = key
@@ -91,22 +101,41 @@ class Captions:
             "actions": {option.action: language(option.text) for option in decision.options},
         }
 
-    def _figures(self, key: tuple[int, Values]) -> tuple[Json, list[tuple[str, Json]]]:
-        eyes, shown, labels = key[0], {}, []
-        values: Iterator[int] = iter(key[1])
-        for index, figure in enumerate(self._program.figures):
-            audience, value, *rest = islice(values, 2 + len(figure.caption.values))
-            if audience & eyes == eyes:
-                shown[figure.name] = self._names.value(figure.sort, value)
-                if value or figure.sort is Sort.NUMBER:
-                    labels.append((figure.name, self._labels[index, tuple(rest)]))
+    def _grouped(self, eyes: int) -> list[tuple[int, int, Memo[Values, _Worded]]]:
+        """The figures of each rule that some eyes may see, and where their values lie.
+
+        The values of one rule repeat far more often than those of all together.
+        """
+        groups, stop = [], 0
+        for (_, seen), run in groupby(self._program.figures, lambda f: (f.base, _may_see(f, eyes))):
+            figures = tuple(run)
+            start, stop = stop, stop + sum(len(figure.codes) for figure in figures)
+            if seen:
+                worded = Memo(partial(self._figures, figures, eyes), _MOST_POSITIONS)
+                groups.append((start, stop, worded))
+        return groups
+
+    def _figures(self, figures: Sequence[Figure], eyes: int, read: Values) -> _Worded:
+        names, values, shown, labels = self._names, iter(read), {}, []
+        for figure in figures:
+            audience, value, *rest = islice(values, len(figure.codes))
+            if audience & eyes != eyes:
+                continue
+            shown[figure.name] = names.value(figure.sort, value)
+            if value or figure.sort is Sort.NUMBER:
+                label = self._labels[figure.name, tuple(rest)]
+                labels.append((figure.name, label, label["values"]))
         return shown, labels
 
-    def _label(self, key: tuple[int, Values]) -> Json:
-        figure = self._program.figures[key[0]]
+    def _label(self, key: tuple[str, Values]) -> Json:
+        figure = self._by_name[key[0]]
         return {
             "name": figure.base,
             "subject": self._names.value(Sort.THING, figure.subject),
             "about": figure.about and figure.about.value,
             **told(self._names, figure.caption, key[1])._asdict(),
         }
+
+
+def _may_see(figure: Figure, eyes: int) -> bool:
+    return not isinstance(figure.audience, Const) or figure.audience.value & eyes == eyes
