@@ -122,6 +122,7 @@ class Playthrough:
                 self._arrive(last := step(luck.generator))
                 outcomes += [outcome for _, outcome in last.outcomes]
             check_invariants(setup.program, engine, self.state)
+            check_captions(setup.program, engine, self.state)
             self.legal = legal_candidates(setup.program, engine, self.state)
         except BrokenInvariant as fault:
             self.failure = Failure("invariant", fault.problems[0])
@@ -165,6 +166,15 @@ def check_invariants(program: Program, engine: Engine, state: State) -> None:
         invariant = program.invariants[index]
         message = f"the invariant `{invariant.name}` is broken"
         raise BrokenInvariant([Problem(invariant.span, message)])
+
+
+def check_captions(program: Program, engine: Engine, state: State) -> None:
+    """Raises the `PlayFault` that a view would, for a figure or a question with no value."""
+    if program.figures:
+        engine.read(state, 0)
+    for asked in filter(None, state[ASKED : ASKED + len(program.seats)]):
+        if program.decisions[asked - 1].question.worded:
+            engine.read(state, asked)
 
 
 def rules_fired(program: Program, log: Sequence[Record]) -> list[EventType]:

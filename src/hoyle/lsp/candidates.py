@@ -138,6 +138,10 @@ class Query:
                 return [*rules(*settable), *self.index.things]
             case ["add", "to"] | ["remove", *_, "from"]:
                 return rules("table")
+            case ["shown"] | ["replace" | "remove", "shown"]:
+                values = [*rules("definition", "variable", "setting"), *self._columns(None)]
+                shown = {figure.name for figure in rules("figure")}
+                return [value for value in values if words == ["shown"] or value.name in shown]
             case ["replace"]:
                 return rules("definition")
             case ["replace", "secret", "action"]:
@@ -182,6 +186,8 @@ class Query:
                     return [*_steps(self._enclosing()), *_words("effect"), *parts]
                 case ["replace", "when" | "reaction" as word]:
                     return self.index.rules(_KIND_OF_WORD[word])
+                case ["remove", *_, "from"]:
+                    return _steps(self._enclosing(), "choose", "step")
                 case ["before" | "after" | "replace" | "remove"] | ["remove", *_, ","]:
                     return _steps(self._enclosing())
                 case ["replace", "choose"]:
