@@ -13,7 +13,12 @@ from typing import Any, Literal
 
 from attrs import asdict, evolve, frozen
 
-from hoyle.authoring.playthrough import check_invariants, legal_candidates, rules_fired
+from hoyle.authoring.playthrough import (
+    check_captions,
+    check_invariants,
+    legal_candidates,
+    rules_fired,
+)
 from hoyle.authoring.programs import Programs, changed_settings, examples_of, programs_of
 from hoyle.core.engine import BY_CHANCE, Record, State, Transition
 from hoyle.core.expressions import Expression
@@ -369,6 +374,7 @@ class _ScriptRun:
         self._settle()
         if self._setup.to_move(self._state) or self._state[OVER]:
             check_invariants(self._script.program, self._engine, self._state)
+            check_captions(self._script.program, self._engine, self._state)
 
     def _can(self, claim: Claim) -> None:
         named = {self._allowed(claim.seat, text) for text in claim.moves}
