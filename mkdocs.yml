@@ -23,6 +23,7 @@ nav:
       - cookbook.md
       - language.md
       - cards.md
+      - grids.md
       - secrets.md
       - questions.md
       - variants.md

@@ -105,6 +105,7 @@ export class Board {
   /** Walks a piece along the path of its event. */
   async move({ piece, to, path = [] }, pace) {
     const token = this.#tokens.get(piece);
+    if (!token) return; // What a variable holds is drawn from the next view.
     const start = token.style.transform;
     const appears = !this.#standing.get(piece) || !to;
     this.#standing.set(piece, to);

@@ -1,0 +1,51 @@
+"""Games on grids, played at random beside OpenSpiel."""
+
+from functools import cache
+from random import Random
+
+import pyspiel
+
+import hoyle
+
+load = cache(hoyle.load)
+
+
+def lockstep(name, peer, seats, ours, theirs, seeds):
+    """Each game's returns, once both sides have agreed on every turn, legal move and result."""
+    results = set()
+    for seed in seeds:
+        game, random = load(name).new_game(engine="wasm"), Random(seed)
+        state = pyspiel.load_game(peer).new_initial_state()
+        while not state.is_terminal():
+            assert game.to_move == (seats[state.current_player()],)
+            moves = {ours(game, move): move for move in game.legal_moves()}
+            actions = {theirs(state, action): action for action in state.legal_actions()}
+            assert sorted(moves) == sorted(actions)
+            game.play(moves[chosen := random.choice(sorted(moves))])
+            state.apply_action(actions[chosen])
+        assert game.over and [game.scores[seat] for seat in seats] == state.returns()
+        results.add(tuple(state.returns()))
+    return results
+
+
+def test_othello_agrees_with_openspiel(seeds=range(30)):
+    def ours(_, move):
+        return move.args[0] if move.args else move.action
+
+    theirs = pyspiel.State.action_to_string
+    assert lockstep("othello", "othello", ("black", "white"), ours, theirs, seeds) >= {
+        (1, -1),
+        (-1, 1),
+    }
+
+
+def test_draughts_agrees_with_openspiel(seeds=range(60)):
+    def ours(game, move):
+        if move.action != "onward":
+            return "".join(move.args)
+        landed = next(e for e in reversed(game.history(None)) if e["kind"] == "piece")
+        return landed["to"] + move.args[0]
+
+    theirs = pyspiel.State.action_to_string
+    results = lockstep("draughts", "checkers", ("black", "white"), ours, theirs, seeds)
+    assert results == {(1, -1), (0, 0), (-1, 1)}
