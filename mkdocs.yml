@@ -23,11 +23,13 @@ nav:
       - cookbook.md
       - language.md
       - cards.md
+      - piles.md
       - grids.md
       - secrets.md
       - questions.md
       - variants.md
       - testing.md
+      - translating.md
       - cli.md
       - editors.md
   - Games:
