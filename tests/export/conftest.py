@@ -153,6 +153,7 @@ def _attempts(game, seat, moves, rng):
     things = [thing.name for thing in game.rules.program(game.seats).things[:160]]
     cut = rng.randrange(len(text))
     yield from (f"  {text.upper()} ", action, text[:cut] + text[cut + 1 :], f"{text} 3")
+    yield from (" ".join(args), " ".join(args[:1]), " ".join(args[:1] * 2))
     yield " ".join([action, *rng.sample(args, len(args))[1:]])
     yield " ".join([action, *(rng.choice([a, rng.choice(things), "-2"]) for a in args)])
     yield rng.choice(["", "\x1b[2J", "x" * 2001, text.replace(".", "[", 1) + "]", "__proto__"])

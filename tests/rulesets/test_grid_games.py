@@ -49,3 +49,22 @@ def test_draughts_agrees_with_openspiel(seeds=range(60)):
     theirs = pyspiel.State.action_to_string
     results = lockstep("draughts", "checkers", ("black", "white"), ours, theirs, seeds)
     assert results == {(1, -1), (0, 0), (-1, 1)}
+
+
+def test_the_components_say_what_stands_on_a_grid():
+    board = load("draughts").components()["board"]
+    (shape,), (variable,) = board["shapes"], board["standing"]
+    assert (shape["form"], shape["columns"], shape["rows"]) == (
+        "grid",
+        [*"abcdefgh"],
+        [*"12345678"],
+    )
+    assert variable["name"] == "piece"
+    king = {"name": "king.white", "owner": "white", "kind": "king", "letter": "W", "symbol": "⛁"}
+    assert king in variable["values"] and len(variable["values"]) == 4
+
+
+def test_a_moved_piece_is_an_event_that_front_ends_can_animate():
+    events = load("draughts").new_game().play("c3 d4")
+    (moved,) = (event.data for event in events if event.kind == "piece")
+    assert moved == {"piece": "man.black", "from": "c3", "to": "d4"}

@@ -57,7 +57,7 @@ class _Drawing:
         for name in shape["places"]:
             place, empty = self._legend.places[name], [(self._hints.get(name, ""), "dim")]
             cells[place["column"], place["row"]] = self._cell(name, empty)
-        return grid(cells)
+        return grid(cells, shape.get("columns", ()))
 
     def _field(self, place: str) -> Line:
         seat = next((s for s, entry, field in self._junctions if entry and field == place), None)
@@ -133,7 +133,7 @@ class _Drawing:
 _MOST_RULED_ROWS = 4
 
 
-def grid(cells: Mapping[tuple[int, int], Line]) -> list[Line]:
+def grid(cells: Mapping[tuple[int, int], Line], letters: Sequence[str] = ()) -> list[Line]:
     """Cells by column and row, with row 1 at the bottom."""
     columns, rows = (range(1, max(axis) + 1) for axis in zip(*cells, strict=True))
     size = max(len(str(len(columns))), *map(width, cells.values())) + 2
@@ -147,7 +147,7 @@ def grid(cells: Mapping[tuple[int, int], Line]) -> list[Line]:
         for column in columns:
             line += [*padded(cells[column, row], size, "^"), ("|", "dim")]
         lines.append(line)
-    numbers = "".join(f" {column:^{size}}" for column in columns)
+    numbers = "".join(f" {column:^{size}}" for column in letters or columns)
     return [*lines, rule, [*gap(margin), (numbers, "dim")]]
 
 

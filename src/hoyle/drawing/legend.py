@@ -48,6 +48,8 @@ class Legend:
         self.initials = _abbreviated(self.seats)
         self.owners = {piece["name"]: piece.get("owner") for piece in components["pieces"]}
         self.tokens = self._tokens()
+        held = (value for variable in self.board["standing"] for value in variable["values"])
+        self._kinds = {value["name"]: value for value in held if "kind" in value}
 
     def colour(self, seat: str) -> str:
         """A seat's colour, in a terminal's word for it."""
@@ -90,6 +92,9 @@ class Legend:
         for name, value in view["vars"].items():
             if value and (place := self.place_of(name)):
                 mark = name[0] if value is True else self.initials.get(value, written(value))
+                if piece := self._kinds.get(value):
+                    mark = str(piece.get("letter") or piece.get("symbol") or mark)
+                    value = piece.get("owner")
                 held.setdefault(place, []).append([(mark, self.style(value))])
         return held
 
