@@ -25,6 +25,18 @@ flow:
     åsa comes back
     take turns: choose share, dare
 """
+SECRETS = """\
+game "Secrets"
+seats åsa, ben
+cards pack: Sun, Moon
+zone row: ordered
+var note = 0, seen by nobody
+flow:
+    show note
+    note = 1
+    shuffle row
+    turn top of row face down
+"""
 
 
 def test_the_schema_is_sound_and_lists_each_method_with_its_parameters_in_order():
@@ -71,7 +83,8 @@ def test_a_bundled_game_plays_as_in_the_library(name, call):
 
 def test_every_kind_of_event_and_a_finished_view_fit_the_schema(call, validator):
     shapes = {}
-    for rules in [hoyle.loads(FORFEITS.replace("0..3", "1..3")), *map(hoyle.load, hoyle.bundled())]:
+    rare = map(hoyle.loads, [FORFEITS.replace("0..3", "1..3"), SECRETS])
+    for rules in [*rare, *map(hoyle.load, ["keezen", "parkkipeli", "courtiers"])]:
         game, rng = rules.new_game(seed=2), random.Random(2)
         while not game.over and game.moves_made < 100:
             game.play(rng.choice(game.legal_moves(game.to_move[0])))

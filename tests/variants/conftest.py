@@ -1,6 +1,7 @@
 import pytest
 
 from hoyle.errors import RulesError
+from hoyle.limits import Limits
 from hoyle.source import Source
 from hoyle.variants import assemble
 
@@ -57,7 +58,7 @@ class Bench:
             order = text.startswith(("with ", "after "))
             heading = f'variant "{name}" of base' + (" " if order else "\n")
             files.append(Source(f"{name}.rules", heading + text))
-        return assemble(Source("base.rules", game), files)
+        return assemble(Source("base.rules", game), files, limits=Limits.strict())
 
     def rules(self, **variants):
         return self.assemble(**variants).ruleset.rules

@@ -158,11 +158,9 @@ class Draft:
     def spend(self, work: int, span: Span) -> None:
         """Count work towards the limit, as each change costs as much as the rule that it alters."""
         self._work += work
-        if self._work > self.limits.work:
-            message = (
-                f"these variants take more than the limit of {self.limits.work:,} steps to apply"
-            )
-            raise Exhausted([Problem(span, message, self.limits.advice("work"))])
+        if self._work > (most := self.limits.code * 5 // 2):
+            message = f"these variants take more than the limit of {most:,} steps to apply"
+            raise Exhausted([Problem(span, message, self.limits.advice("code"))])
 
     def touch(self, touch: Touch) -> bool:
         """Claim a part for the variant. False if another has made this very change already."""
