@@ -226,3 +226,11 @@ def test_no_world_gives_a_seat_a_suit_that_it_failed_to_follow(bundled, stroll, 
                 assert suit not in [card[-1] for card in cards(world, hand)]
                 checked += 1
     assert checked > 20
+
+
+@pytest.mark.parametrize(("name", "seats", "seed"), [("courtiers", 4, 11), ("werewolf", 7, 5)])
+def test_a_world_is_found_after_secret_exchanges_and_killings(bundled, stroll, name, seats, seed):
+    game, dealer = bundled(name).new_game(seats, seed), bots.Dealer(seed=1)
+    for seat in stroll(game, 70, seed):
+        if seat in game.seats[:2]:
+            assert dealer.deal(bots.Situation(game, seat)).view(seat) == game.view(seat)

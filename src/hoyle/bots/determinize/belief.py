@@ -21,7 +21,7 @@ _TRIALS = 30
 """In a hurry, the worlds after which a step is taken to rule out no more than its bans do."""
 _FIRST_TRIALS = 10
 """The same, until some step has ruled a card out."""
-_FEW_TRIALS = 2
+_FEW_TRIALS = 1
 """The same, once a whole window of steps has ruled no card out."""
 _EFFORT_TO_MEND = 8_000
 """Moves to try, with no step gained, before the history is given up until the next update."""
@@ -177,17 +177,20 @@ class Belief:
             for at, key, guess in choices
             for choice in _substituted(guess, ours, theirs)
         ]
-        if suspects and random.random() < 0.8:
+        if suspects and random.random() < 0.6:
             self._set(*suspects[self._recent(len(suspects))])
             return False
         effort = self._inference.effort
-        learnt = self._inference.learn(step, self._positions[step], self._guesses[step])
-        if learnt:
+        if self._inference.learn(step, self._positions[step], self._guesses[step]):
             return True
         self._effort += self._inference.effort - effort
-        if choices and random.random() < 0.6:
+        if choices and (random.random() < 0.6 or not self._tracker.hidden):
             at, key, guess = choices[self._recent(len(choices))]
-            self._set(at, key, Guess(random.choice(guess.alternatives), guess.alternatives))
+            # A value that was seen, and that the replay lacks, may be missing from any guess.
+            wanted = {theirs for _, theirs in mismatch.values if random.random() < 0.7}
+            likely = [each for each in guess.alternatives if each[-1] in wanted]
+            choice = random.choice(likely or guess.alternatives)
+            self._set(at, key, Guess(choice, guess.alternatives))
         else:
             self._tracker.stir(step)
         return False

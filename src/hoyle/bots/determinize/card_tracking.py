@@ -168,8 +168,9 @@ class CardTracker:
         return True
 
     def stir(self, step: int) -> None:
-        """Makes some one swap of cards that were hidden after a step, or not long before it."""
-        paths, random, time = self.paths, self._random, (step + 1) * STEP - 1
+        """Makes some one swap of cards that were hidden round about a step."""
+        paths, random = self.paths, self._random
+        time = random.choice((step * STEP, (step + 1) * STEP - 1))
         copies = [copy for copy, place in enumerate(paths.places(time)) if place in self.hidden]
         for _ in range(2 * len(copies)):
             one, other = random.choice(copies), random.randrange(len(paths.cards))
@@ -180,13 +181,17 @@ class CardTracker:
                 return
 
     def replace(self, visit: Visit, card: int) -> bool:
-        """Gives a visit another card, changing as little of the past as may be, if it can."""
+        """Gives a visit another card, changing as little of the past as may be, if it can.
+
+        If what was seen later forbids that, the two cards may change places before the step.
+        """
         paths = self.paths
         copies = [copy for copy, each in enumerate(paths.cards) if each == card]
-        swaps = [swap for copy in copies if (swap := paths.plan(visit.copy, copy, visit.time))]
-        if swaps:
-            paths.swap(max(swaps, key=lambda swap: swap.start))
-        return bool(swaps)
+        for time in (visit.time, visit.time // STEP * STEP)[: self._random.randint(1, 2)]:
+            if swaps := [swap for copy in copies if (swap := paths.plan(visit.copy, copy, time))]:
+                paths.swap(max(swaps, key=lambda swap: swap.start))
+                return True
+        return False
 
     def _move(self, source: int, target: int, card: int | None) -> Visit:
         """Moves one of the copies in a place. If the card was seen, it is made that card."""

@@ -59,7 +59,7 @@ class Inference:
                 cards[copy] = card
             engine = self._observer.setup.engines.interpreter
             position = Position(tracker.laid_out(before.state, step, cards), before.chosen)
-            replay = Replay(self._observer, tracker, engine, cards, self._random)
+            replay = Replay(self._observer, tracker, engine, cards, self._random, trial=True)
             after = replay.step(step, position, guesses)[0]
             return after.matched if isinstance(after, Mismatch) else inf
 
@@ -79,6 +79,8 @@ class Inference:
                 self._tested.add((step, group))
                 copy = groups[group][0]
                 banned = {card for card in self._kinds if progress(passing, (copy, card)) < inf}
+                # A card may fail only beside the other fillers, as where two hands must tie.
+                banned = {card for card in banned if progress(dict.fromkeys(groups, card)) < inf}
                 # Where no two cards are equal, a card can fail just by lying in a row twice.
                 for other, card in passing.items():
                     if card in banned and other[0] in tracker.positions.zones:

@@ -1,7 +1,7 @@
 """Plays one step of a seat's history with guesses for what it did not see, and compares the two."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from random import Random
 from typing import NamedTuple
 
@@ -55,7 +55,10 @@ class Mismatch(NamedTuple):
 
 
 class Replay:
-    """Plays steps on an engine, taking each copy of the tracker to be one of `cards`."""
+    """Plays steps on an engine, taking each copy of the tracker to be one of `cards`.
+
+    In a `trial`, only what the seat saw must agree, and unseen cards may leave their paths.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,9 @@ class Replay:
         engine: Engine,
         cards: Sequence[int],
         random: Random,
+        trial: bool = False,
     ) -> None:
+        self._trial = trial
         self._observer = observer
         self._program = observer.setup.program
         self._tracker = tracker
@@ -162,16 +167,16 @@ class Replay:
         observation, at = observer.steps[step], 0
         events = observation.events
         transfers = {each.event: each for each in self._tracker.transfers[step]}
-        unmade = [each for each in transfers.values() if not each.seen]
+        unmade = [each for each in transfers.values() if not (each.seen or self._trial)]
         try:
             for fallen in count():
-                for record in log:
+                for index, record in enumerate(log):
                     if (seen := observer.seen[record]) is None:
                         continue
                     if at == len(events):
                         return Mismatch(at)
                     if seen is not events[at] and seen.event != events[at].event:
-                        return Mismatch(at, _differences(seen.values, events[at].values))
+                        return Mismatch(at, self._differing(log[index:], events[at:]))
                     due = transfers.get(at) if seen.event.kind == EventKind.CARD else None
                     if due and (stray := self._strayed(due, record[4], unmade)):
                         return Mismatch(at, [(record[4], self._cards[stray.copy])], stray)
@@ -194,6 +199,12 @@ class Replay:
         except PlayFault:
             return Mismatch(at)
         return state
+
+    def _differing(self, log: list[Record], events: list[Seen]) -> list[tuple[int, int]]:
+        """How events differ from those that were seen, while they are of the same kinds."""
+        pairs = zip(filter(None, map(self._observer.seen.__getitem__, log)), events, strict=False)
+        alike = takewhile(lambda pair: pair[0].event.kind == pair[1].event.kind, pairs)
+        return [each for ours, seen in alike for each in _differences(ours.values, seen.values)]
 
     def _strayed(self, due: Transfer, card: int, unmade: list[Transfer]) -> Visit | None:
         """Strikes off a transfer that a card has made unseen, or gives the one that it should have.
