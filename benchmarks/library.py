@@ -1,4 +1,4 @@
-"""`Game` beside OpenSpiel's `maedn`, both driven one move at a time from Python.
+"""`Game` beside OpenSpiel's `maedn` and python-chess, driven one move at a time from Python.
 
 Each side plays uniformly random games through its own public calls, and starting a game is part of
 its time. Decisions by seats are counted, and those of chance are not. The sides take turns in short
@@ -14,6 +14,7 @@ import tempfile
 import time
 from collections.abc import Callable
 
+import chess
 import pyspiel
 
 import hoyle
@@ -27,8 +28,10 @@ PlayGame = Callable[[random.Random], int]
 
 
 def hoyle_player(rules: hoyle.Rules, engine: str | None = None, viewing: bool = False) -> PlayGame:
+    players = min(PLAYERS, max(rules.players))
+
     def play(rng: random.Random) -> int:
-        game = rules.new_game(PLAYERS, rng.getrandbits(32), engine=engine)
+        game = rules.new_game(players, rng.getrandbits(32), engine=engine)
         while to_move := game.to_move:
             if viewing:
                 game.view(to_move[0])
@@ -54,6 +57,16 @@ def peer_player() -> PlayGame:
         return decisions
 
     return play
+
+
+def python_chess_player(rng: random.Random) -> int:
+    """The endings are those of the rule file, each by the peer's quickest test."""
+    board = chess.Board()
+    while (moves := list(board.legal_moves)) and not (
+        board.is_insufficient_material() or board.halfmove_clock >= 100 or board.is_repetition()
+    ):
+        board.push(rng.choice(moves))
+    return len(board.move_stack)
 
 
 def rates(*players: PlayGame) -> list[float]:
@@ -111,6 +124,8 @@ def main() -> None:
         for moves in (0, 3_000):
             reached, seconds = copy_time(rules, moves)
             print(f"    copy() {seconds * 1e6:.1f} µs after {reached:,} moves")
+    theirs, ours = rates(python_chess_player, hoyle_player(hoyle.load("chess")))
+    print(f"  {'chess':<12} {ours:>9,.0f}   python-chess {theirs:,.0f}   ratio {ours / theirs:.3f}")
     print(f"import hoyle and load parkkipeli: {load_time('parkkipeli'):.2f} s")
 
 

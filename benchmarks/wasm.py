@@ -27,7 +27,11 @@ SAME_GAMES = (
     "goofspiel",
     "hearts",
     "crazy_eights",
+    "othello",
+    "draughts",
+    "chess",
 )
+PEER_NAMES = {"draughts": "checkers"}
 RACES = ("keezen", "parkkipeli")
 RACE_PEER = "maedn"
 RACE_PLAYERS = 4
@@ -112,7 +116,8 @@ def race(ours: Ours, peer: Peer) -> list[tuple[float, float]]:
 
 
 def compare(name: str) -> float:
-    peer = Peer(RACE_PEER, players=RACE_PLAYERS) if name in RACES else Peer(name)
+    same = PEER_NAMES.get(name, name)
+    peer = Peer(RACE_PEER, players=RACE_PLAYERS) if name in RACES else Peer(same)
     (games, length), (peer_games, peer_length) = race(Ours(name, peer.players), peer)
     ratio = games * length / (peer_games * peer_length)
     if name not in RACES:
