@@ -19,8 +19,9 @@ class Limits:
 
     The defaults are for rules that you trust. For a stranger's, use `Limits.strict()`.
 
-    >>> Limits.strict(moves=500).work < Limits().work
-    True
+    Examples:
+        >>> Limits.strict(moves=500).work < Limits().work
+        True
     """
 
     file_size: int = 500_000

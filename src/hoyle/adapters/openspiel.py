@@ -32,10 +32,11 @@ def as_game(rules: Rules, players: Players = None, *, zero_sum: bool = False) ->
 
     Many solvers insist on a game that is declared `zero_sum`. That is checked as each game ends.
 
-    >>> import hoyle
-    >>> state = as_game(hoyle.load("examples/high_card.rules")).new_initial_state()
-    >>> [round(odds, 2) for _, odds in state.chance_outcomes()]
-    [0.17, 0.17, 0.17, 0.17, 0.17, 0.17]
+    Examples:
+        >>> import hoyle
+        >>> state = as_game(hoyle.load("examples/high_card.rules")).new_initial_state()
+        >>> [round(odds, 2) for _, odds in state.chance_outcomes()]
+        [0.17, 0.17, 0.17, 0.17, 0.17, 0.17]
     """
     if not isinstance(rules, Rules):
         raise UsageError(f"rules come from `hoyle.load`, and are no {type(rules).__name__}")

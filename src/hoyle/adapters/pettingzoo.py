@@ -30,13 +30,14 @@ class Environment(AECEnv):  # type: ignore[misc]
     The reward is 0 until the end, and then each seat's score. A game that has not ended after
     `max_cycles` decisions for each seat is truncated, with no reward.
 
-    >>> import hoyle
-    >>> env = Environment(hoyle.load("examples/high_card.rules"))
-    >>> env.reset()
-    >>> env.agent_selection, str(env.move(5))
-    ('north', 'play Ace')
-    >>> int(env.observe("north")["action_mask"].sum())
-    2
+    Examples:
+        >>> import hoyle
+        >>> env = Environment(hoyle.load("examples/high_card.rules"))
+        >>> env.reset()
+        >>> env.agent_selection, str(env.move(5))
+        ('north', 'play Ace')
+        >>> int(env.observe("north")["action_mask"].sum())
+        2
     """
 
     def __init__(

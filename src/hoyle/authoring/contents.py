@@ -40,10 +40,11 @@ class NamedStep:
 class Entry:
     """A rule, under the kind and name by which a variant reaches it.
 
-    >>> import hoyle
-    >>> entries = contents(hoyle.load("examples/high_card.rules").assembly.ruleset)
-    >>> [entry.name for entry in entries if entry.kind == "zone"]
-    ['deck', 'hand', 'table']
+    Examples:
+        >>> import hoyle
+        >>> entries = contents(hoyle.load("examples/high_card.rules").assembly.ruleset)
+        >>> [entry.name for entry in entries if entry.kind == "zone"]
+        ['deck', 'hand', 'table']
     """
 
     kind: str

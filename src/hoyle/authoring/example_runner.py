@@ -54,9 +54,10 @@ _MOST_EVENTS = 10
 class ExampleResult:
     """The result of running one example.
 
-    >>> import hoyle
-    >>> [result.status for result in run_examples(hoyle.load("examples/high_card.rules"))]
-    ['passed']
+    Examples:
+        >>> import hoyle
+        >>> [result.status for result in run_examples(hoyle.load("examples/high_card.rules"))]
+        ['passed']
     """
 
     name: str

@@ -25,9 +25,10 @@ from hoyle.variants.draft import in_words, key_of
 class Proof:
     """What `proofread` found. Examples are checked only once the rules themselves have no error.
 
-    >>> proof = proofread("examples/high_card.rules")
-    >>> proof.rules, proof.problems
-    (<Rules High card>, ())
+    Examples:
+        >>> proof = proofread("examples/high_card.rules")
+        >>> proof.rules, proof.problems
+        (<Rules High card>, ())
     """
 
     rules: Rules | None

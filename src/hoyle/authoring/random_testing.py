@@ -30,11 +30,12 @@ _ENOUGH_GAMES = 500
 class Finding:
     """Something that went wrong in a random game, with an example that reproduces it.
 
-    >>> import hoyle
-    >>> brief = hoyle.Source("brief", 'variant "Brief" of high_card\\nalways brief: turn < 1')
-    >>> finding = random_games(hoyle.load("examples/high_card.rules", [brief])).finding
-    >>> finding.kind, finding.problem.message
-    ('invariant', 'the invariant `brief` is broken')
+    Examples:
+        >>> import hoyle
+        >>> brief = hoyle.Source("brief", 'variant "Brief" of high_card\\nalways brief: turn < 1')
+        >>> finding = random_games(hoyle.load("examples/high_card.rules", [brief])).finding
+        >>> finding.kind, finding.problem.message
+        ('invariant', 'the invariant `brief` is broken')
     """
 
     kind: Literal["invariant", "stuck", "fault", "endless"]
@@ -58,10 +59,11 @@ class Finding:
 class Trials:
     """The result of `random_games`, which stops at its first finding.
 
-    >>> import hoyle
-    >>> trials = random_games(hoyle.load("examples/high_card.rules"), games=5)
-    >>> trials.games, trials.finding
-    (5, None)
+    Examples:
+        >>> import hoyle
+        >>> trials = random_games(hoyle.load("examples/high_card.rules"), games=5)
+        >>> trials.games, trials.finding
+        (5, None)
     """
 
     games: int

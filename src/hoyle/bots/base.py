@@ -10,13 +10,14 @@ from hoyle.game.seeds import generator_for
 class Situation:
     """A decision that a seat owes, with what that seat has seen.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> situation = Situation(game)
-    >>> situation.seat, [str(move) for move in situation.moves]
-    ('north', ['play Jack', 'play Ace'])
-    >>> situation.view()["zones"]["hand.south"]["cards"]
-    []
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> situation = Situation(game)
+        >>> situation.seat, [str(move) for move in situation.moves]
+        ('north', ['play Jack', 'play Ace'])
+        >>> situation.view()["zones"]["hand.south"]["cards"]
+        []
     """
 
     seat: str
@@ -56,13 +57,14 @@ def real_game(situation: Situation) -> Game:
 class Bot(Protocol):
     """Anything that chooses moves. One bot is for one thread at a time.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> class Last:
-    ...     def choose(self, situation):
-    ...         return situation.moves[-1]
-    >>> ask(Last(), game) == game.legal_moves()[-1]
-    True
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> class Last:
+        ...     def choose(self, situation):
+        ...         return situation.moves[-1]
+        >>> ask(Last(), game) == game.legal_moves()[-1]
+        True
     """
 
     def choose(self, situation: Situation) -> Move | str:

@@ -27,10 +27,11 @@ def make(name: str, seed: int | None = None, *, trusted: bool = True) -> Bot:
     For a name that comes from a stranger, pass `trusted=False`. Only `NAMES` are then accepted, so
     that nobody can import code or ask for an hour's thought.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> str(hoyle.bots.ask(make("search:200", seed=1), game))
-    'play Ace'
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> str(hoyle.bots.ask(make("search:200", seed=1), game))
+        'play Ace'
     """
     if not isinstance(name, str):
         raise UsageError(f"a bot is given by its name, not by {type(name).__name__}")

@@ -16,8 +16,9 @@ Column = Cell | tuple[int | str, ...]
 class NameParts:
     """What a name is made of. `str` gives the dotted name.
 
-    >>> str(NameParts("stone", (NameParts("cell", (1, 2)),)))
-    'stone.cell.1.2'
+    Examples:
+        >>> str(NameParts("stone", (NameParts("cell", (1, 2)),)))
+        'stone.cell.1.2'
     """
 
     base: str

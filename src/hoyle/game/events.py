@@ -23,11 +23,12 @@ class _Deferred:
 class Event(_Deferred):
     """Something that happened, as one viewer saw it. What the viewer did not see is left out.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> event = game.play("play Jack")[1]
-    >>> event.kind, event.rule, event.data
-    ('card', 'play', {'from': 'hand.north', 'to': 'table.north', 'card': 'Jack'})
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> event = game.play("play Jack")[1]
+        >>> event.kind, event.rule, event.data
+        ('card', 'play', {'from': 'hand.north', 'to': 'table.north', 'card': 'Jack'})
     """
 
     kind: str

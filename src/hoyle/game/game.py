@@ -50,18 +50,19 @@ class Game:
     Whoever holds it is the referee. Show a player only what `view`, `history`, `last_events`,
     `legal_moves` and `why_not` give for that seat. One game is for one thread at a time.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> [str(move) for move in game.legal_moves()]
-    ['play Jack', 'play Ace']
-    >>> print(game.why_not("play King").message)
-    King is not among the cards that you can choose.
-    >>> print(game.play("play Jack")[1])
-    Jack goes from north's hand to north's table.
-    >>> game.to_move
-    ('south',)
-    >>> game.undo()
-    <Move north: play Jack>
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> [str(move) for move in game.legal_moves()]
+        ['play Jack', 'play Ace']
+        >>> print(game.why_not("play King").message)
+        King is not among the cards that you can choose.
+        >>> print(game.play("play Jack")[1])
+        Jack goes from north's hand to north's table.
+        >>> game.to_move
+        ('south',)
+        >>> game.undo()
+        <Move north: play Jack>
     """
 
     __slots__ = (

@@ -21,10 +21,11 @@ CHANCE = "chance"
 class Argument:
     """One argument of a move.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> game.legal_moves()[0].arguments
-    (Argument(name='card', value='Jack', sort='card'),)
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> game.legal_moves()[0].arguments
+        (Argument(name='card', value='Jack', sort='card'),)
     """
 
     name: str
@@ -37,13 +38,14 @@ class Argument:
 class Move:
     """One decision by a seat or by chance. `str(move)` is text that `Game.play` accepts.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> move = game.legal_moves()[0]
-    >>> move.seat, move.action, move.args
-    ('north', 'play', ('Jack',))
-    >>> str(move)
-    'play Jack'
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> move = game.legal_moves()[0]
+        >>> move.seat, move.action, move.args
+        ('north', 'play', ('Jack',))
+        >>> str(move)
+        'play Jack'
     """
 
     seat: str

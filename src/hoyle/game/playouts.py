@@ -14,10 +14,11 @@ from hoyle.game.setup import Setup
 class Playouts:
     """The totals of some games of uniformly random moves.
 
-    >>> import hoyle
-    >>> totals = hoyle.load("examples/high_card.rules").playouts(100, seed=1)
-    >>> totals.decisions, sum(totals.wins.values()), totals.draws
-    (200, 100, 0)
+    Examples:
+        >>> import hoyle
+        >>> totals = hoyle.load("examples/high_card.rules").playouts(100, seed=1)
+        >>> totals.decisions, sum(totals.wins.values()), totals.draws
+        (200, 100, 0)
     """
 
     games: int

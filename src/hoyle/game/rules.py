@@ -41,11 +41,12 @@ _LONGEST_NAME = 100
 class Rules:
     """A game with its variants and settings, made by `hoyle.load`. Threads may share it.
 
-    >>> rules = load("examples/high_card.rules", settings={"dealt": 3})
-    >>> rules
-    <Rules High card>
-    >>> rules.seats, len(rules.new_game().legal_moves())
-    (('north', 'south'), 3)
+    Examples:
+        >>> rules = load("examples/high_card.rules", settings={"dealt": 3})
+        >>> rules
+        <Rules High card>
+        >>> rules.seats, len(rules.new_game().legal_moves())
+        (('north', 'south'), 3)
     """
 
     def __init__(

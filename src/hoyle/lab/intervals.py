@@ -32,8 +32,9 @@ class Sums(NamedTuple):
 class Estimate:
     """A point estimate with its confidence interval.
 
-    >>> Estimate(0.2, low=0.1, high=0.3).sign, Estimate(0.2, low=-0.1, high=0.5).sign
-    (1, 0)
+    Examples:
+        >>> Estimate(0.2, low=0.1, high=0.3).sign, Estimate(0.2, low=-0.1, high=0.5).sign
+        (1, 0)
     """
 
     value: float

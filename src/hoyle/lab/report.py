@@ -30,14 +30,15 @@ _MARKS = {"min": 0, "p5": 5, "p25": 25, "median": 50, "p75": 75, "p95": 95, "max
 class Simulation:
     """The statistics of many games of one ruleset, made by `simulate`.
 
-    >>> import hoyle.lab
-    >>> rules = hoyle.load("examples/high_card.rules")
-    >>> result = hoyle.lab.simulate(rules, games=200, seed=1, workers=1)
-    >>> result.spread["min"], result.spread["max"]
-    (2, 2)
-    >>> wins = result.figures["wins"]["north"]
-    >>> wins.low < 0.5 < wins.high
-    True
+    Examples:
+        >>> import hoyle.lab
+        >>> rules = hoyle.load("examples/high_card.rules")
+        >>> result = hoyle.lab.simulate(rules, games=200, seed=1, workers=1)
+        >>> result.spread["min"], result.spread["max"]
+        (2, 2)
+        >>> wins = result.figures["wins"]["north"]
+        >>> wins.low < 0.5 < wins.high
+        True
     """
 
     label: str
@@ -103,11 +104,13 @@ class Simulation:
 class Comparison:
     """Simulations of some rulesets, and how each differs from a base. Made by `compare`.
 
-    >>> import hoyle.lab
-    >>> few, many = (hoyle.load("examples/high_card.rules", settings={"dealt": n}) for n in (2, 3))
-    >>> result = hoyle.lab.compare(few, many, games=50, seed=1, workers=1)
-    >>> result.differences["dealt=3"]["choices"]["per decision"].sign
-    1
+    Examples:
+        >>> import hoyle.lab
+        >>> path = "examples/high_card.rules"
+        >>> few, many = (hoyle.load(path, settings={"dealt": n}) for n in (2, 3))
+        >>> result = hoyle.lab.compare(few, many, games=50, seed=1, workers=1)
+        >>> result.differences["dealt=3"]["choices"]["per decision"].sign
+        1
     """
 
     base: Simulation

@@ -104,11 +104,12 @@ def serve(
 ) -> None:
     """Answers each line of `source` on a line of `sink`, until either is closed.
 
-    >>> from io import BytesIO
-    >>> request = b'{"jsonrpc": "2.0", "id": 1, "method": "about"}'
-    >>> serve(BytesIO(request), sink := BytesIO(), Limits())
-    >>> json.loads(sink.getvalue())["result"]["protocol"]
-    1
+    Examples:
+        >>> from io import BytesIO
+        >>> request = b'{"jsonrpc": "2.0", "id": 1, "method": "about"}'
+        >>> serve(BytesIO(request), sink := BytesIO(), Limits())
+        >>> json.loads(sink.getvalue())["result"]["protocol"]
+        1
     """
     session = Session(limits, language)
     try:

@@ -25,9 +25,10 @@ _TYPED_HEADING = re.compile(r"(?:^| )name(?: |$)", re.IGNORECASE)
 def fields(text: str, separator: str, start: int = 0) -> list[Field]:
     """The fields of the record that starts here. It ends at the first line end outside quotes.
 
-    >>> text = 'Otter,"Swim,\\nor rest.",3\\nHeron'
-    >>> [text[start:end] for start, end in fields(text, ",")]
-    ['Otter', '"Swim,\\nor rest."', '3']
+    Examples:
+        >>> text = 'Otter,"Swim,\\nor rest.",3\\nHeron'
+        >>> [text[start:end] for start, end in fields(text, ",")]
+        ['Otter', '"Swim,\\nor rest."', '3']
     """
     found = []
     while field := _field(separator).match(text, start):

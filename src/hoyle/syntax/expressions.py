@@ -12,9 +12,10 @@ class Alias(str):
 
     It reads as the rule's name, but equals no name that an author can write.
 
-    >>> earlier = Alias("spend", 1)
-    >>> f"{earlier}", earlier == "spend", earlier.of == "spend"
-    ('spend', False, True)
+    Examples:
+        >>> earlier = Alias("spend", 1)
+        >>> f"{earlier}", earlier == "spend", earlier.of == "spend"
+        ('spend', False, True)
     """
 
     serial: int

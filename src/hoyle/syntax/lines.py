@@ -59,8 +59,9 @@ def plain(text: str) -> str:
 def quoted(name: str) -> str:
     """A name in single quotes. An apostrophe is doubled unless it stands between two letters.
 
-    >>> print(quoted("Miller's Wheel"), quoted("Millers' Inn"))
-    'Miller's Wheel' 'Millers'' Inn'
+    Examples:
+        >>> print(quoted("Miller's Wheel"), quoted("Millers' Inn"))
+        'Miller's Wheel' 'Millers'' Inn'
     """
     return "'" + re.sub(r"(?<!\w)'|'(?!\w)", "''", name) + "'"
 

@@ -29,9 +29,10 @@ _HEADING = 'start the file with `game "Its name"`, or `variant "Its name" of som
 def parse(source: Source, limits: Limits = Limits()) -> Ruleset | Variant:
     """The tree of a game or a variant. Its spans point into the text as `tidy` leaves it.
 
-    >>> (zone,) = parse(Source("snap.rules", 'game "Snap"\\nzone deck: seen by nobody')).rules
-    >>> zone.name.text, zone.seen_by, str(zone.span)
-    ('deck', 'nobody', 'snap.rules:2')
+    Examples:
+        >>> (zone,) = parse(Source("snap.rules", 'game "Snap"\\nzone deck: seen by nobody')).rules
+        >>> zone.name.text, zone.seen_by, str(zone.span)
+        ('deck', 'nobody', 'snap.rules:2')
     """
     measure(source, limits)
     source = tidy(source)

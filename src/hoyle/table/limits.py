@@ -9,9 +9,10 @@ from hoyle.limits import Limits
 class TableLimits:
     """The most that the web table gives. Pass your own to `create_app` to change them.
 
-    >>> limits = TableLimits(workers=4, rules=Limits.strict(file_size=50_000))
-    >>> limits.workers, limits.seconds
-    (4, 15)
+    Examples:
+        >>> limits = TableLimits(workers=4, rules=Limits.strict(file_size=50_000))
+        >>> limits.workers, limits.seconds
+        (4, 15)
     """
 
     request_size: int = 1_000_000

@@ -3,8 +3,9 @@
 `properties` are plain functions of a position. `strategies` draw positions and moves, and
 `state_machine` plays, undoes and saves in any order while it checks every property.
 
->>> import hoyle
->>> check_position(hoyle.load("examples/high_card.rules").new_game())
+Examples:
+    >>> import hoyle
+    >>> check_position(hoyle.load("examples/high_card.rules").new_game())
 """
 
 from hoyle.testing.properties import (

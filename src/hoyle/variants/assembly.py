@@ -27,10 +27,11 @@ from hoyle.variants.ordering import Overlay, Stack, stack
 class Assembly:
     """The rules in force, and where they came from.
 
-    >>> game = Source("race.rules", 'game "Race"\\nsetting goal = 5')
-    >>> longer = Source("long.rules", 'variant "Long" of race\\nset goal = 9')
-    >>> [(c.variant, c.verb, c.name) for c in assemble(game, [longer]).changes]
-    [('long', 'set', 'goal')]
+    Examples:
+        >>> game = Source("race.rules", 'game "Race"\\nsetting goal = 5')
+        >>> longer = Source("long.rules", 'variant "Long" of race\\nset goal = 9')
+        >>> [(c.variant, c.verb, c.name) for c in assemble(game, [longer]).changes]
+        [('long', 'set', 'goal')]
     """
 
     name: str

@@ -43,9 +43,10 @@ class _PerThread(threading.local):
 class Engine:
     """Plays a program as WebAssembly. Threads may share it, and then play at the same time.
 
-    >>> import hoyle
-    >>> Engine(hoyle.load("examples/high_card.rules").program()).playouts(10, seed=1).decisions
-    20
+    Examples:
+        >>> import hoyle
+        >>> Engine(hoyle.load("examples/high_card.rules").program()).playouts(10, seed=1).decisions
+        20
     """
 
     def __init__(self, program: Program) -> None:

@@ -13,10 +13,11 @@ NAME_KEYS = ("name.", "action.", "hoyle.name.", "hoyle.action.")
 class Catalogue:
     """The texts of one part of Hoyle, whose keys share a prefix.
 
-    >>> from hoyle.wording import ENGLISH
-    >>> cards = Catalogue("hoyle.demo").add("cards", "{count} card", plural="{count} cards")
-    >>> ENGLISH.say(cards, count=2)
-    Said(text='2 cards', key='hoyle.demo.cards', values={'count': 2})
+    Examples:
+        >>> from hoyle.wording import ENGLISH
+        >>> cards = Catalogue("hoyle.demo").add("cards", "{count} card", plural="{count} cards")
+        >>> ENGLISH.say(cards, count=2)
+        Said(text='2 cards', key='hoyle.demo.cards', values={'count': 2})
     """
 
     def __init__(self, prefix: str, note: str = "") -> None:

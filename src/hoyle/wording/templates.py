@@ -11,8 +11,9 @@ _PART = re.compile(r"\{\{|\}\}|\{[^{}]*\}|[{}]|[^{}]+")
 def parse(written: str, known: Container[str] | None = None) -> Template:
     """Raises `ValueError` for a lone brace. Only a placeholder that is `known` can have a form.
 
-    >>> parse("to {way.end:illative}", {"way.end"})
-    ('to ', Placeholder(name='way.end', form='illative'))
+    Examples:
+        >>> parse("to {way.end:illative}", {"way.end"})
+        ('to ', Placeholder(name='way.end', form='illative'))
     """
     parts: list[str | Placeholder] = []
     for part in _PART.findall(written):

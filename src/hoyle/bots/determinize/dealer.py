@@ -15,11 +15,12 @@ class Dealer:
 
     Keep one for the length of a game: it reads each event only once.
 
-    >>> import hoyle
-    >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
-    >>> world = Dealer(seed=1).deal(Situation(game, "north"))
-    >>> world.view("north") == game.view("north")
-    True
+    Examples:
+        >>> import hoyle
+        >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+        >>> world = Dealer(seed=1).deal(Situation(game, "north"))
+        >>> world.view("north") == game.view("north")
+        True
     """
 
     def __init__(self, seed: int | None = None) -> None:
