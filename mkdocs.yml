@@ -25,6 +25,7 @@ nav:
       - cards.md
       - piles.md
       - grids.md
+      - laws.md
       - secrets.md
       - questions.md
       - variants.md

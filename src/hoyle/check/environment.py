@@ -34,6 +34,7 @@ from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.expressions import Alias, Field, Index, Name
 from hoyle.syntax.steps import Show
+from hoyle.syntax.uses import Uses
 from hoyle.syntax.walk import nodes
 
 T = TypeVar("T")
@@ -151,6 +152,10 @@ class Environment:
         """Every node of every rule, apart from the examples."""
         proper = (rule for rule in self.ruleset.rules if not isinstance(rule, rules.Example))
         return tuple(node for rule in proper for node in nodes(rule))
+
+    @cached_property
+    def uses(self) -> Uses:
+        return Uses(self.ruleset)
 
     @cached_property
     def texts(self) -> dict[Span, Text]:

@@ -18,6 +18,7 @@ from hoyle.syntax import rules, steps
 from hoyle.syntax.walk import children, mentions, nodes
 
 READ_BY_THE_ENGINE = ("score", "team", "estimate")
+_WithSteps = rules.Action | rules.Procedure | rules.Trigger | rules.Effect | rules.Reaction
 
 
 def check_unused_rules(context: Context) -> None:
@@ -29,10 +30,7 @@ def check_unused_rules(context: Context) -> None:
     idle = [
         rule
         for rule in env.ruleset.rules
-        if isinstance(
-            rule, rules.Action | rules.Procedure | rules.Trigger | rules.Effect | rules.Reaction
-        )
-        and rule.name.span not in used
+        if isinstance(rule, _WithSteps | rules.Law) and rule.name.span not in used
     ]
     context.lowering.idle.update(rule.name.span for rule in idle)
     for rule in idle:
@@ -50,6 +48,11 @@ def check_unused_rules(context: Context) -> None:
                         f"nothing can set off `{rule.name.text}`",
                         "no step moves such a thing there",
                     )
+                    triggers.check_unused(context, rule)
+                case rules.Law():
+                    hint = "no step moves such a thing there"
+                    hint = hint if rule.cause else "a law refuses only actions"
+                    _warn_unused(env, span, f"no action can break `{rule.name.text}`", hint)
                     triggers.check_unused(context, rule)
                 case rules.Effect():
                     message = f"nothing can run the effect of `{rule.name.text}`"

@@ -8,6 +8,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from hoyle.check import captions, examples, lasting, lints, symbols
+from hoyle.check.bypasses import warn_of_bypassed_conditions
 from hoyle.check.declarations.board import finished_board
 from hoyle.check.declarations.names import build_parts, declare_names, has_won, team_of
 from hoyle.check.declarations.settings import Settings
@@ -46,6 +47,7 @@ Named = TypeVar(
     rules.Action,
     rules.Procedure,
     rules.Trigger,
+    rules.Law,
     rules.Effect,
     rules.Reaction,
     rules.Ending,
@@ -152,6 +154,7 @@ class TracedProgram:
         captions.warn_of_telling_figures(env, self.program)
         lints.warn_of_steps_out_of_reach(env)
         warn_of_rival_turns(env)
+        warn_of_bypassed_conditions(env)
         return env.report.warnings
 
     def _linked_examples(self) -> tuple[Program, Linked]:
@@ -230,6 +233,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     build_parts(env)
     actions, span = _by_name(env, rules.Action), env.ruleset.span
     _by_name(env, rules.Trigger)
+    _by_name(env, rules.Law)
     _by_name(env, rules.Effect)
     _by_name(env, rules.Reaction)
     _by_name(env, rules.Ending)
@@ -260,6 +264,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     lowering.calls.finish()
     turns.write_checkpoints(context)
     dead_ends.warn_of_unseen_dead_ends(context)
+    dead_ends.warn_of_unseen_breaches(context)
     return context
 
 

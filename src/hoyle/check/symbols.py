@@ -120,7 +120,7 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             return (yield from _declare([name], node, scope, things))
         case rules.Enters(cards, zone, indexes):
             scope = yield from occurrences((zone, cards), scope)
-            return (yield from _declare(indexes, node, scope))
+            return (yield from _declare((n for n in indexes if n.text != "me"), node, scope))
         case rules.Lands(pieces, places):
             return (yield from occurrences((pieces, places), scope))
 
@@ -199,6 +199,7 @@ _MAY_BE_UNREACHED = (
     rules.Action,
     rules.Procedure,
     rules.Trigger,
+    rules.Law,
     rules.Effect,
     rules.Reaction,
     rules.Flow,

@@ -23,6 +23,7 @@ _HEADINGS = {
     "action": "Actions, with their conditions and steps",
     "procedure": "Procedures, with their steps",
     "trigger": "Triggers, with their steps",
+    "law": "Laws",
     "card": "Cards' blocks, with their texts",
     "effect": "Cards' effects, with their steps",
     "reaction": "Reactions, with their conditions and steps",

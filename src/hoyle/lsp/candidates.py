@@ -22,6 +22,7 @@ _KIND_OF_WORD = {
         "var": "variable",
         "when": "trigger",
         "always": "invariant",
+        "never": "law",
         "win lose draw end": "ending",
         "ring line grid": "place",
         "seats cards kind places": "table",
@@ -171,7 +172,8 @@ class Query:
             case ["set"]:
                 return self.index.rules("setting")
             case [*_, "because"]:
-                return _steps(self.index.scripts(), "require", "choose")
+                conditions = _steps(self.index.scripts(), "require", "choose")
+                return [*conditions, *self.index.rules("law")]
             case [_, "plays" | "can" | "cannot"] | [_, "can", "only"] | [_, "can", *_, ","]:
                 choices = _steps(self.index.scripts(), "choose")
                 return [*self.index.rules("action", "reaction"), *choices, *_words("pass", "done")]

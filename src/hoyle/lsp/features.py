@@ -193,6 +193,7 @@ _SYMBOL_KINDS = {
     "zone": SymbolKind.Array,
     "ending": SymbolKind.Boolean,
     "invariant": SymbolKind.Boolean,
+    "law": SymbolKind.Boolean,
     "require": SymbolKind.Boolean,
     "example": SymbolKind.String,
 }

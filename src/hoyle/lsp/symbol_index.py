@@ -210,7 +210,8 @@ class SymbolIndex:
     def is_removed(self, symbol: Symbol) -> bool:
         """Whether the last word on this rule is a `remove`."""
         return self._removals.get(symbol.name) in ("", symbol.kind) and (
-            symbol.kind in (*SCRIPTED, *_VALUE_KINDS, "thing", "ending", "invariant", "example")
+            symbol.kind
+            in (*SCRIPTED, *_VALUE_KINDS, "thing", "law", "ending", "invariant", "example")
         )
 
     def scripts(self, name: str = "", kind: str = "") -> list[Symbol]:

@@ -11,7 +11,7 @@ from hoyle.rulebook.render import as_html, as_lines, as_markdown, first_line
 from hoyle.rulebook.writer import write
 
 _FORMS = {"markdown": as_markdown, "html": as_html}
-_IN_SHORT = ("variants", "moves", "triggers", "endings")
+_IN_SHORT = ("variants", "moves", "laws", "triggers", "endings")
 
 
 def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> str:

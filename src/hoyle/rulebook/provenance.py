@@ -14,6 +14,7 @@ from hoyle.variants.draft import key_of
 _RULE_NOUNS = {
     "action": "the move “{}”",
     "trigger": "the rule “{}”",
+    "law": "the law “{}”",
     "card": "the card “{}”",
     "effect": "the card “{}”",
     "reaction": "the reaction “{}”",

@@ -11,6 +11,7 @@ from hoyle.game.rules import Players
 from hoyle.rulebook.components import Components, title
 from hoyle.rulebook.document import Block, Code, Item, Paragraph, Points, Section, Table
 from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, has_gap
+from hoyle.rulebook.laws import law_items
 from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, words
 from hoyle.rulebook.provenance import Provenance
 from hoyle.rulebook.reach import Helper, Reach
@@ -65,6 +66,7 @@ class _Writer:
         moves, triggers = self._each(kinds.Action), self._each(kinds.Trigger)
         reactions, effects = self._each(kinds.Reaction), tuple(self._unworded_cards())
         endings = (*self._endings(), *self._scoring(special))
+        laws = tuple(law_items(self._ruleset, self._phrases, self._provenance))
         used = set(map(id, in_play))
         idle = (r.span for r in self._all if isinstance(r, Helper) and id(r) not in used)
         return Section(
@@ -75,6 +77,7 @@ class _Writer:
                 *parts,
                 order,
                 Section("Moves", moves, "moves"),
+                Section("What no move may do", (Points(laws),), "laws"),
                 Section("Reactions", reactions, "reactions"),
                 Section("What other cards do", effects, "effects"),
                 Section("What happens when", triggers, "triggers"),

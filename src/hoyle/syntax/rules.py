@@ -275,6 +275,18 @@ class Trigger:
 
 
 @frozen
+class Law:
+    """`never name: cause where condition else "..."`. With no cause, it is about the position."""
+
+    name: Name
+    cause: Enters | Lands | None
+    condition: Expression | None
+    refusal: Message | None
+    text: str
+    span: Span
+
+
+@frozen
 class CardCell:
     """`column = value`, in a card's block."""
 
@@ -408,6 +420,7 @@ Rule = (
     | Action
     | Procedure
     | Trigger
+    | Law
     | Card
     | Effect
     | Reaction

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from hoyle.syntax import rules
-from hoyle.syntax.expressions import Expression, Field, Index, Name
+from hoyle.syntax import rules, steps
+from hoyle.syntax.expressions import Binary, Expression, Field, Index, Name
 from hoyle.syntax.rules import Rule, Ruleset
 from hoyle.syntax.walk import mentions, nodes
 
 Usable = rules.Action | rules.Procedure | rules.Definition | rules.Setting | rules.Variable
 """The rules that do nothing unless another names them."""
+_SetOff = rules.Trigger | rules.Effect | rules.Reaction | rules.Lasting
 
 
 class Uses:
@@ -19,6 +20,7 @@ class Uses:
         for rule in ruleset.rules:
             if isinstance(rule, Usable):
                 self._usable.setdefault(rule.name.text, []).append(rule)
+        self._unnamed = [rule for rule in ruleset.rules if isinstance(rule, _SetOff)]
         self._rows = {
             table.name.text: {row.name.text for row in table.rows}
             for table in ruleset.rules
@@ -43,6 +45,50 @@ class Uses:
         """The nodes of some steps, and of the actions, procedures and definitions that they use."""
         used = (r for r in self.reached(mentions(root)) if not isinstance(r, rules.Variable))
         return nodes((root, *used))
+
+    def names_under(self, root: object) -> set[str]:
+        """The names in a node, and in the rules that it uses."""
+        return mentions((root, *self.reached(mentions(root))))
+
+    def may_change(self, step: steps.Step, test: Expression | None) -> bool:
+        """False if neither a step nor anything that it sets off can change the value of a test."""
+        read = self.names_under(test)
+        for rule in self._unnamed:
+            if isinstance(rule, rules.Lasting) and any(c.name.text in read for c in rule.changes):
+                read |= self.names_under(rule)
+        done, idle = list(self.nodes_under(step)), self._unnamed
+        for node in done:
+            if self._changes(node, read):
+                return True
+            if woken := [rule for rule in idle if self._sets_off(node, rule)]:
+                idle = [rule for rule in idle if rule not in woken]
+                done += self.nodes_under(tuple(woken))
+        return False
+
+    def _changes(self, node: object, read: set[str]) -> bool:
+        match node:
+            case steps.Assign(target=target):
+                return stored_in(target) in read
+            case steps.Move(what=what, target=target) if stored_in(target) not in self.zones:
+                moved = stored_in(what.left if isinstance(what, Binary) else what)
+                others = () if moved in self.pieces else (*self.pieces, *self.zones)
+                return not read.isdisjoint((moved, "piece", *others))
+            case steps.Move() | steps.Deal() | steps.Shuffle() | steps.Flip():
+                return not read.isdisjoint(self.zones)
+        return isinstance(node, steps.DropsOut | steps.ComesBack | steps.TakeTurns)
+
+    def _sets_off(self, node: object, rule: _SetOff) -> bool:
+        match rule, node:
+            case rules.Trigger(cause=cause), steps.Move() | steps.Deal() | steps.Shuffle():
+                zone = stored_in(node.target) if node.target else ""
+                if isinstance(cause, rules.Enters):
+                    return zone == cause.zone.text or zone not in self.zones
+                return isinstance(cause, rules.Lands) and zone not in self.zones
+            case rules.Reaction(procedure=answered), steps.Do(name) | steps.Named(name):
+                return answered.text == name.text
+            case (rules.Effect(), steps.DoEffect()) | (rules.Lasting(), steps.Do()):
+                return True
+        return False
 
     def may_overlap(self, one: Expression, other: Expression) -> bool:
         """False if both name a row or a table, and have no row in common."""

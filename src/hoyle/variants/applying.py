@@ -47,6 +47,7 @@ _KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
     "define": "definition",
     "when": "trigger",
     "always": "invariant",
+    "never": "law",
 }
 _ROW_WORDS = {"card": "cards", "seat": "seats", "place": "places"}
 

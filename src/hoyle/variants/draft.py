@@ -36,6 +36,7 @@ KINDS: dict[type, str] = {
     rules.Action: "action",
     rules.Procedure: "procedure",
     rules.Trigger: "trigger",
+    rules.Law: "law",
     rules.Card: "card",
     rules.Effect: "effect",
     rules.Reaction: "reaction",
@@ -231,6 +232,7 @@ _HOW_TO_CHANGE = {
     "action": ": change it with `in action {}:`",
     "procedure": ": change it with `in procedure {}:`",
     "trigger": ": change it with `in trigger {}:`",
+    "law": ": change it with `replace never {}:`",
     "reaction": ": change it with `in reaction {}:`",
     "table": ": change it with `add to {}:`, `set` or `remove`",
 }

@@ -67,6 +67,8 @@ def wrap_rule(new: Rule, old: Rule, draft: Draft) -> Rule:
         wrapper = _with_old_steps(wrapper, old)
     elif isinstance(new, rules.Ending) and isinstance(old, rules.Ending):
         _same_names(new.name, (new.each,) if new.each else (), (old.each,) if old.each else ())
+    elif isinstance(new, rules.Law) and isinstance(old, rules.Law):
+        wrapper = evolve(new, cause=new.cause or old.cause)
     wrapper = _with_old_values(wrapper, old)
     refuse_original(wrapper, "in a rule with steps, it is a step on a line by itself")
     kept = (word for word in ("text", *steps.CAPTIONS) if getattr(old, word, None))
@@ -97,7 +99,7 @@ def wrapper_form(node: object, is_thing: Callable[[str], bool]) -> Hashable:
             return _form(value, parameters, is_thing)
         case rules.Ending(condition=test) | rules.Invariant(condition=test):
             return _form(test, (), is_thing)
-        case (steps.Require(condition=test),):
+        case (steps.Require(condition=test),) | rules.Law(cause=None, condition=Binary() as test):
             return _form(test, (), is_thing)
     return None
 
@@ -235,6 +237,6 @@ def _with_old_values(new: T, old: object) -> T:
         changed["parameters"] = tuple(
             _with_old_values(p, before.get(p.name.text)) for p in new.parameters
         )
-    if isinstance(new, steps.Require | steps.ChooseValue | steps.ChooseCards):
+    if isinstance(new, steps.Require | steps.ChooseValue | steps.ChooseCards | rules.Law):
         changed["refusal"] = new.refusal or getattr(old, "refusal", None)
     return evolve(new, **changed)  # type: ignore[misc]

@@ -8,7 +8,7 @@ from attrs import evolve
 from hoyle.check.captions import caption
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import choices, endings, questions
+from hoyle.check.flow import choices, endings, laws, questions
 from hoyle.check.flow.arguments import Argument, Chosen, add_argument, chosen, refuse_peeking
 from hoyle.check.flow.context import Context
 from hoyle.check.piles import may_be_unknown
@@ -70,7 +70,7 @@ def offer(
     names: Mapping[str, Value] | None = None,
 ) -> Option:
     """The option of taking an action. The end of its body is the current block."""
-    graph, name = context.graph, action.name.text
+    graph, name, is_part = context.graph, action.name.text, context.in_action
     context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
     index = context.lowering.asking.setdefault(name, len(context.lowering.asking))
     context = evolve(context, in_action=True, action=index, ends_turn=False)
@@ -92,7 +92,11 @@ def offer(
         values = choices.make_move(context, seat, given, secret or action.secret, action.name.span)
         context = context.naming_all(dict(values))
         context.fired(action.name.span)
-        evolve(context, checked_choice=checked_choice).run(_lets_needed(leading, rest) + rest)
+        context = evolve(context, checked_choice=checked_choice)
+        if is_part:
+            context.run(_lets_needed(leading, rest) + rest)
+        else:
+            laws.run_within_laws(context, _lets_needed(leading, rest) + rest, action.name.span)
         return Option(name, description(name, action.text), clauses, False, block, label)
     raise AlreadyReported
 

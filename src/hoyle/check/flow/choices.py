@@ -142,6 +142,8 @@ def ask(
     graph.decisions.append(Decision(tuple(options), refusal, site, pile, question))
     index = context.env.seat_index(seat.code)
     graph.builders[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
+    if not context.in_action:
+        context.lowering.openings.add(block)
     if certain is None and (free := [option.block for option in options if not option.clauses]):
         certain = free[:1]
     graph.builders[block].certain = None if certain is None else tuple(certain)
@@ -222,7 +224,7 @@ def roll(context: Context, step: Roll) -> Context:
     audience: Expression = ALL
     if step.secret:
         audience = seat_bit(env, context.scope.me) if context.scope.me else FALSE
-    graph.barrier()
+    graph.barrier(span)
     source = context.kept_collection(source, span)
     if source.where or source.item:
         source = _gathered(context, source, step)

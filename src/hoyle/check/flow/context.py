@@ -27,7 +27,7 @@ from hoyle.core.texts import SILENCE, Sentence
 from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
-from hoyle.syntax.rules import Action, Effect, Procedure, Reaction, Trigger
+from hoyle.syntax.rules import Action, Effect, Law, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block
 
 ALL = Const(EVERYBODY)
@@ -63,8 +63,8 @@ class Lowering:
     restarts: TurnRestarts | None = None
     graph: Graph = Factory(Graph)
     calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)
-    watched: list[tuple[Trigger, dict[int, tuple[Scalar, ...]]]] = Factory(list)
-    """Each trigger that waits for a card, with the address and the indexes of each of its zones."""
+    watched: list[tuple[Trigger | Law, dict[int, tuple[Scalar, ...]]]] = Factory(list)
+    """Each rule that waits for a card, with the address and the indexes of each of its zones."""
     filled: set[int] = Factory(set)
     """The addresses of the zones that some step puts cards in."""
     effects: dict[int, Effect] = Factory(dict)
@@ -93,6 +93,8 @@ class Lowering:
     """The slots of frames that a `var` step has named, and that later steps may assign to."""
     interruptions: list[tuple[int, Span]] = Factory(list)
     """Each choice that an action puts to a named seat, with the block that follows it."""
+    openings: set[int] = Factory(set)
+    """The blocks that ask for a move that is no part of an action."""
     told: dict[int, list[Span]] = Factory(dict)
     """The messages that have been warned of, by the secret slot that they tell."""
 

@@ -1,10 +1,11 @@
-"""Warns of a dead end that lies beyond another seat's decision, where looking ahead stops.
+"""Warns of a dead end beyond another seat's decision, or of a law beyond that or chance.
 
 Only the mover's own dead ends count: a `require`, or a choice that may have nothing to offer. What
 another seat is asked is that seat's affair, and would not have made the move illegal.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 from attrs import evolve
 
@@ -12,12 +13,15 @@ from hoyle.check.flow.context import Context
 from hoyle.check.flow.graph import BlockBuilder, risky_blocks
 from hoyle.core.decisions import Clause, Pick
 from hoyle.core.expressions import TRUE, Const, Listed, Range
-from hoyle.core.statements import Ask, Refuse
+from hoyle.core.statements import Ask, AwaitChance, Jump, Refuse
+from hoyle.errors import Problem
 from hoyle.source import Span
 from hoyle.syntax import steps
+from hoyle.syntax.rules import Law
 from hoyle.syntax.walk import mentions, walk, wording
 
 _Choice = steps.ChooseAction | steps.ChooseValue | steps.ChooseCards
+_MOST_SHOWN = 2
 
 
 def warn_of_unseen_dead_ends(context: Context) -> None:
@@ -28,9 +32,11 @@ def warn_of_unseen_dead_ends(context: Context) -> None:
     of_others = {step.span for step in choices if wording(step.chooser.seat) not in (None, "me")}
     guarded = {span for node in env.nodes if isinstance(node, steps.If) for span in _guarded(node)}
 
+    excused = of_others | guarded | {law.span for law in env.rules_of(Law)}
+
     def as_blamed(builder: BlockBuilder) -> BlockBuilder:
         match builder.exit:
-            case Refuse(refusal) if refusal.span in of_others or refusal.span in guarded:
+            case Refuse(refusal) if refusal.span in excused:
                 return evolve(builder, barrier=True)
             case Ask(decision=index):
                 decision = graph.decisions[index]
@@ -48,6 +54,35 @@ def warn_of_unseen_dead_ends(context: Context) -> None:
             env.report.warn(
                 span, message, "ask once the move is done, as in `when NAME: turn ends:`"
             )
+
+
+def warn_of_unseen_breaches(context: Context) -> None:
+    """A law may be met where looking ahead has stopped, and the move can no longer be refused."""
+    spots = dict((*context.graph.blind_spots, *context.lowering.interruptions))
+    for law in context.env.rules_of(Law):
+        builders = [_towards(context, law, block) for block in range(len(context.graph.builders))]
+        if late := {spots[block]: None for block in sorted(risky_blocks(builders) & spots.keys())}:
+            name = law.name.text
+            message = f"`{name}` can be broken when it is too late to refuse the move"
+            hint = "that stops the game with a fault: narrow the law with `where`, or guard the "
+            hint += "step that breaks it with an `if`"
+            related = (Problem(span, "the engine cannot look past this") for span in late)
+            context.env.report.warn(law.name.span, message, hint, *islice(related, _MOST_SHOWN))
+
+
+def _towards(context: Context, law: Law, block: int) -> BlockBuilder:
+    """A block of the graph in which the law is the only dead end, and chance is no barrier."""
+    graph, builder = context.graph, context.graph.builders[block]
+    match builder.exit:
+        case Refuse(refusal):
+            return evolve(builder, barrier=refusal.span != law.span)
+        case Ask(decision=index):
+            every = tuple(option.block for option in graph.decisions[index].options)
+            certain = every if builder.certain is None else builder.certain
+            return evolve(builder, barrier=block in context.lowering.openings, certain=certain)
+        case AwaitChance(index):
+            return BlockBuilder(exit=Jump(graph.chances[index].block))
+    return evolve(builder, barrier=False)
 
 
 def _guarded(step: steps.If) -> Iterator[Span]:

@@ -53,6 +53,8 @@ class Graph:
         self.decisions: list[Decision] = []
         self.chances: list[Chance] = []
         self.events: dict[EventType, int] = {}
+        self.blind_spots: list[tuple[int, Span]] = []
+        """The barriers that can stand within a move, each with its step."""
         self._loops: dict[int | None, Span] = {}
         """Each loop, by the block that follows it."""
 
@@ -79,8 +81,11 @@ class Graph:
     def enter(self, block: int) -> None:
         self.close(Jump(block), block)
 
-    def barrier(self) -> None:
+    def barrier(self, span: Span | None = None) -> None:
+        """End looking ahead. The span is that of a step after which the move itself goes on."""
         self.enter(self.block())
+        if span:
+            self.blind_spots.append((self.current, span))
         self.builders[self.current].barrier = True
 
     def unless(self, test: Expression, otherwise: int) -> None:

@@ -264,7 +264,7 @@ def deal(context: Context, step: steps.Deal) -> Context:
     to, pile = _destination(context, step), pile_of(env, source)
     if not env.copies:
         raise Mistake(span, "there are no cards to deal", "declare some, as in `cards coin: ...`")
-    graph.barrier()
+    graph.barrier(span)
     cards, left = things(env.copies), context.variable(span, amount.code)
     dealt = context.variable(span, 0 if step.name else None)
     if not (source.public or to.zone.public):

@@ -1,38 +1,55 @@
-"""Triggers. Each cause calls one routine, its dispatch, which tests and calls the triggers."""
+"""Triggers. Each cause calls one routine, its dispatch, which tests and calls the triggers.
+
+The laws that forbid a cause are tested before that, at the step itself.
+"""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
 from attrs import evolve
 
-from hoyle.analysis.folding import both, table
+from hoyle.analysis.folding import both, equal, table
 from hoyle.check.declarations import families
 from hoyle.check.declarations.cards import it_in
 from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_zone
-from hoyle.check.flow import calls
+from hoyle.check.flow import calls, laws
 from hoyle.check.flow.context import Context, read
 from hoyle.check.report import Mistake, counted
 from hoyle.check.values import Family, Scalar, Things, Value, Zone, holding, members_of, things
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression
 from hoyle.core.statements import Jump
 from hoyle.source import Span
-from hoyle.syntax.rules import Enters, Lands, Pattern, Trigger, TurnEdge
+from hoyle.syntax.rules import Enters, Lands, Law, Pattern, Trigger, TurnEdge
 
-Firing = tuple[Trigger, Expression, Mapping[str, Value]]
-"""A trigger, the test of whether its cause has happened, and the names that it gives."""
+Watcher = Trigger | Law
+Firing = tuple[Watcher, Expression, Mapping[str, Value]]
+"""A rule, the test of whether its cause has happened, and the names that it gives."""
 
 _MOST_LOWERED_AT_ONCE = 4
 """A longer chain of triggers is lowered in parts, so that it does not count as deep nesting."""
 
 
-def _routine_name(trigger: Trigger) -> str:
-    return f"when {trigger.name.text}"
+def _routine_name(rule: Watcher) -> str:
+    return f"{'never' if isinstance(rule, Law) else 'when'} {rule.name.text}"
+
+
+def _watchers(context: Context) -> list[Watcher]:
+    return [rule for rule in context.env.ruleset.rules if isinstance(rule, Watcher)]
 
 
 def _fire(context: Context, firing: Firing, span: Span) -> None:
-    trigger, test, names = firing
+    rule, test, names = firing
+    if isinstance(rule, Trigger):
+        _call(context, rule, test, names, span)
+    else:
+        laws.enforce(context, rule, test, names, span)
+
+
+def _call(
+    context: Context, trigger: Trigger, test: Expression, names: Mapping[str, Value], span: Span
+) -> None:
     graph, lowering, name = context.graph, context.lowering, _routine_name(trigger)
 
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
@@ -82,12 +99,13 @@ def lower_deferred(context: Context) -> None:
 
 
 def _matches(
-    context: Context, trigger: Trigger, pattern: Pattern, kind: str, value: Scalar
+    context: Context, rule: Watcher, pattern: Pattern, kind: str, value: Scalar
 ) -> tuple[Expression, dict[str, Value]]:
     env, me, known = context.env, context.scope.me, context.lowering.patterns
     key = (pattern.span, me and (me.type, me.constant))
     if (wanted := known.get(key)) is None:
-        found = lower.value(Scope(env, it_in(env, trigger.cards), me=me), pattern.things)
+        it = it_in(env, rule.cards) if isinstance(rule, Trigger) else {}
+        found = lower.value(Scope(env, it, me=me), pattern.things)
         wanted = as_all_of(env, found, kind, pattern.span)
         if wanted.fixed is not None:
             known[key] = wanted
@@ -100,17 +118,20 @@ def _matches(
     return collections.contains(env, wanted, value), names
 
 
-def _zones(context: Context, cause: Enters) -> dict[int, tuple[Scalar, ...]]:
-    """The address of each zone that the trigger watches, with its indexes."""
-    env = context.env
+def _zones(context: Context, rule: Watcher) -> dict[int, tuple[Scalar, ...]]:
+    """The address of each zone that the rule watches, with its indexes."""
+    env, cause = context.env, rule.cause
+    assert isinstance(cause, Enters)
     watched = lower.value(Scope(env), cause.zone)
     axes = watched.axes if isinstance(watched, Family) else ()
     if len(cause.indexes) > len(axes):
         message = f"`{cause.zone.text}` has {counted(len(axes), 'index').replace('xs', 'xes')}"
         raise Mistake(cause.indexes[-1].span, message, "remove this `[...]`")
     for name in cause.indexes:
-        if name.text == "me" or name.text in env.catalogue.numbers:
-            hint = f"write a new name such as `player`, and then `if player is {name.text}:`"
+        if (name.text == "me" and isinstance(rule, Trigger)) or name.text in env.catalogue.numbers:
+            test = f"player is {name.text}"
+            test = f"if {test}:" if isinstance(rule, Trigger) else f"where {test}"
+            hint = f"write a new name such as `player`, and then `{test}`"
             raise Mistake(name.span, "this gives a new name to the zone's owner", hint)
     if not isinstance(watched, Family):
         return {zone.address: () for zone in as_zone(env, watched, cause.zone.span).options}
@@ -120,15 +141,15 @@ def _zones(context: Context, cause: Enters) -> dict[int, tuple[Scalar, ...]]:
 
 
 def find_watched_zones(context: Context) -> None:
-    """Note the zones of each trigger that waits for a card."""
-    for trigger in context.env.rules_of(Trigger):
-        if isinstance(trigger.cause, Enters):
+    """Note the zones of each trigger and law that waits for a card."""
+    for rule in _watchers(context):
+        if isinstance(rule.cause, Enters):
             with context.env.report.noting():
-                context.lowering.watched.append((trigger, _zones(context, trigger.cause)))
+                context.lowering.watched.append((rule, _zones(context, rule)))
 
 
 def watching(context: Context, zone: Zone) -> frozenset[str]:
-    """The triggers that wait for cards to enter the zone, by the names of their routines."""
+    """The rules that wait for cards to enter the zone, by the names of their routines."""
     context.lowering.filled.update(option.address for option in zone.options)
     return frozenset(
         _routine_name(trigger)
@@ -138,19 +159,24 @@ def watching(context: Context, zone: Zone) -> frozenset[str]:
 
 
 def card_entered(context: Context, card: Scalar, zone: Zone, span: Span) -> None:
-    def dispatch(inner: Context, arguments: Mapping[str, Value]) -> None:
+    def dispatch(inner: Context, arguments: Mapping[str, Value], kind: type[Watcher]) -> None:
         entering = arguments["card"]
         assert isinstance(entering, Scalar)
-        for trigger, watched in context.lowering.watched:
-            with context.env.report.noting():
-                _fire(inner, _entry(inner, trigger, watched, entering), span)
+        for rule, watched in context.lowering.watched:
+            if isinstance(rule, kind) and _applicable(inner, rule):
+                with context.env.report.noting():
+                    _fire(inner, _entry(inner, rule, watched, entering), span)
 
     if watching(context, zone):
         _dispatch(context, "enters", {"card": evolve(card, origin=zone)}, dispatch, span)
 
 
+def _applicable(context: Context, rule: Watcher) -> bool:
+    return isinstance(rule, Trigger) or laws.applicable(context, rule)
+
+
 def _entry(
-    context: Context, trigger: Trigger, watched: Mapping[int, tuple[Scalar, ...]], card: Scalar
+    context: Context, trigger: Watcher, watched: Mapping[int, tuple[Scalar, ...]], card: Scalar
 ) -> Firing:
     cause, zone = trigger.cause, card.origin
     assert isinstance(cause, Enters) and zone
@@ -162,17 +188,25 @@ def _entry(
     for spot, name in enumerate(cause.indexes):
         entries = {address: key[spot].constant or 0 for address, key in keys.items()}
         like = next(iter(keys.values()))[spot].type
-        names[name.text] = Scalar(table(zone.address, entries), holding(like, entries.values()))
+        index = Scalar(table(zone.address, entries), holding(like, entries.values()))
+        if name.text != "me":
+            names[name.text] = index
+        elif (me := context.scope.me) and members_of(index) & members_of(me):
+            here = both(here, equal(index.code, me.code))
+        else:
+            here = FALSE
     return trigger, both(here, matches), names
 
 
 def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> None:
-    waiting = [(t, t.cause) for t in context.env.rules_of(Trigger) if isinstance(t.cause, Lands)]
+    waiting = [(t, t.cause) for t in _watchers(context) if isinstance(t.cause, Lands)]
 
-    def dispatch(inner: Context, arguments: Mapping[str, Value]) -> None:
+    def dispatch(inner: Context, arguments: Mapping[str, Value], kind: type[Watcher]) -> None:
         mover, landing = arguments.values()
         assert isinstance(mover, Scalar) and isinstance(landing, Scalar)
         for trigger, cause in waiting:
+            if not (isinstance(trigger, kind) and _applicable(inner, trigger)):
+                continue
             with context.env.report.noting():
                 which, piece_name = _matches(inner, trigger, cause.pieces, "piece", mover)
                 where, place_name = _matches(inner, trigger, cause.places, "place", landing)
@@ -184,8 +218,16 @@ def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> 
 
 
 def _dispatch(
-    context: Context, cause: str, arguments: Mapping[str, Value], body: calls.Body, span: Span
+    context: Context,
+    cause: str,
+    arguments: Mapping[str, Value],
+    dispatch: Callable[[Context, Mapping[str, Value], type[Watcher]], None],
+    span: Span,
 ) -> None:
+    def body(inner: Context, passed: Mapping[str, Value]) -> None:
+        dispatch(inner, passed, Trigger)
+
+    dispatch(context, arguments, Law)
     calls.call(evolve(context, ends_turn=False), cause, span, arguments, body)
 
 
@@ -205,8 +247,8 @@ def before_turn_ends(context: Context, write: Callable[[], object]) -> None:
         calls.unless_running(context, closing, write)
 
 
-def check_unused(context: Context, trigger: Trigger) -> None:
-    """Check a trigger that nothing sets off, as if something did."""
+def check_unused(context: Context, trigger: Watcher) -> None:
+    """Check a trigger or a law that nothing sets off, as if something did."""
     env, cause = context.env, trigger.cause
     names: dict[str, Value] = {}
     patterns: list[tuple[Pattern, str]] = []
@@ -214,12 +256,12 @@ def check_unused(context: Context, trigger: Trigger) -> None:
     match cause:
         case Enters():
             patterns = [(cause.cards, "card")]
-            address, keys = next(iter(_zones(context, cause).items()))
+            address, keys = next(iter(_zones(context, trigger).items()))
             origin = Zone(Const(address), (env.zones[address],))
             names |= {name.text: key for name, key in zip(cause.indexes, keys, strict=False)}
         case Lands():
             patterns = [(cause.pieces, "piece"), (cause.places, "place")]
     for pattern, kind in patterns:
-        anything = read(context.variable(cause.span), things(env.catalogue.of_kind(kind)), origin)
+        anything = read(context.variable(trigger.span), things(env.catalogue.of_kind(kind)), origin)
         names |= _matches(context, trigger, pattern, kind, anything)[1]
     _fire(context, (trigger, TRUE, names), trigger.name.span)

@@ -74,7 +74,7 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     env, graph, span = context.env, context.graph, step.span
     if context.scheduler is not None:
         raise Mistake(span, "seats cannot take turns within `everyone at once`")
-    graph.barrier()
+    graph.barrier(span)
     seats = env.seats
     first = lower.seat(context.scope, step.first).code if step.first else Const(seats[0])
     current = context.variable(span, first)
@@ -213,7 +213,7 @@ def at_once(context: Context, step: AtOnce) -> None:
     env, graph, span = context.env, context.graph, step.span
     if context.scheduler is not None:
         raise Mistake(span, "this is within `everyone at once` already")
-    graph.barrier()
+    graph.barrier(span)
     started, running = context.variable(span, 0), context.variable(span, len(env.seats))
     scheduler, waiting, after = graph.block(), graph.block(), graph.block()
     graph.enter(scheduler)

@@ -44,5 +44,5 @@ def decide(graph: Graph, pile: Pile, position: Expression) -> None:
         graph.close(AwaitChance(len(graph.chances) - 1), onward)
         graph.store(pile.address(pile.order.cards, position), slot(outcome))
 
-    graph.barrier()
+    graph.barrier(span)
     graph.branch(both(nonzero(position), equal(pile.entry(position), 0)), draw)

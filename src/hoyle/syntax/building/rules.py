@@ -16,13 +16,26 @@ from hoyle.syntax.building.steps import Body, Sentence, part_captions, part_text
 from hoyle.syntax.building.tables import read_table
 from hoyle.syntax.captions import captioned
 from hoyle.syntax.examples import ExampleLine
-from hoyle.syntax.expressions import Expression, Index, Message, Name, Number
+from hoyle.syntax.expressions import Binary, Expression, Index, Message, Name, Number
 from hoyle.syntax.rules import SIGHTS, Pattern, Row, Rule, Sight, Table
 from hoyle.syntax.steps import Parameter
 
 Values = tuple[Expression, ...]
 Contents = tuple[tuple[Name, ...], tuple[Row, ...], str]
 """A table's columns, rows and text."""
+Forbidden = tuple[rules.Enters | rules.Lands | None, Expression | None]
+"""A law's cause and condition."""
+
+
+def _as_pattern(test: Expression) -> Pattern:
+    match test:
+        case Binary("in", Name() as name, things):
+            return Pattern(name, things, test.span)
+    return Pattern(None, test, test.span)
+
+
+def _joined(first: Span, last: Span) -> Span:
+    return evolve(first, end_line=last.end_line, end_column=last.end_column)
 
 
 @frozen
@@ -257,6 +270,22 @@ class RuleBuilder(GridBuilder):
     ) -> Rule:
         text, block = part_text(body)
         return rules.Trigger(name, cause, block, text, span)
+
+    def forbidden_position(self, _: Span, test: Expression) -> Forbidden:
+        return None, test
+
+    def forbidden_entry(
+        self, _: Span, cards: Expression, zone: Expression, test: Expression | None
+    ) -> Forbidden:
+        return self.enters(_joined(cards.span, zone.span), _as_pattern(cards), zone), test
+
+    def forbidden_landing(
+        self, _: Span, pieces: Expression, places: Pattern, test: Expression | None
+    ) -> Forbidden:
+        return rules.Lands(_as_pattern(pieces), places, _joined(pieces.span, places.span)), test
+
+    def law(self, span: Span, name: Name, forbidden: Forbidden, refusal: Message | None) -> Rule:
+        return rules.Law(name, *forbidden, refusal, "", span)
 
     def flow(self, span: Span, body: Body) -> Rule:
         text, block = part_text(body)

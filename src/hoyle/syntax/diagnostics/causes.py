@@ -271,7 +271,7 @@ def _known_habit(context: ErrorContext) -> Problem | None:
     last, opening = before[-1] if before else "", context.statement[0]
     if last == "for" and "each" in expected:
         return context.problem("`for` needs `each`", "write `for each`", before[-1])
-    named = opening in ("require", "always", "win", "lose", "draw", "end", "when")
+    named = opening in ("require", "always", "never", "win", "lose", "draw", "end", "when")
     named = named and opening in context.openings and len(context.statement) <= 3
     if named and not context.at_end and (":" not in context.rest or token == ":"):
         return context.problem(f"this `{opening}` needs a name first", sample(context), opening)

@@ -38,6 +38,7 @@ RULES = {
     "draw": "draw its_name: turn >= 100",
     "end": "end its_name: deck is empty",
     "always": "always its_name: count(deck) <= 52",
+    "never": 'never its_name: token[me] lands on camp  else "Why not."',
     "example": "example its_name:",
     "set": "set some_setting = 3",
     "add": "add to some_table: Here, There",
