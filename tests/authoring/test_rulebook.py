@@ -1,4 +1,5 @@
 import re
+from functools import cache
 from html.parser import HTMLParser
 from pathlib import Path
 
@@ -7,8 +8,14 @@ from markdown_it import MarkdownIt
 
 import hoyle
 from hoyle.authoring import rulebook
+from hoyle.cli.texts import own_texts
+from hoyle.game.texts import texts_of
 from hoyle.rulebook import reference
+from hoyle.rulebook.stale import sentence_warnings
 from hoyle.source import Source
+from hoyle.wording import Language
+from hoyle.wording.language import Translation, lookups
+from hoyle.wording.templates import source
 
 GAME = """game "Market"
     "Buy low."
@@ -50,6 +57,18 @@ draw tired: turn > 9
 """
 
 
+BUNDLED = [(g, v) for g in hoyle.bundled() for v in ("", *hoyle.bundled_variants(g))]
+
+
+@cache
+def bundled(game, variant):
+    return hoyle.load(game, [variant] * bool(variant))
+
+
+def family_part(book):
+    return book[: book.rindex("\n## ")]
+
+
 class Page(HTMLParser):
     def __init__(self, text):
         super().__init__()
@@ -68,21 +87,20 @@ class Page(HTMLParser):
 @pytest.mark.parametrize(
     "words",
     [
-        "# Market\n\nBuy low.",
+        "# Market\n\n## The goal\n\nBuy low.",
         "For 2 players, in this order: anna and ben.",
-        "| price | 2 | What a card costs. |",
+        "**Price**: 2. What a card costs.",
         "There are 5 cards.",
         "| Pepper | 2 | 5 |",
-        "**Hand**: One for each player, seen only by its owner.",
+        "**Hand**: 1 for each player. Seen by its owner alone.",
         "Take turns, until the deck is empty. On your turn: Choose *Buy*.",
         "If none of these is possible: *Drive*.",
-        "Buy a card.\n\n- You are rich if you can pay.\n- What a card costs: 2.",
+        "Buy a card.\n\n- You are rich if you can pay.",
         "- “You are too poor.”",
-        "- Take 2 off your “coins”.",
+        "1. Take 2 off your “coins”.",
         "- Move your cart to the town.",
         "It needs that your cart is not at the town.",
         "You win if your hand holds Pepper.",
-        "**Coins**: For each player, at first 5.",
         '```hoyle\ngame "Market"',
         "define rich(player) = coins[player] >= price",
     ],
@@ -101,19 +119,21 @@ def test_the_book_draws_the_board_and_leaves_out_what_only_bots_use():
 def test_each_change_bears_its_variants_mark():
     book = rulebook(hoyle.loads(GAME, [Source("dear.rules", HOUSE)]))
     assert [line for line in book.split("\n") if "Dear)" in line] == [
-        "| price **(changed by Dear)** | 3 | What a card costs. |",
-        "### Goods **(changed by Dear)**",
+        "- Things cost more. The game is drawn if the number of turns played is more than 9. "
+        "**(added by Dear)**",
+        "#### Goods **(changed by Dear)**",
         "| Apple **(changed by Dear)** | 3 | 2 |",
         "### Buy **(changed by Dear)**",
-        "- What a card costs: 3. **(changed by Dear)**",
-        "- It needs that your cart is at Wells. **(by Dear)**",
-        "### Tired **(added by Dear)**",
+        "- **Price**: 3. What a card costs. **(changed by Dear)**",
+        "- It needs that your cart is at Wells. **(added by Dear)**",
     ]
-    assert "Removes the ending “spiced”." in book and "### Spiced" not in book
+    assert "Removes the ending “spiced”." in book and "You win if" not in book
 
 
 def test_a_setting_that_the_caller_changed_is_marked():
-    assert "| price **(usually 2)** | 7 |" in rulebook(hoyle.loads(GAME, settings={"price": 7}))
+    assert "7. What a card costs. **(usually 2)**" in rulebook(
+        hoyle.loads(GAME, settings={"price": 7})
+    )
 
 
 @pytest.mark.parametrize("form", ["markdown", "html"])
@@ -130,13 +150,17 @@ def test_a_rule_files_text_stays_text(form):
 @pytest.mark.parametrize("game", hoyle.bundled())
 def test_a_bundled_games_page_has_its_sentences_and_no_loose_link(game):
     variants = hoyle.bundled_variants(game)
-    rules = hoyle.load(game, variants[-1:])
+    rules = bundled(game, "".join(variants[-1:]))
     page = Page(rulebook(rules, "html"))
     moves = [rule for rule in rules.assembly.ruleset.rules if type(rule).__name__ == "Action"]
-    assert all(action.text in page.text for action in moves)
+    assert all(quoted(action, rules) in page.text for action in moves)
     assert page.links <= page.ids
     assert ("svg" in page.tags) == bool(rules.components()["board"]["places"])
     assert not re.search(r"\w@\d", page.text)
+
+
+def quoted(rule, rules):
+    return getattr(rule, "text", "").format_map(rules.settings)
 
 
 def reading(rules):
@@ -153,20 +177,19 @@ TRIALS = Path(__file__).parent.parent / "language" / "house_rules"
     ids=lambda n: Path(n).stem,
 )
 def test_the_main_reading_has_no_code(name):
-    text = reading(hoyle.load(name))
+    text = reading(bundled(name, ""))
     assert not re.findall(r"\w_\w|\\[\[{_]|\* \(|\b(?:true|false|becomes)\b", text)
-    # This one has no line to spare for the sentences of its deal and its ending.
     bare = text if name in hoyle.bundled() else text.replace("*the exact rules* for this step", "")
-    assert ("exact rules" in bare) == (name == "goofspiel")
+    assert "exact rules" not in bare
 
 
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_every_sentence_of_a_game_is_in_its_main_reading(name):
-    rules = hoyle.load(name)
+    rules = bundled(name, "")
     text = Page(MarkdownIt().enable("table").render(reading(rules))).text
     aside = ("Example", "Invariant", "Card")  # A card's text is read with its values filled in.
     told = [r for r in rules.assembly.ruleset.rules if type(r).__name__ not in aside]
-    assert [r.text for r in told if getattr(r, "text", "") not in text] == []
+    assert [r.text for r in told if quoted(r, rules) not in text] == []
     cards = [card for table in rules.components()["cards"].values() for card in table]
     assert [card["name"] for card in cards if card.get("text", "") not in text] == []
 
@@ -188,12 +211,6 @@ def test_a_flag_is_a_mark_or_a_switch_whatever_its_name():
     text = reading(hoyle.load("keezen", [TRIALS / "shield.rules", TRIALS / "reverse.rules"]))
     assert "Give the pawn the mark “shielded”." in text
     assert "Switch “backwards” on, or off if it is on." in text
-
-
-def test_a_wrapped_rule_keeps_its_sentence_and_gains_the_variants():
-    text = reading(hoyle.load("keezen", ["gentle"]))
-    old = text.index("- Landing on a pawn, even your own, sends it back to its yard.")
-    assert old < text.index("- You may not land on your own pawn. **(changed by Gentle Keezen)**")
 
 
 def test_a_rule_that_a_variant_puts_out_of_use_is_not_told():
@@ -269,3 +286,35 @@ def test_the_best_by_a_value_is_put_in_words():
 def test_the_book_says_what_the_teams_are(team, told):
     text = 'game "G"\nseats a, b, c\nvar side per seat = 0\nflow: side[a] = 1\n'
     assert told in reading(hoyle.loads(f"{text}define team(player) = {team}"))
+
+
+@pytest.mark.parametrize(("game", "variant"), BUNDLED)
+def test_a_bundled_book_says_each_rule_once_in_any_language(game, variant, monkeypatch):
+    rules = bundled(game, variant)
+    assert [warning.message for warning in sentence_warnings(rules)] == []
+    fewest = rules.players[0]
+    book = rulebook(rules, players=fewest)
+    assert not re.search(r"(?i)see \*?the exact rules|boat's place", book)
+    lines = [line for line in family_part(book).split("\n") if line.endswith(".")]
+    assert {line for line in lines if lines.count(line) > 1} <= {
+        "The others do not see what you choose."
+    }
+    if variant in ("", "dog"):
+        language = without_letters([*texts_of(rules), *own_texts()])
+        monkeypatch.setattr("hoyle.game.rules.load_language", lambda *_: language)
+        text = re.sub(
+            r"(?s)```.*?```", "", family_part(rulebook(rules.worded("xx"), players=fewest))
+        )
+        assert re.findall(r"[A-Za-z]{2,}", text) == []
+
+
+def without_letters(texts):
+    """A language that has each of the texts, and writes a sign for all of its words."""
+    return Language(
+        "xx",
+        {
+            lookup: Translation((tuple("§" if isinstance(p, str) else p for p in text.template),))
+            for text in texts
+            for lookup in lookups(text.key, source(text.template))
+        },
+    )

@@ -14,6 +14,7 @@ from hoyle.game import Rules
 from hoyle.game.rules import File, Players, Settings, checked_limits
 from hoyle.limits import Limits
 from hoyle.rulebook.headcount import headcount
+from hoyle.rulebook.stale import sentence_warnings
 from hoyle.syntax.rules import Example, Variable
 from hoyle.syntax.uses import Usable, Uses
 from hoyle.syntax.walk import mentions
@@ -86,7 +87,10 @@ def _warnings(rules: Rules) -> tuple[Problem, ...]:
     found = (*programs_of(rules).warnings(), *rules.assembly.warnings(rules.limits))
     lines = {(problem.file, problem.line) for problem in found}
     unused = (p for p in _changes_to_unused_rules(rules.assembly) if (p.file, p.line) not in lines)
-    return tuple(sorted({*found, *unused}, key=lambda p: (p.file, p.line, p.column, p.message)))
+    found += tuple(unused)
+    lines = {(problem.file, problem.line) for problem in found}
+    found += tuple(p for p in sentence_warnings(rules) if (p.file, p.line) not in lines)
+    return tuple(sorted({*found}, key=lambda p: (p.file, p.line, p.column, p.message)))
 
 
 def _changes_to_unused_rules(assembly: Assembly) -> Iterator[Problem]:

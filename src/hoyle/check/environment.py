@@ -174,6 +174,9 @@ class Environment:
             names |= {what.text} if isinstance(what, Name) else set()
         return names
 
+    def setting_values(self) -> dict[str, object]:
+        return {name: setting.value for name, setting in self.settings.items()}
+
     def rules_of(self, kind: type[T]) -> list[T]:
         return [rule for rule in self.ruleset.rules if isinstance(rule, kind)]
 

@@ -19,9 +19,17 @@ from hoyle.wording.catalogue import ENGINE_ACTIONS
 def own_texts() -> list[Text]:
     """The texts of the engine and of each front end."""
     from hoyle.cli.terminal import texts as terminal
+    from hoyle.drawing import texts as drawing
+    from hoyle.rulebook import texts as book
     from hoyle.wording import texts as engine
 
-    return [*engine.TEXTS, *(verb(action).text for action in ENGINE_ACTIONS), *terminal.TEXTS]
+    return [
+        *engine.TEXTS,
+        *(verb(action).text for action in ENGINE_ACTIONS),
+        *terminal.TEXTS,
+        *drawing.TEXTS,
+        *book.TEXTS,
+    ]
 
 
 def texts(

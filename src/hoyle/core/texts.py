@@ -26,6 +26,8 @@ class Text:
     """The English for any count but 1, if that differs."""
     note: str = field(default="", eq=False)
     """What a translator should know."""
+    given: tuple[tuple[str, "Term"], ...] = ()
+    """The placeholders whose values are known before play, as the settings are."""
 
     def sentence(self, **fills: "Fill") -> "Sentence":
         return Sentence(self, tuple(fills.items()))

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
+from hoyle.drawing import texts
 from hoyle.drawing.legend import Legend
 from hoyle.drawing.lines import Line, gap, joined, padded, plain, width
 
@@ -45,7 +46,7 @@ class _Drawing:
         strips = self._strips(rest)
         for ring in rings:
             cells = [self._field(place) for place in ring["places"]]
-            title: Line = [(ring["name"], "dim")]
+            title: Line = [(legend.word(ring["name"]), "dim")]
             lines += loop(cells, [title, *strips], self._columns)
             strips = []
         if named:
@@ -80,7 +81,7 @@ class _Drawing:
         for shape in shapes:
             places = shape["places"]
             owner = legend.places[places[0]].get("owner")
-            label = " ".join(part for part in legend.flattened(shape["name"]) if part != owner)
+            label = " ".join(legend.word(p) for p in legend.flattened(shape["name"]) if p != owner)
             if shape["form"] == "line":
                 cells = [padded(self._cell(place, [(".", "dim")]), 2) for place in places]
             else:
@@ -92,7 +93,9 @@ class _Drawing:
                 common.append(strip)
         for seat, row in rows.items():
             ways = dict.fromkeys(
-                f"{'on' if entry else 'off'} at {legend.places[field]['number']}"
+                legend.language(
+                    texts.WAY_ON if entry else texts.WAY_OFF, field=legend.places[field]["number"]
+                )
                 for owner, entry, field in self._junctions
                 if owner == seat
             )

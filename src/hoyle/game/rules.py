@@ -153,7 +153,7 @@ class Rules:
                     "name": each.name,
                     "value": each.value,
                     "choices": each.choices,
-                    "text": self.language(description(each.name, each.text)),
+                    "text": self.language(description(each.name, each.text, self.settings)),
                 }
                 for each in self.outline.settings
             ],

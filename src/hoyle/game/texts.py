@@ -10,7 +10,7 @@ from hoyle.core.texts import Text
 from hoyle.core.things import NameParts
 from hoyle.game.rules import Rules
 from hoyle.source import Source, Span
-from hoyle.syntax.rules import Card, Example
+from hoyle.syntax.rules import Card, Example, Shape, Table, Trigger
 from hoyle.variants.loader import file_name
 from hoyle.wording import description, noun, summary, title, verb
 from hoyle.wording.catalogue import NAME_KEYS
@@ -28,7 +28,10 @@ def texts_of(rules: Rules) -> list[Text]:
         sentences += [title(variant.name, variant.title), summary(variant.name, variant.text)]
     for rule in ruleset.rules:
         if not isinstance(rule, Card | Example):
-            sentences.append(description(rule_key(rule), getattr(rule, "text", "")))
+            sentences.append(description(rule_key(rule), getattr(rule, "text", ""), rules.settings))
+        if isinstance(rule, Table | Shape | Trigger):
+            # The rule book has headings of these.
+            names += [noun(name.text).text for name in (rule.name, *getattr(rule, "columns", ()))]
     for span, text in message_texts(ruleset).items():
         note = f"In {file_name(span.source)}: {_line(span)}".rstrip(": ")
         sentences.append(evolve(text, count=counts.get(text.key, ""), note=note))

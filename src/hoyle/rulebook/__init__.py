@@ -1,8 +1,8 @@
 """The rules in force, as a book that a family could play from.
 
-The authors' own sentences come first. `phrases` and `instructions` word expressions and steps where
-that gives plain English, and an appendix has the exact rules for the rest. `writer` builds a
-`document`, which `render` turns into Markdown, HTML or plain text.
+The book is made of the authors' `sentences` and a few fixed `texts`, all in its reader's language.
+`phrases` and `instructions` put expressions and steps in English, for the appendix and for a rule
+with no sentence. `writer` builds a `document`, which `render` turns into Markdown, HTML or text.
 """
 
 from hoyle.rulebook.api import reference, rulebook

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from attrs import evolve
+
 from hoyle.errors import UsageError, did_you_mean, echoed, shortened
 from hoyle.game import Rules
 from hoyle.game.rules import Players
@@ -10,8 +12,7 @@ from hoyle.rulebook.phrases import words
 from hoyle.rulebook.render import as_html, as_lines, as_markdown, first_line
 from hoyle.rulebook.writer import write
 
-_FORMS = {"markdown": as_markdown, "html": as_html}
-_IN_SHORT = ("variants", "moves", "laws", "triggers", "endings")
+_IN_SHORT = ("goal", "flow", "turn", "moves", "triggers", "variants")
 
 
 def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> str:
@@ -19,21 +20,24 @@ def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> s
 
     The board and the numbers of cards are for `players`, or else for the most who can play.
     """
-    if form not in _FORMS:
+    if form not in ("markdown", "html"):
         raise UsageError(f"a rule book is 'markdown' or 'html', not {echoed(form)}")
-    return _FORMS[form](write(rules, players))
+    book = write(rules, players)
+    return as_html(book, rules.language.code) if form == "html" else as_markdown(book)
 
 
 def reference(rules: Rules, players: Players, topic: str) -> list[str]:
     """Lines to read in the midst of a game: the rules in short, or `all`, or those of one name."""
-    book = write(rules, players, repeat=topic.casefold() != "all")
+    book = write(rules, players, repeat=topic.casefold() not in ("", "all"))
+    book = evolve(book, blocks=book.blocks[:-1])  # The appendix is too long for a screen.
     if not topic:
         return [*_in_short(book), "", "`rules NAME` gives one in full, and `rules all` the book."]
     if topic.casefold() == "all":
-        return [line for block in book.blocks[:-1] for line in as_lines(block)]
+        return [line for block in book.blocks for line in as_lines(block)]
     named = [(s.title.casefold(), s) for s in _sections(book)]
     wanted = words(topic).casefold()
-    found = [s for name, s in named if name == wanted] or [s for name, s in named if wanted in name]
+    exact = [s for name, s in named if wanted in (name, words(s.anchor.partition("-")[2]))]
+    found = exact or [s for name, s in named if wanted in name]
     if not found:
         hint = did_you_mean(wanted, dict(named)) or "`rules all` gives the whole book."
         raise UsageError(f"No rule is called `{shortened(topic)}`: {hint}")
@@ -53,5 +57,8 @@ def _in_short(book: Section) -> Iterator[str]:
             yield part.text
         elif isinstance(part, Section) and part.anchor in _IN_SHORT:
             yield from ("", part.title)
-            for rule in _sections(part):
-                yield f"  {rule.title}: {first_line(rule.blocks[0])}"
+            for block in part.blocks:
+                if isinstance(block, Section):
+                    yield f"  {block.title}: {first_line(block.blocks[0])}"
+                else:
+                    yield from (f"  {line}" for line in as_lines(block))

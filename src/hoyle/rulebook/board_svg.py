@@ -27,7 +27,7 @@ def escaped(text: str) -> str:
     return html.escape(printable(text))
 
 
-def board_svg(components: Mapping[str, Any], view: Mapping[str, Any]) -> str:
+def board_svg(components: Mapping[str, Any], view: Mapping[str, Any], title: str) -> str:
     """The places, their links, and the pieces where they begin."""
     legend, board = Legend(components), components["board"]
     at = {place: complex(x, y) * _UNIT for place, (x, y) in board["positions"].items()}
@@ -43,7 +43,7 @@ def board_svg(components: Mapping[str, Any], view: Mapping[str, Any]) -> str:
     links -= entries
     parts = [
         f'<svg viewBox="{-2 * _UNIT} {-_UNIT} {width:.0f} {height:.0f}" '
-        f'style="max-width: {1.5 * width:.0f}px" role="img" aria-label="The board">',
+        f'style="max-width: {1.5 * width:.0f}px" role="img" aria-label="{escaped(title)}">',
         '<marker id="way" viewBox="0 0 6 6" refX="3" refY="3" markerWidth="4" markerHeight="4" '
         f'orient="auto"><path d="M0 0L6 3L0 6z" fill="{_INK}"/></marker>',
         *(_link(at[start], at[end], (end, start) in links) for start, end in sorted(links)),

@@ -4,19 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from hoyle.core.program import Program
 from hoyle.core.things import Thing
-from hoyle.game.names import listed
 from hoyle.rulebook.document import Item
-from hoyle.rulebook.phrases import capitalised, words
-from hoyle.rulebook.provenance import Provenance
+from hoyle.rulebook.phrases import capitalised
+from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax.rules import Card, Rule
-from hoyle.wording import ENGLISH, Language
 
 _MOST_NAMED = 12
 
 
-def card_texts(
-    program: Program, rules: Sequence[Rule], provenance: Provenance, language: Language = ENGLISH
-) -> Iterator[Item]:
+def card_texts(program: Program, rules: Sequence[Rule], sentences: Sentences) -> Iterator[Item]:
     """A point for each text in each table, under the shortest name for the cards that bear it."""
     blocks = {rule.name.text: rule for rule in rules if isinstance(rule, Card)}
     for table, numbers in program.card_tables.items():
@@ -24,14 +20,12 @@ def card_texts(
         cards = [program.things[number] for number in present]
         alike: dict[str, list[Thing]] = {}
         for card in cards:
-            alike.setdefault(language.tell(card.text).text, []).append(card)
+            alike.setdefault(sentences.language.tell(card.text).text, []).append(card)
         alike.pop("", None)
         for text, group in alike.items():
             names = _names(table, cards, group, blocks)
-            label = (
-                capitalised(words(table)) if names == [table] else listed(names, most=_MOST_NAMED)
-            )
-            mark = provenance.on_any([blocks[name] for name in names if name in blocks])
+            label = capitalised(sentences.listed([*map(sentences.name, names)], _MOST_NAMED))
+            mark = sentences.mark(*(blocks[name] for name in names if name in blocks))
             yield Item((text,), mark=mark, label=label)
 
 

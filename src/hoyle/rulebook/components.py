@@ -1,135 +1,95 @@
-"""The sections on a game's components: players, settings, cards, zones, pieces and the board."""
+"""The sections on a game's components: players, the board, cards, zones, variables and settings."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from hoyle.core.program import Program
 from hoyle.core.things import ThingSort
 from hoyle.game import Rules
-from hoyle.game.names import listed, written
 from hoyle.game.rules import Players
-from hoyle.rulebook.cards import card_texts
-from hoyle.rulebook.document import (
-    Block,
-    Drawing,
-    Item,
-    Paragraph,
-    Points,
-    Section,
-    Table,
-)
-from hoyle.rulebook.headcount import headcount
-from hoyle.rulebook.phrases import NoPlainWords, Phrases, capitalised, each_of, holds_a_flag, words
-from hoyle.rulebook.provenance import Provenance
+from hoyle.rulebook import texts
+from hoyle.rulebook.document import Block, Drawing, Item, Paragraph, Points, Section, Table
+from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules as kinds
-from hoyle.syntax import steps
 from hoyle.syntax.walk import walk
+from hoyle.wording import noun
+from hoyle.wording.texts import OR
 
-_SEEN = {
-    "everybody": "open to everybody",
-    "nobody": "hidden from everybody",
-    "owner": "seen only by its owner",
-    "team": "seen only by its owner's team",
-    "others": "seen by every player but its owner",
-}
+_Part = kinds.Zone | kinds.Variable | kinds.Shape | kinds.Piece
 
 
 class Components:
     """Describes the parts of a game, for one seating."""
 
-    def __init__(
-        self,
-        rules: Rules,
-        players: Players,
-        phrases: Phrases,
-        provenance: Provenance,
-        notes: Callable[[Sequence[object]], Points],
-    ) -> None:
-        self._notes = notes
-        """Gives the sentences of the definitions that some rules use."""
+    def __init__(self, rules: Rules, players: Players, sentences: Sentences) -> None:
         self._rules = rules
         self._players = players
         self._program: Program = rules.program(players)
-        self._phrases = phrases
-        self._provenance = provenance
+        self._box = rules.components(players)
+        self._sentences, self._say = sentences, rules.language
         self._all = rules.assembly.ruleset.rules
 
     def sections(self) -> Iterator[Section]:
-        yield Section("Players", tuple(self._seats()))
-        yield Section("Settings", tuple(self._settings()), "settings")
-        yield Section("Cards", tuple(self._cards()))
-        yield Section("The board", tuple(self._board()))
-        yield Section("Lists", tuple(map(self._table, self._tables("kind"))))
-        yield Section("The pieces", tuple(map(self._table, self._tables("pieces"))))
+        yield Section(self._say(texts.PLAYERS), tuple(self._seats()))
+        yield Section(self._say(texts.BOARD), tuple(self._board()))
+        yield Section(self._say(texts.CARDS), tuple(self._cards()))
+        zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]
+        items = tuple(self._zone(zone, first=zone is zones[0]) for zone in zones)
+        yield Section(self._say(texts.ZONES), (Points(items), self._viewer_notes(zones)))
+        yield from map(self._table, (*self._tables("kind"), *self._tables("pieces")))
 
-    def records(self, in_play: Iterable[object]) -> Section:
-        """The variables that play changes, if they have a sentence or the book has named them."""
-        targets = [node.target for node in in_play if isinstance(node, steps.Assign)]
-        changed = {
-            node.name.text if isinstance(node, tree.Field) else node.text
-            for node in walk(tuple(targets))
-            if isinstance(node, tree.Field | tree.Name)
-        }
-        kept = (
-            self._variable(rule)
-            for rule in self._all
-            if isinstance(rule, kinds.Variable)
-            and (
-                rule.name.text in self._phrases.mentioned
-                or (rule.text and rule.name.text in changed)
-            )
-        )
+    def records(self, names: Container[str]) -> Section:
+        """Some of the variables."""
         variables = [rule for rule in self._all if isinstance(rule, kinds.Variable)]
-        return Section("To keep track of", (Points(tuple(kept)), self._viewer_notes(variables)))
+        kept = tuple(self._variable(rule) for rule in variables if rule.name.text in names)
+        return Section(self._say(texts.RECORDS), (Points(kept), self._viewer_notes(variables)))
 
-    def _viewer_notes(self, rules: Iterable[kinds.Zone | kinds.Variable]) -> Points:
-        return self._notes([r.seen_by for r in rules if isinstance(r.seen_by, kinds.Viewers)])
+    def settings(self) -> Section:
+        declared = {rule.name.text: rule for rule in self._all if isinstance(rule, kinds.Setting)}
+        sentences, items = self._sentences, []
+        for each in self._rules.outline.settings:
+            mark = sentences.mark(declared[each.name])
+            if each.value != each.default:
+                mark = self._say(texts.USUALLY, value=sentences.value(each.default))
+            said = f"{sentences.value(each.value)}. {sentences.of(declared[each.name])}".strip()
+            items.append(Item((said,), mark=mark, label=sentences.heading(each.name)))
+        return Section(self._say(texts.SETTINGS), (Points(tuple(items)),), "settings")
+
+    def _viewer_notes(self, rules: Sequence[kinds.Zone | kinds.Variable]) -> Points:
+        viewers = [rule.seen_by for rule in rules if isinstance(rule.seen_by, kinds.Viewers)]
+        return self._sentences.notes(viewers)
 
     def _tables(self, role: str) -> list[kinds.Table]:
         packed = {k.text for rule in self._all if isinstance(rule, kinds.Pack) for k in rule.kinds}
         tables = (rule for rule in self._all if isinstance(rule, kinds.Table) and rule.role == role)
         return [table for table in tables if table.columns or table.name.text not in packed]
 
+    def _listed(self, names: Sequence[str]) -> str:
+        return self._sentences.listed([*map(self._sentences.name, names)])
+
     def _seats(self) -> Iterator[Block]:
-        rules, seats = self._rules, self._rules.outline.seating(self._players)
-        counts = (rule for rule in self._all if isinstance(rule, kinds.Players))
-        mark = self._provenance.on_any([*counts, *self._tables("seats")])
-        items = [
-            Item(
-                (f"For {headcount(rules.players)}, in this order: {listed(rules.seats)}.",),
-                mark=mark,
-            )
-        ]
-        box = rules.components(self._players)
-        if len(rules.players) > 1 and (box["cards"] or box["board"]["places"]):
-            items.append(Item((f"The board and the numbers of cards below are for {len(seats)}.",)))
-        teams = box["teams"]
+        say, counts, seated = self._say, self._rules.players, len(self._program.seats)
+        numbers = say.listed(counts, OR).words("")
+        if len(counts) > 2 and counts[-1] - counts[0] == len(counts) - 1:
+            numbers = say(texts.RANGE, least=counts[0], most=counts[-1])
+        said = [say(texts.SEATS, counts=numbers, seats=self._listed(self._rules.seats))]
+        said = [say(texts.SOLO)] if counts[-1] == 1 else said
+        if len(counts) > 1 and (self._box["cards"] or self._box["board"]["places"]):
+            said.append(say(texts.SEATING, count=seated))
+        teams = self._box["teams"]
         if not teams:
-            items.append(Item(("The teams are settled in play.",)))
-        elif len(teams) == 1 < len(seats):
-            items.append(Item(("All the players are one team.",)))
-        elif len(teams) < len(seats):
-            items.append(Item((f"The teams are {'; '.join(map(listed, teams))}.",)))
-        yield Points(tuple(items))
+            said.append(say(texts.DEALT_TEAMS))
+        elif len(teams) == 1 < seated:
+            said.append(say(texts.ONE_TEAM))
+        elif len(teams) < seated:
+            said.append(say(texts.TEAMS, teams="; ".join(map(self._listed, teams))))
+        declared = (rule for rule in self._all if isinstance(rule, kinds.Players))
+        mark = self._sentences.mark(*declared, *self._tables("seats"))
+        yield Points((Item((said[0],), mark=mark), *(Item((each,)) for each in said[1:])))
         definitions = (rule.name for rule in self._all if isinstance(rule, kinds.Definition))
-        yield self._notes([name for name in definitions if name.text == "team"])
-        yield from (self._table(table) for table in self._tables("seats") if table.columns)
-
-    def settings(self) -> Iterator[tuple[str, str, str, str]]:
-        """The name, value, sentence and mark of each."""
-        declared = {rule.name.text: rule for rule in self._all if isinstance(rule, kinds.Setting)}
-        for each in self._rules.outline.settings:
-            usual = each.value == each.default
-            mark = (
-                self._provenance.on(declared[each.name])
-                if usual
-                else f"usually {written(each.default)}"
-            )
-            yield each.name, written(each.value), each.text, mark
-
-    def _settings(self) -> Iterator[Block]:
-        rows = tuple((words(name), value, text) for name, value, text, _ in self.settings())
-        yield Table(("setting", "value", "meaning"), rows, tuple(s[-1] for s in self.settings()))
+        yield self._sentences.notes([name for name in definitions if name.text == "team"])
+        for table in self._tables("seats"):
+            yield from self._table(table).blocks[: 2 if table.columns else 1]
 
     def _cards(self) -> Iterator[Block]:
         program = self._program
@@ -138,156 +98,130 @@ class Components:
             for card in range(1, program.cards + 1)
         }
         if copies:
-            yield Paragraph(f"There are {sum(copies.values())} cards.")
+            yield Paragraph(self._say(texts.CARD_COUNT, count=sum(copies.values())))
         for rule in self._all:
             if isinstance(rule, kinds.Pack):
                 yield self._pack(rule, copies)
         yield from (self._table(table, copies) for table in self._tables("cards"))
-        texts = card_texts(program, self._all, self._provenance, self._rules.language)
-        notes = self._notes([rule for rule in self._all if isinstance(rule, kinds.Effect)])
-        depth = (Paragraph(r.text) for r in self._all if isinstance(r, kinds.Nesting) and r.text)
-        yield Section("What the cards do", (Points(tuple(texts)), *depth, notes), "card-texts")
-        zones = [rule for rule in self._all if isinstance(rule, kinds.Zone)]
-        items = tuple(self._zone(zone, first=zone is zones[0]) for zone in zones)
-        yield Section("Where cards lie", (Points(items), self._viewer_notes(zones)))
 
     def _pack(self, pack: kinds.Pack, copies: dict[str, int]) -> Section:
-        things, by = self._program.things, pack.kinds[-1].text
+        things, by, sentences = self._program.things, pack.kinds[-1].text, self._sentences
         groups: dict[tuple[str, int], list[str]] = {}
         for card in (things[index] for index in self._program.card_tables[pack.name.text]):
             if count := copies[card.name]:
-                groups.setdefault((str(card.columns[by]), count), []).append(card.name)
+                kind = sentences.name(str(card.columns[by]))
+                groups.setdefault((kind, count), []).append(sentences.name(card.name))
         rows = tuple((kind, " ".join(names), str(count)) for (kind, count), names in groups.items())
-        table = Table((words(by), "cards", "of each"), rows, ("",) * len(rows))
-        kinds_used = (
-            r
-            for r in self._all
-            if isinstance(r, kinds.Table) and any(r.name.text == k.text for k in pack.kinds)
+        headings = (sentences.name(by), self._say(texts.NAME), self._say(texts.COPIES))
+        used = {kind.text for kind in pack.kinds}
+        tables = (r for r in self._all if isinstance(r, kinds.Table) and r.name.text in used)
+        blocks = (
+            Paragraph(sentences.of(pack)),
+            Table(headings, rows, ("",) * len(rows)),
+            sentences.notes([pack]),
         )
-        mark = self._provenance.on_any([pack, *kinds_used])
         return Section(
-            title(pack.name.text), (Paragraph(pack.text), table, self._notes([pack])), mark=mark
+            sentences.heading(pack.name.text), blocks, mark=sentences.mark(pack, *tables)
         )
 
     def _table(self, table: kinds.Table, copies: dict[str, int] | None = None) -> Section:
-        names = [row.name.text for row in table.rows]
-        shown = [
-            i
-            for i, c in enumerate(table.columns)
-            if c.text not in ("x", "y") and not (copies and c.text == "count")
-        ]
-        headings = ["name", *(words(table.columns[index].text) for index in shown)]
-        rows = [
-            [row.name.text, *(_cell(row.cells[index]) for index in shown)] for row in table.rows
-        ]
-        marks = tuple(self._provenance.on(table, name) for name in names)
-        body: Block = Table(tuple(headings), tuple(map(tuple, rows)), marks)
-        if copies and (shown or any(copies[name] != 1 for name in names)):
-            counted = tuple((name, str(copies[name]), *rest) for name, *rest in rows)
-            body = Table(("name", "copies", *headings[1:]), counted, marks)
-        elif not shown:
-            body = Paragraph(f"{'One each of ' if copies else ''}{listed(names)}.")
-        return Section(
-            title(table.name.text), (Paragraph(table.text), body), mark=self._provenance.on(table)
-        )
+        sentences, names = self._sentences, [row.name.text for row in table.rows]
+        unshown = ("x", "y", "count") if copies else ("x", "y")
+        shown = [i for i, column in enumerate(table.columns) if column.text not in unshown]
+        counted = bool(copies and (shown or any(copies[name] != 1 for name in names)))
+        body: Block
+        if shown or counted:
+            headings = [self._say(texts.NAME), *[self._say(texts.COPIES)] * counted]
+            headings += [sentences.name(table.columns[index].text) for index in shown]
+            rows = tuple(
+                (
+                    sentences.name(row.name.text),
+                    *([str(copies[row.name.text])] if copies else []),
+                    *(self._cell(row.cells[index]) for index in shown),
+                )
+                for row in table.rows
+            )
+            body = Table(tuple(headings), rows, tuple(sentences.mark(table, row=n) for n in names))
+        elif copies:
+            body = Paragraph(self._say(texts.ONE_EACH, cards=self._listed(names)))
+        else:
+            body = Paragraph(f"{self._listed(names)}.")
+        blocks = (Paragraph(sentences.of(table)), body)
+        return Section(sentences.heading(table.name.text), blocks, mark=sentences.mark(table))
+
+    def _cell(self, cell: tree.Name | tree.Number) -> str:
+        if isinstance(cell, tree.Number):
+            return str(cell.value)
+        return "" if cell.text == "none" else self._sentences.name(cell.text)
 
     def _zone(self, zone: kinds.Zone, first: bool) -> Item:
+        say = self._say
+        count = sum(each.parts.base == zone.name.text for each in self._program.zones)
+        source = next((n.text for n in walk(zone.refill) if isinstance(n, tree.Name)), "")
         return self._item(
             zone,
-            ", ".join(
-                filter(
-                    None, [f"one {each_of(zone.per)}" * bool(zone.per), self._seen(zone.seen_by)]
-                )
-            ),
-            "Its cards stay in order" * zone.ordered,
-            f"Its top card is {self._seen(zone.top_seen_by)}" if zone.top_seen_by else "",
-            "All the cards begin here" * first,
-            self._said("When it runs out, shuffle in {}", zone.refill),
+            self._how_many(zone, count) if zone.per else "",
+            say(texts.SEEN, viewers=self._viewers(zone.seen_by)),
+            say(texts.ORDERED) * zone.ordered,
+            say(texts.TOP_SEEN, viewers=self._viewers(zone.top_seen_by))
+            if zone.top_seen_by
+            else "",
+            say(texts.FIRST_ZONE) * first,
+            say(texts.REFILLED, zone=noun(source)) if source else "",
         )
 
-    def _seen(self, sight: kinds.Sight) -> str:
-        if isinstance(sight, str):
-            return _SEEN[sight]
-        try:
-            return f"seen only by {self._phrases.noun(sight.seats, {'owner': 'its owner'})}"
-        except NoPlainWords:
-            return "seen only by some players"
+    def _viewers(self, sight: kinds.Sight) -> str:
+        return self._say(texts.VIEWERS[sight if isinstance(sight, str) else "some"])
 
     def _variable(self, variable: kinds.Variable) -> Item:
-        each, start = each_of(variable.per), self._said("at first {}", variable.start)
-        if variable.zones:
-            each += f" in the {listed([words(zone.text) for zone in variable.zones], 'or')}"
-        if holds_a_flag(variable):
-            on = getattr(variable.start, "text", "") == "true"
-            each = f"a mark {each}" if each else ""
-            start = f"at first {'on' if on else 'off'}"
-        elif variable.optional and not variable.start:
-            start = "at first none"
-        seen = self._seen(variable.seen_by) * (variable.seen_by != "everybody")
-        return self._item(variable, ", ".join(filter(None, [each, start, seen])))
+        facts, settings = [], self._rules.settings
+        match variable.start:
+            case tree.Number(value):
+                facts.append(self._say(texts.AT_FIRST, value=value))
+            case tree.Name(name) if name in settings:
+                start = self._sentences.value(settings[name])
+                facts.append(self._say(texts.AT_FIRST, value=start))
+        if variable.seen_by != "everybody":
+            facts.append(self._say(texts.SEEN, viewers=self._viewers(variable.seen_by)))
+        return self._item(variable, *facts)
 
     def _board(self) -> Iterator[Block]:
-        components = self._rules.components(self._players)
-        if components["board"]["places"]:
-            views = self._rules.setup(self._players).views
-            yield Drawing(components, views.view(self._program.initial, None, (), None))
-        items = []
-        parts = [r for r in self._all if isinstance(r, kinds.Shape | kinds.Piece | kinds.Lane)]
-        for rule in parts:
-            match rule:
-                case kinds.Shape(form, _, sizes, per):
-                    size = self._said(f" of {' by '.join(['{}'] * len(sizes))}", *sizes)
-                    form = "hexagonal grid" if form == "hex" else form
-                    items.append(self._item(rule, f"a {form}{size * bool(sizes)} {each_of(per)}"))
-                case kinds.Piece(name, per, _, begins):
-                    pieces = (t for t in self._program.things if ThingSort.PIECE in t.sorts)
-                    count = sum(piece.parts.base == name.text for piece in pieces)
-                    where = (
-                        self._said(f"{'It' if count == 1 else 'Each'} starts at {{}}", begins)
-                        if begins
-                        else "Off the board at first"
-                    )
-                    many = f"{count} in all"
-                    if each_of(per) == "for each player":
-                        many = f"{count // len(self._program.seats)} for each player"
-                    items.append(self._item(rule, many, where))
-        yield Points(tuple(items))
-        yield self._notes(parts)
+        if self._box["board"]["places"]:
+            view = self._rules.setup(self._players).views.view(
+                self._program.initial, None, (), None
+            )
+            yield Drawing(self._box, view, self._say, self._say(texts.BOARD))
+        parts = [rule for rule in self._all if isinstance(rule, kinds.Shape | kinds.Piece)]
+        lanes = [rule for rule in self._all if isinstance(rule, kinds.Lane)]
+        yield Points(tuple(self._item(r, self._how_many(r, self._count(r))) for r in parts))
+        yield self._sentences.notes([*parts, *lanes])
+        yield Points(tuple(filter(None, map(self._lane, lanes))))
         yield from map(self._table, self._tables("places"))
-        lanes = (self._lane(rule) for rule in parts if isinstance(rule, kinds.Lane))
-        yield Section("Lanes", (Points(tuple(lane for lane in lanes if lane.phrase[0])),))
 
-    def _lane(self, lane: kinds.Lane) -> Item:
-        links = "".join(" → {}" if one_way else " - {}" for one_way in lane.one_way)
-        label = title(lane.name.text) if lane.name else ""
-        stops = self._said("{}" + links, *lane.stops, owner="you")
-        return Item((stops,), mark=self._provenance.on(lane), label=label)
+    def _count(self, rule: kinds.Shape | kinds.Piece) -> int:
+        name = rule.name.text
+        if isinstance(rule, kinds.Shape) and rule.letters:
+            return sum(len(s["places"]) for s in self._box["board"]["shapes"] if s["name"] == name)
+        sort = ThingSort.PIECE if isinstance(rule, kinds.Piece) else ThingSort.PLACE
+        return sum(sort in each.sorts and each.parts.base == name for each in self._program.things)
 
-    def _said(self, pattern: str, *values: tree.Expression | None, owner: str = "its owner") -> str:
-        """The values set into a pattern, or "" if one is missing or has no plain words."""
-        try:
-            said = [self._phrases.noun(each, {"owner": owner}) for each in values if each]
-        except NoPlainWords:
-            return ""
-        return pattern.format(*said) if all(values) else ""
+    def _how_many(self, rule: _Part, count: int) -> str:
+        if any(getattr(each, "text", "") == "seat" for each in rule.per):
+            return self._say(texts.EACH, count=count // len(self._program.seats))
+        return self._say(texts.IN_ALL, count=count)
 
-    def _item(
-        self, rule: kinds.Zone | kinds.Variable | kinds.Shape | kinds.Piece, *facts: str
-    ) -> Item:
-        sentences = [rule.text, *(f"{capitalised(fact.strip())}." for fact in facts if fact)]
-        said = " ".join(filter(None, sentences)) or "It changes in play."
-        return Item((said,), mark=self._provenance.on(rule), label=title(rule.name.text))
+    def _lane(self, lane: kinds.Lane) -> Item | None:
+        """Only the picture can show a lane whose stops are worked out."""
+        places = self._box["board"]["positions"]
+        names = [stop.text for stop in lane.stops if isinstance(stop, tree.Name)]
+        if len(names) < len(lane.stops) or not all(name in places for name in names):
+            return None
+        links = ["", *(" → " if one_way else " - " for one_way in lane.one_way)]
+        said = "".join(a + self._sentences.name(b) for a, b in zip(links, names, strict=True))
+        return Item((said,), mark=self._sentences.mark(lane))
 
-
-def title(name: str) -> str:
-    return capitalised(words(name))
-
-
-def _cell(cell: tree.Name | tree.Number) -> str:
-    return (
-        str(cell.value)
-        if isinstance(cell, tree.Number)
-        else ""
-        if cell.text == "none"
-        else cell.text
-    )
+    def _item(self, rule: _Part, *facts: str) -> Item:
+        sentences = self._sentences
+        said = " ".join(filter(None, (sentences.of(rule), *facts)))
+        label = sentences.heading(rule.name.text)
+        return Item((said or label,), mark=sentences.mark(rule), label=label * bool(said))

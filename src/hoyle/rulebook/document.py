@@ -5,6 +5,8 @@ from typing import Any
 
 from attrs import frozen
 
+from hoyle.wording import Language
+
 
 @frozen
 class Term:
@@ -63,6 +65,8 @@ class Drawing:
 
     components: Mapping[str, Any]
     view: Mapping[str, Any]
+    language: Language
+    title: str
 
 
 @frozen

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve
 
+from hoyle.game.names import listed
 from hoyle.rulebook.document import Item, Phrase, Term
 from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, capitalised, words
-from hoyle.rulebook.provenance import Provenance
+from hoyle.rulebook.sentences import Sentences
 from hoyle.source import Span
 from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Binary, Call, Expression, Name, Unary
 from hoyle.syntax.walk import walk, wording
 
+Scripted = rules.Action | rules.Trigger | rules.Reaction | rules.Effect | rules.Flow
 EXACT_RULES = Term("the exact rules", "exact")
 GAP = Item(("See ", EXACT_RULES, " for what happens here."))
 """Stands for a step that has no plain words."""
@@ -20,22 +22,62 @@ _FACING = {None: "", True: ", face down", False: ", face up"}
 
 
 def has_gap(items: Iterable[Item]) -> bool:
-    return any(item.phrase == GAP.phrase or has_gap(item.items) for item in items)
+    return any(EXACT_RULES in item.phrase or has_gap(item.items) for item in items)
 
 
 class Instructions:
     """Puts one ruleset's steps in words, as instructions to a player."""
 
-    def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, provenance: Provenance) -> None:
+    def __init__(self, ruleset: rules.Ruleset, phrases: Phrases, sentences: Sentences) -> None:
         self._procedures = {r.name.text: r for r in ruleset.rules if isinstance(r, rules.Procedure)}
         self._has_effects = any(isinstance(rule, rules.Effect) for rule in ruleset.rules)
         self._phrases = phrases
-        self._provenance = provenance
+        self._sentences = sentences
 
     def chosen(self, parameters: Iterable[steps.Parameter], scope: Scope) -> Scope:
         for parameter in parameters:
             scope = self._phrases.given(scope, parameter.name, parameter.source)
         return scope
+
+    def cause_and_scope(self, rule: Scripted) -> tuple[str, Scope]:
+        """When a trigger runs, and the names that any rule begins with."""
+        scope: Scope = {}
+        if isinstance(rule, rules.Effect):
+            return "", {"it": "this card"}
+        its_cards = listed([words(name.text) for name in getattr(rule, "cards", ())], "or")
+        if isinstance(rule, rules.Reaction):
+            scope = {"it": "that card", **{p.text: f"the {words(p.text)}" for p in rule.parameters}}
+            held = next(node.text for node in walk(rule.zone) if isinstance(node, Name))
+            answered, where = words(rule.procedure.text), self._phrases.called(held).text
+            return f"Before “{answered}”, with {its_cards} in your {where}, you may react:", scope
+        if not isinstance(rule, rules.Trigger):
+            return "", self.chosen(getattr(rule, "parameters", ()), scope)
+        for node in walk(rule.cause):
+            if isinstance(node, rules.Pattern) and node.name:
+                scope = self._phrases.given(scope, node.name, node.things)
+        if rule.cards:
+            scope = {**scope, "it": "that card"}
+
+        def one_of(pattern: rules.Pattern) -> str:
+            if rule.cards and wording(pattern.things) == "it":
+                return its_cards
+            noun = self._phrases.noun_phrase(pattern.things, {})
+            return f"one of {noun.text}" if noun.singular else noun.text
+
+        try:
+            match rule.cause:
+                case rules.Enters(cards, zone, indexes):
+                    owners = ("that player", *[""] * len(indexes))
+                    scope = {**scope, **{i.text: o for i, o in zip(indexes, owners, strict=False)}}
+                    where = self._phrases.called(zone.text).text
+                    whose = "a player's" if indexes else "the"
+                    return f"When {one_of(cards)} comes to {whose} {where}:", scope
+                case rules.Lands(pieces, places):
+                    return f"When {one_of(pieces)} lands on {one_of(places)}:", scope
+                case rules.TurnEdge(starts):
+                    return f"At the {'start' if starts else 'end'} of each turn:", scope
+        except NoPlainWords:
+            return "", scope
 
     def conditions(self, rule: rules.Action, helpers: Iterable[object]) -> Iterator[Item]:
         """What can forbid a move: the author's message, or else the condition in words."""
@@ -46,13 +88,13 @@ class Instructions:
                     scope = dict.fromkeys((name.text for name in names), "")
                 case steps.Require() | steps.ChooseValue() | steps.ChooseCards() if node.refusal:
                     said = self._phrases.message(node.refusal, scope)
-                    yield Item((f"“{said}”",), mark=self._provenance.by(node.span, rule.span))
+                    yield Item((f"“{said}”",), mark=self._sentences.by(node.span, rule.span))
                 case steps.Require(name, condition):
                     try:
-                        need: Phrase = (f"It needs that {self._phrases.test(condition, scope)}.",)
+                        need = f"It needs that {self._phrases.test(condition, scope)}."
                     except NoPlainWords:
-                        need = (f"The rule “{words(name.text)}”: see ", EXACT_RULES, ".")
-                    yield Item(need, mark=self._provenance.by(node.span, rule.span))
+                        need = f"The condition “{words(name.text)}”."
+                    yield Item((need,), mark=self._sentences.by(node.span, rule.span))
             scope = self._after(node, scope)
 
     def announcements(self, block: steps.Block, scope: Scope) -> str:
@@ -68,19 +110,19 @@ class Instructions:
         """A point for each step. One that a variant put `within` another file's rule is marked."""
         items: list[Item] = []
         for step in steps.unnamed(block):
-            mark = self._provenance.by(step.span, within)
+            mark = self._sentences.by(step.span, within)
             try:
                 told = list(self._told(step, scope))
             except NoPlainWords:
                 told = [GAP]
-            if mark and has_gap(told) and (purpose := self._provenance.purpose(step.span)):
+            if mark and GAP in told and (purpose := self._sentences.purpose(step.span)):
                 told = [Item((purpose, " See ", EXACT_RULES, " for this step."))]
             items += [evolve(item, mark=mark or item.mark) for item in told]
             scope = self._after(step, scope)
         return tuple(
             item
             for n, item in enumerate(items)
-            if not (n and item == items[n - 1] and (has_gap([item]) or EXACT_RULES in item.phrase))
+            if not (n and item == items[n - 1] and has_gap([item]))
         )
 
     def _after(self, step: object, scope: Scope) -> Scope:
@@ -146,8 +188,8 @@ class Instructions:
                 yield from over(body, "Everybody, at the same time")
             case steps.Do(name, arguments):
                 procedure = self._procedures[name.text]
-                if procedure.text:
-                    yield Item((procedure.text,), mark=self._provenance.on(procedure))
+                if said := self._sentences.of(procedure):
+                    yield Item((said,), mark=self._sentences.mark(procedure))
                 else:
                     body = self._phrases.applied(procedure.body, procedure.parameters, arguments)
                     yield from self.items(body, scope, step.span)

@@ -7,7 +7,7 @@ from typing import TypeVar
 from attrs import evolve, frozen
 
 from hoyle.game import Rules
-from hoyle.game.names import listed, written
+from hoyle.game.names import written
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules as kinds
 from hoyle.syntax.expressions import Binary, Call, Expression, Name, Number, Unary
@@ -122,9 +122,10 @@ class Phrases:
                 owned = Noun(plural(text), words(text)) if many else self.called(text)
                 return self._owned(owner, owned, scope)
             case tree.Field(owner, Name(text)) if not self.is_flag(node):
-                return self._owned(
-                    owner, Noun("place") if text == "at" else self.called(text), scope
-                )
+                if text != "at":
+                    return self._owned(owner, self.called(text), scope)
+                where = f"the place where {self.noun(owner, scope)} is"
+                return Noun(where, determined=True, compound=True)
             case Call(Name(text), (argument,)):
                 return self._call(text, argument, scope)
             case tree.Selection(item, name, source, None, _, "highest" | "lowest" as best, key):
@@ -402,16 +403,6 @@ class Phrases:
 def holds_a_flag(variable: kinds.Variable) -> bool:
     declared = variable.values or variable.start
     return isinstance(declared, Name) and declared.text in ("flag", "true", "false")
-
-
-def each_of(per: Sequence[Expression]) -> str:
-    """`for each player`, or "" for something that there is only one of."""
-    names = [each.text for each in per if isinstance(each, Name)]
-    said = ["player" if name == "seat" else words(name) for name in names]
-    match per:
-        case [Binary("..", Number(low), Number(high))]:
-            said = [f"number from {low} to {high}"]
-    return f"for each {listed(said)}" if said else ""
 
 
 def _variable_name(node: Expression) -> str:

@@ -49,8 +49,8 @@ def _markdown(block: Block, depth: int) -> Iterator[str]:
             for (name, *cells), mark in zip(rows, marks, strict=True):
                 lines.append([_literal(name) + _markdown_mark(mark), *map(_literal, cells)])
             yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
-        case Drawing(components, view):
-            drawn = draw(Legend(components), view, _COLUMNS)
+        case Drawing(components, view, language):
+            drawn = draw(Legend(components, language), view, _COLUMNS)
             yield _fenced(map(plain, drawn), "text")
         case Code(text):
             yield _fenced(text.split("\n"), "hoyle")
@@ -90,12 +90,12 @@ def _opening(text: str) -> str:
     )
 
 
-def as_html(book: Section) -> str:
+def as_html(book: Section, code: str) -> str:
     """One page, which needs no other file and runs no script."""
     style = files(__package__).joinpath("book.css").read_text(encoding="utf-8")
     return "\n".join(
         [
-            '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
+            f'<!doctype html>\n<html lang="{escaped(code)}">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
             f"<title>{escaped(book.title)}</title>\n<style>\n{style}</style>\n</head>\n<body>",
             *_html(book, 1),
@@ -127,8 +127,8 @@ def _html(block: Block, depth: int) -> Iterator[str]:
                 rest = "".join(f"<td>{escaped(cell)}</td>" for cell in cells)
                 yield f"<tr><td>{escaped(name)}{_html_mark(mark)}</td>{rest}</tr>"
             yield "</table>"
-        case Drawing(components, view):
-            yield board_svg(components, view)
+        case Drawing(components, view, _, title):
+            yield board_svg(components, view, title)
 
 
 def _html_list(items: Sequence[Item], numbered: bool) -> Iterator[str]:

@@ -1,28 +1,28 @@
 """Builds the rule book's document, in the order in which a player needs it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from attrs import evolve
 
 from hoyle.game import Rules
 from hoyle.game.names import listed
 from hoyle.game.rules import Players
-from hoyle.rulebook.components import Components, title
-from hoyle.rulebook.document import Block, Code, Item, Paragraph, Points, Section, Table
-from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, has_gap
-from hoyle.rulebook.laws import law_items
-from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, words
-from hoyle.rulebook.provenance import Provenance
+from hoyle.rulebook import texts
+from hoyle.rulebook.appendix import sources
+from hoyle.rulebook.cards import card_texts
+from hoyle.rulebook.components import Components
+from hoyle.rulebook.document import Block, Item, Paragraph, Points, Section, Table
+from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, Scripted, has_gap
+from hoyle.rulebook.phrases import NoPlainWords, Phrases, capitalised, words
 from hoyle.rulebook.reach import Helper, Reach
-from hoyle.source import Source, Span
+from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import rules as kinds
-from hoyle.syntax.expressions import Name
-from hoyle.syntax.walk import walk, wording
-from hoyle.variants import Assembly
+from hoyle.syntax import steps
+from hoyle.syntax.walk import mentions, walk
+from hoyle.wording import summary, verb
 
 _Titled = kinds.Action | kinds.Trigger | kinds.Reaction | kinds.Effect
-_Scripted = _Titled | kinds.Flow
 _OUTCOMES = {
     "win": ("You win", "A player wins"),
     "lose": ("You are out", "A player is out"),
@@ -42,16 +42,20 @@ def write(rules: Rules, players: Players, repeat: bool = False) -> Section:
 
 class _Writer:
     def __init__(self, rules: Rules, players: Players, repeat: bool) -> None:
-        self._assembly, self._repeat = rules.assembly, repeat
-        self._ruleset = ruleset = rules.assembly.ruleset
+        self._rules, self._program, self._say = rules, rules.program(players), rules.language
+        ruleset = rules.assembly.ruleset
         self._all = ruleset.rules
-        self._phrases, self._provenance = Phrases(rules), Provenance(rules.assembly)
+        self._phrases, self._sentences = Phrases(rules), Sentences(rules, repeat)
         self._reach = Reach(ruleset)
-        self._steps = Instructions(ruleset, self._phrases, self._provenance)
-        self._told: set[str] = set()
-        self._components = Components(rules, players, self._phrases, self._provenance, self._notes)
+        self._steps = Instructions(ruleset, self._phrases, self._sentences)
+        self._components = Components(rules, players, self._sentences)
+        self._flow = next(rule for rule in self._all if isinstance(rule, kinds.Flow))
+        self._worded_cards = {
+            r.name.text for r in self._all if isinstance(r, kinds.Card) and r.text
+        }
 
     def book(self) -> Section:
+        say, sentences, assembly = self._say, self._sentences, self._rules.assembly
         special = [
             rule
             for rule in self._all
@@ -60,182 +64,180 @@ class _Writer:
         aside = (kinds.Definition, kinds.Procedure, kinds.Example, kinds.Invariant)
         roots = [*(rule for rule in self._all if not isinstance(rule, aside)), *special]
         in_play = [*roots, *self._reach.of(roots)]
-        parts = tuple(self._components.sections())
-        flow = next(rule for rule in self._all if isinstance(rule, kinds.Flow))
-        order = Section("The order of play", self._body(flow), "flow", self._provenance.on(flow))
-        moves, triggers = self._each(kinds.Action), self._each(kinds.Trigger)
-        reactions, effects = self._each(kinds.Reaction), tuple(self._unworded_cards())
-        endings = (*self._endings(), *self._scoring(special))
-        laws = tuple(law_items(self._ruleset, self._phrases, self._provenance))
+        titles = sentences.listed([*map(sentences.title, assembly.variants)])
+        opening = Paragraph(say(texts.WITH, variants=titles) * bool(assembly.variants))
+        # A sentence goes to the first section that asks for it, so these are made in their order.
+        goal = Section(say(texts.GOAL), tuple(self._goal(special)), "goal")
+        parts, prelude = tuple(self._components.sections()), self._prelude()
+        play = tuple(self._play())
+        records = self._components.records(self._kept(in_play))
         used = set(map(id, in_play))
         idle = (r.span for r in self._all if isinstance(r, Helper) and id(r) not in used)
+        exact = Section("Step by step", tuple(self._step_by_step()))
         return Section(
-            self._ruleset.title,
+            self._rules.title,
             (
-                Paragraph(self._ruleset.text),
-                Section("House rules in force", tuple(self._provenance.summary()), "variants"),
-                *parts,
-                order,
-                Section("Moves", moves, "moves"),
-                Section("What no move may do", (Points(laws),), "laws"),
-                Section("Reactions", reactions, "reactions"),
-                Section("What other cards do", effects, "effects"),
-                Section("What happens when", triggers, "triggers"),
-                Section("How the game ends", endings, "endings"),
-                self._components.records(walk(tuple(in_play))),
-                _appendix(self._assembly, idle),
+                opening,
+                goal,
+                Section(say(texts.SET_UP), (*parts, records, prelude), "set-up"),
+                *play,
+                Section(say(texts.VARIANTS), (Points(tuple(self._variants())),), "variants"),
+                self._components.settings(),
+                Section(say(texts.APPENDIX), (*sources(assembly, idle), exact), "exact"),
             ),
         )
 
-    def _each(self, kind: type[_Titled]) -> tuple[Block, ...]:
-        found = (r for r in self._all if isinstance(r, _Titled))
-        return tuple(self._section(r, self._body(r)) for r in found if isinstance(r, kind))
+    def _goal(self, special: Sequence[kinds.Definition]) -> Iterator[Block]:
+        assembly, sentences = self._rules.assembly, self._sentences
+        yield Paragraph(self._say(summary(assembly.name, assembly.ruleset.text)))
+        endings = [rule for rule in self._all if isinstance(rule, kinds.Ending)]
+        items = [*map(self._ending, endings)]
+        decides = not endings or any(rule.outcome == "end" for rule in endings)
+        scores = [r for r in special if r.name.text == "score" and (r.text or decides)]
+        for rule in scores:
+            told = sentences.of(rule) or sentences.purpose(rule.span)
+            sentences.once(told)
+            said = f"{told} {self._say(texts.HIGHEST_WINS) * decides}".strip()
+            items += [Item((said,), mark=sentences.mark(rule)), *[GAP] * (not told)]
+        notes = sentences.notes([*endings, *scores], [*endings, *scores])
+        yield Points((*(item for item in items if item.phrase[0]), *notes.items))
 
-    def _unworded_cards(self) -> Iterator[Section]:
-        """The effects and lasting changes of the blocks that have no text to tell of them."""
-        worded = {r.name.text for r in self._all if isinstance(r, kinds.Card) and r.text}
-        for rule in self._all:
-            if isinstance(rule, kinds.Effect) and rule.name.text not in worded:
-                yield self._section(rule, self._body(rule))
-            elif isinstance(rule, kinds.Lasting) and rule.cards[0].text not in worded:
+    def _ending(self, rule: kinds.Ending) -> Item:
+        sentences = self._sentences
+        mark, opening = sentences.mark(rule), _OUTCOMES[rule.outcome][bool(rule.each)]
+        if said := sentences.of(rule):
+            return Item((said,), mark=mark)
+        lead = sentences.purpose(rule.span)
+        sentences.once(lead)
+        scope = {rule.each.text: "that player"} if rule.each else {}
+        try:
+            said = f"{lead} {opening} if {self._phrases.test(rule.condition, scope)}.".strip()
+        except NoPlainWords:
+            told = (f"{opening} by “{words(rule.name.text)}”: see ", EXACT_RULES, ".")
+            return Item((lead,) if lead else told, mark=mark)
+        return Item((said,), mark=mark)
+
+    def _prelude(self) -> Section:
+        """The sentences of what the flow does before its first turn, unless its steps are told."""
+        first = takewhile(lambda step: not _has_turns([step]), self._flow.body)
+        notes = self._sentences.notes([*first] if self._sentences.of(self._flow) else [])
+        return Section(self._say(texts.PRELUDE), (notes,))
+
+    def _play(self) -> Iterator[Section]:
+        say, flow, sentences = self._say, self._flow, self._sentences
+        yield Section(say(texts.ORDER), self._body(flow), "flow", sentences.mark(flow))
+        procedures = (r for r in self._reach.of([flow]) if isinstance(r, kinds.Procedure))
+        turns = [node for node in walk((flow, *procedures)) if isinstance(node, steps.TakeTurns)]
+        within = turns or [flow]
+        choices = walk((*within, *self._reach.of(within)))
+        offered = mentions(tuple(c for c in choices if isinstance(c, steps.ChooseAction)))
+        actions = [rule for rule in self._all if isinstance(rule, kinds.Action)]
+        own = (self._section(rule) for rule in actions if rule.name.text in offered)
+        yield Section(say(texts.TURN), tuple(own), "turn")
+        others = (self._section(rule) for rule in actions if rule.name.text not in offered)
+        yield Section(say(texts.OTHER_MOVES), tuple(others), "moves")
+        triggers = (r for r in self._all if isinstance(r, kinds.Trigger) and not r.cards)
+        yield Section(say(texts.TRIGGERS), tuple(map(self._section, triggers)), "triggers")
+        yield Section(say(texts.CARD_TEXTS), tuple(self._cards()), "card-texts")
+
+    def _cards(self) -> Iterator[Block]:
+        """The cards' texts, and then the rules in their blocks that those texts do not cover."""
+        sentences = self._sentences
+        yield Points(tuple(card_texts(self._program, self._all, sentences)))
+        yield from (Paragraph(sentences.of(r)) for r in self._all if isinstance(r, kinds.Nesting))
+        parts = [
+            rule
+            for rule in self._all
+            if isinstance(rule, kinds.Trigger | kinds.Reaction | kinds.Effect | kinds.Lasting)
+            and (isinstance(rule, kinds.Effect) or rule.cards)
+        ]
+        yield sentences.notes([rule for rule in parts if self._is_covered(rule)])
+        for rule in (rule for rule in parts if not self._is_covered(rule)):
+            if isinstance(rule, kinds.Lasting):
                 changed = listed([f"“{words(change.name.text)}”" for change in rule.changes])
                 told = (f"While it lies there, it changes {changed}: see ", EXACT_RULES, ".")
-                yield self._section(rule, (Points((Item(told),)),))
+                item = Item((sentences.of(rule),) if rule.text else told)
+                yield Section(sentences.heading(rule.cards[0].text), (Points((item,)),))
+            else:
+                yield self._section(rule)
 
-    def _section(
-        self, rule: _Titled | kinds.Lasting | kinds.Ending, blocks: tuple[Block, ...]
-    ) -> Section:
-        anchor = f"{type(rule).__name__.lower()}-{rule.name.text}"
-        return Section(title(rule.name.text), blocks, anchor, self._provenance.on(rule))
+    def _is_covered(self, rule: _Titled | kinds.Lasting) -> bool:
+        """Whether it has no sentence but the text of its cards. A reaction is told as a move."""
+        if isinstance(rule, kinds.Reaction):
+            return False
+        cards = (rule.name,) if isinstance(rule, kinds.Effect) else getattr(rule, "cards", ())
+        return not rule.text and any(card.text in self._worded_cards for card in cards)
 
-    def _body(self, rule: _Scripted) -> tuple[Block, ...]:
-        """The rule's sentence, and then its steps unless the sentence is the plainer of the two."""
-        cause, scope = self._cause_and_scope(rule)
-        lead = rule.text or self._provenance.purpose(rule.span)
+    def _section(self, rule: _Titled) -> Section:
+        name, sentences = rule.name.text, self._sentences
+        is_move = isinstance(rule, kinds.Action | kinds.Reaction)
+        heading = capitalised(self._say(verb(name).text)) if is_move else sentences.heading(name)
+        anchor = f"{type(rule).__name__.lower()}-{name}"
+        return Section(heading, self._body(rule), anchor, sentences.mark(rule))
+
+    def _body(self, rule: Scripted) -> tuple[Block, ...]:
+        """The rule's sentence. Only a rule that has none is told by its steps, in English."""
+        sentences = self._sentences
+        secret = Paragraph(self._say(texts.SECRET) * getattr(rule, "secret", False))
+        if said := sentences.of(rule):
+            return Paragraph(said), secret, sentences.notes([rule], [rule])
+        cause, scope = self._steps.cause_and_scope(rule)
         mentioned = set(self._phrases.mentioned)
         items = self._steps.items(rule.body, scope, rule.span)
-        asides = []
-        if (lead and has_gap(items)) or (rule.text and not self._worth_listing(items)):
+        lead = sentences.purpose(rule.span)
+        if has_gap(items) and lead and not isinstance(rule, kinds.Flow):
             items, self._phrases.mentioned = (), mentioned
         elif has_gap(items):
-            lead = self._steps.announcements(rule.body, scope)
-        changes = [] if items else self._provenance.changes(rule)
-        notes = self._notes([rule], [lead, *_texts(items)], [*changes, *self._settings_used(rule)])
-        if rule.text:
-            opening, asides = [f"{cause} {lead}".lstrip()], [Item(("Step by step:",), items)]
-            items = ()
-        else:
-            opening = [lead, cause] if items else [lead or "Nothing changes."]
-        if isinstance(rule, kinds.Action):
-            helpers = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
-            conditions = tuple(dict.fromkeys(self._steps.conditions(rule, helpers)))
-            asides.append(Item(("What can forbid it:",), conditions))
-            opening.append("The others do not see what you choose." * rule.secret)
+            lead = lead or self._steps.announcements(rule.body, scope)
+        for text in (lead, *_texts(items)):
+            sentences.once(text)
         return (
-            *map(Paragraph, opening),
+            Paragraph(lead or "Nothing changes." * (not items)),
+            Paragraph(cause * bool(items)),
+            secret,
             Points(items, numbered=True),
-            notes,
-            Points(tuple(aside for aside in asides if aside.items), aside=True),
+            sentences.notes([rule], [rule]),
+            Points(self._conditions(rule), aside=True),
         )
 
-    def _worth_listing(self, items: Sequence[Item]) -> bool:
-        """Whether steps add to a rule's sentence: one repeats it, and nested ones confuse."""
-        borrowed = any(map(self._provenance.is_purpose, _texts(items)))
-        return len(items) > 1 and not borrowed and not any(item.items for item in items)
+    def _conditions(self, rule: Scripted) -> tuple[Item, ...]:
+        if not isinstance(rule, kinds.Action):
+            return ()
+        helpers = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
+        conditions = tuple(dict.fromkeys(self._steps.conditions(rule, helpers)))
+        return (Item(("What can forbid it:",), conditions),) * bool(conditions)
 
-    def _notes(
-        self, rules: Sequence[object], said: Iterable[str] = (), more: Iterable[Item] = ()
-    ) -> Points:
-        """The sentences of all that some rules depend on, apart from what is `said` already."""
-        given, notes = [*said], list[Item]()
-        # What a variant has wrapped comes before the variant's own words.
-        for helper in sorted(self._reach.of(rules), key=self._provenance.rank):
-            term = isinstance(helper, kinds.Definition)
-            if self._repeat or not term or helper.name.text not in self._told:
-                self._told.update([helper.name.text] * term)
-                notes += self._provenance.sentences(helper)
-        fresh = {note.phrase: note for note in (*notes, *more)}.values()
-        return Points(tuple(n for n in fresh if not any(str(n.phrase[0]) in s for s in given)))
-
-    def _settings_used(self, rule: kinds.Rule) -> Iterator[Item]:
-        """The settings that a rule names, since its sentence may give only their usual values."""
-        procedures = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
-        names = {node.text for node in walk((rule, *procedures)) if isinstance(node, Name)}
-        for name, value, text, mark in self._components.settings():
-            if name in names:
-                yield Item((f"{text.rstrip('.') or title(name)}: {value}.",), mark=mark)
-
-    def _cause_and_scope(self, rule: _Scripted) -> tuple[str, Scope]:
-        """When a trigger runs, and the names that any rule begins with."""
-        scope: Scope = {}
-        if isinstance(rule, kinds.Effect):
-            return "", {"it": "this card"}
-        its_cards = listed([words(name.text) for name in getattr(rule, "cards", ())], "or")
-        if isinstance(rule, kinds.Reaction):
-            scope = {"it": "that card", **{p.text: f"the {words(p.text)}" for p in rule.parameters}}
-            held = next(node.text for node in walk(rule.zone) if isinstance(node, Name))
-            answered, where = words(rule.procedure.text), self._phrases.called(held).text
-            return f"Before “{answered}”, with {its_cards} in your {where}, you may react:", scope
-        if not isinstance(rule, kinds.Trigger):
-            return "", self._steps.chosen(getattr(rule, "parameters", ()), scope)
-        for node in walk(rule.cause):
-            if isinstance(node, kinds.Pattern) and node.name:
-                scope = self._phrases.given(scope, node.name, node.things)
-        if rule.cards:
-            scope = {**scope, "it": "that card"}
-
-        def one_of(pattern: kinds.Pattern) -> str:
-            if rule.cards and wording(pattern.things) == "it":
-                return its_cards
-            noun = self._phrases.noun_phrase(pattern.things, {})
-            return f"one of {noun.text}" if noun.singular else noun.text
-
-        try:
-            match rule.cause:
-                case kinds.Enters(cards, zone, indexes):
-                    owners = ("that player", *[""] * len(indexes))
-                    scope = {**scope, **{i.text: o for i, o in zip(indexes, owners, strict=False)}}
-                    where = self._phrases.called(zone.text).text
-                    whose = "a player's" if indexes else "the"
-                    return f"When {one_of(cards)} comes to {whose} {where}:", scope
-                case kinds.Lands(pieces, places):
-                    return f"When {one_of(pieces)} lands on {one_of(places)}:", scope
-                case kinds.TurnEdge(starts):
-                    return f"At the {'start' if starts else 'end'} of each turn:", scope
-        except NoPlainWords:
-            return "", scope
-
-    def _endings(self) -> Iterator[Section]:
+    def _step_by_step(self) -> Iterator[Section]:
+        """The steps and the conditions of the rules that the book has told by their sentences."""
         for rule in self._all:
-            if isinstance(rule, kinds.Ending):
-                lead = rule.text or self._provenance.purpose(rule.span)
-                opening = _OUTCOMES[rule.outcome][bool(rule.each)]
-                scope = {rule.each.text: "that player"} if rule.each else {}
-                items: tuple[Item, ...] = ()
-                if not rule.text:
-                    try:
-                        test = self._phrases.test(rule.condition, scope)
-                        lead = f"{lead} {opening} if {test}.".strip()
-                    except NoPlainWords:
-                        told = (f"{opening} by “{words(rule.name.text)}”: see ", EXACT_RULES, ".")
-                        items = () if lead else (Item(told),)
-                more = (*self._provenance.changes(rule), *self._settings_used(rule))
-                notes = self._notes([rule], [lead], more)
-                yield self._section(rule, (Paragraph(lead), Points(items), notes))
+            if isinstance(rule, Scripted) and self._sentences.of(rule):
+                cause, scope = self._steps.cause_and_scope(rule)
+                items = self._steps.items(rule.body, scope, rule.span)
+                if has_gap(items):
+                    items = ()
+                name = "flow" if isinstance(rule, kinds.Flow) else rule.name.text
+                blocks = Paragraph(cause * bool(items)), Points(items, numbered=True)
+                asides = Points(self._conditions(rule), aside=True)
+                yield Section(capitalised(words(name)), (*blocks, asides))
 
-    def _scoring(self, special: list[kinds.Definition]) -> Iterator[Section]:
-        """A section on the score, if it decides the game or has a sentence."""
-        endings = [rule.outcome for rule in self._all if isinstance(rule, kinds.Ending)]
-        decides = "end" in endings or not endings
-        for rule in special:
-            if rule.name.text == "score" and (rule.text or decides):
-                told = rule.text or self._provenance.purpose(rule.span)
-                lead = f"{told} {'The highest score wins.' * decides}".strip()
-                notes = self._notes([rule], [lead], self._provenance.changes(rule))
-                gap = Points(() if told else (GAP,))
-                yield Section(
-                    "Score", (Paragraph(lead), gap, notes), mark=self._provenance.on(rule)
-                )
+    def _kept(self, in_play: Sequence[object]) -> set[str]:
+        """The variables that play changes, if they have a sentence or the book has named them."""
+        targets = (node.target for node in walk(tuple(in_play)) if isinstance(node, steps.Assign))
+        told = {r.name.text for r in self._all if isinstance(r, kinds.Variable) and r.text}
+        return self._phrases.mentioned | (told & mentions(tuple(targets)))
+
+    def _variants(self) -> Iterator[Item]:
+        for variant in self._rules.assembly.variants:
+            if said := self._sentences.once(self._sentences.summary(variant)):
+                yield Item((said,), label=self._sentences.title(variant))
+
+
+def _has_turns(block: Sequence[steps.Step]) -> bool:
+    """Whether the steps take turns, or loop with no count, as a game of rounds does."""
+    loops = (
+        node for node in walk(tuple(block)) if isinstance(node, steps.TakeTurns | steps.Repeat)
+    )
+    return any(not getattr(loop, "times", None) for loop in loops)
 
 
 def _texts(items: Iterable[Item]) -> Iterator[str]:
@@ -255,27 +257,3 @@ def _without_empty(blocks: Iterable[Block]) -> Iterator[Block]:
                     yield evolve(block, blocks=inner)
             case _:
                 yield block
-
-
-_RULE = re.compile(r"^[^\s#].*(?:\n+[^\S\n]+\S.*)*", re.MULTILINE)
-_TEST = re.compile(r"(replace )?(example|always) ")
-_OPENING = "To settle a doubt, here is every rule as it is written for Hoyle."
-_VARIANTS = " Each house rule changes what stands before it."
-
-
-def _appendix(assembly: Assembly, idle: Iterable[Span]) -> Section:
-    """The rules' source text, without the examples, the invariants and the unused `idle` rules."""
-    left_out = {(span.source, span.line) for span in idle}
-    files = [(assembly.ruleset.title, assembly.game)]
-    files += [(variant.title, variant.source) for variant in assembly.variants]
-    parts = (Section(title, (Code("\n".join(_rules(file, left_out))),)) for title, file in files)
-    opening = Paragraph(_OPENING + _VARIANTS * bool(assembly.variants))
-    return Section("Appendix: the exact rules", (opening, *parts), "exact")
-
-
-def _rules(source: Source, left_out: set[tuple[Source, int]]) -> Iterator[str]:
-    line, read = 1, 0
-    for found in _RULE.finditer(source.text):
-        line, read = line + source.text.count("\n", read, found.start()), found.start()
-        if not _TEST.match(found[0]) and (source, line) not in left_out:
-            yield "\n" * source.text.endswith("\n\n", 0, read) + found[0].expandtabs(4)

@@ -174,6 +174,8 @@ def _replace(rule: Rule, span: Span, draft: Draft) -> None:
     old = draft.find(key[0], name, f"to add a new rule, {_as_new(rule)}")
     if isinstance(rule, rules.Table) and rule.name.text == "seats":
         rule = evolve(rule, name=name)
+    if getattr(rule, "text", ""):
+        draft.worded.add((draft.variant.name, key))
     rule = wrap_rule(rule, old, draft) if wraps else rule
     if (
         isinstance(rule, rules.Trigger)

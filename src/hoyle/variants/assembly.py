@@ -17,7 +17,7 @@ from hoyle.variants.applying import apply
 from hoyle.variants.cards import with_listed_cards
 from hoyle.variants.commutation import applied, order_dependence, wrong_order
 from hoyle.variants.components import lost_rows, places_lost_to_lanes
-from hoyle.variants.draft import Amendment, Draft, Exhausted
+from hoyle.variants.draft import Amendment, Draft, Exhausted, Key
 from hoyle.variants.loader import Given, Shelf, file_name
 from hoyle.variants.no_effect import changes_without_effect
 from hoyle.variants.ordering import Overlay, Stack, stack
@@ -41,6 +41,8 @@ class Assembly:
     """In the order in which they were applied."""
     changes: tuple[Amendment, ...]
     _files: Stack = field(eq=False, repr=False)
+    worded: frozenset[tuple[str, Key]] = frozenset()
+    """Each variant with each rule that it has given a sentence."""
 
     @property
     def game(self) -> Source:
@@ -121,4 +123,6 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
     )
     ruleset = evolve(game, rules=tuple(draft.rules.values()), amended=amended)
     overlays = tuple(overlay for overlay, _ in files.variants)
-    return Assembly(files.name, ruleset, overlays, tuple(draft.amendments), files)
+    return Assembly(
+        files.name, ruleset, overlays, tuple(draft.amendments), files, frozenset(draft.worded)
+    )

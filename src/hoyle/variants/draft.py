@@ -120,6 +120,8 @@ class Draft:
         """The actions that have been removed."""
         self.preludes: set[Span] = set()
         """The steps that were put in by `at start`."""
+        self.worded: set[tuple[str, Key]] = set()
+        """Each variant with each rule that it has given a sentence."""
         self._touches: dict[Part, dict[str, list[Touch]]] = defaultdict(lambda: defaultdict(list))
         self._serial = count(1)
         self._work = 0

@@ -1,6 +1,7 @@
 """A variant's changes to steps: the edits under `in action name:`, and `offer`."""
 
 from collections.abc import Callable, Hashable
+from typing import Any
 
 from attrs import evolve
 
@@ -58,7 +59,9 @@ def edit_rule(change: Inside, draft: Draft) -> None:
     if problems:
         raise RulesError(problems)
     if change.text:
-        draft.rules[key] = evolve(_scripted(key, change.name, draft), text=change.text)
+        rule: Any = draft.find(key[0], change.name)
+        draft.rules[key] = evolve(rule, text=change.text)
+        draft.worded.add((draft.variant.name, key))
 
 
 def _target(change: Inside, draft: Draft) -> Key:
@@ -77,6 +80,8 @@ def _target(change: Inside, draft: Draft) -> Key:
     if not found:
         message = f"{draft.title} has no action, procedure or trigger called `{name.text}`"
         raise mistake(name.span, message, choices(name, draft.names(*kinds)))
+    if not change.edits and len(found) == 1 and hasattr(draft.rules.get(found[0]), "text"):
+        return found[0]
     if len(found) > 1 and found[0][0] in kinds:
         hint = "write " + " or ".join(f"`in {kind} {name.text}:`" for kind, _ in found)
         raise mistake(name.span, f"more than one rule is called `{name.text}`", hint)

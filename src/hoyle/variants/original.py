@@ -160,9 +160,9 @@ def _is_bare(node: object) -> bool:
 
 
 def _keep(old: Definition | Procedure, draft: Draft) -> str:
-    """Keep a rule under a new name, for its wrapper to use."""
+    """Keep a rule under a new name, for its wrapper to use. The wrapper has the sentence."""
     alias = draft.alias(old.name.text)
-    draft.append(evolve(old, name=evolve(old.name, text=alias)))
+    draft.append(evolve(old, name=evolve(old.name, text=alias), text=""))
     return alias
 
 
@@ -180,7 +180,7 @@ def _wrap_definition(new: Definition, old: Definition, draft: Draft) -> Definiti
         _count_arguments(len(arguments), old, span)
         return Call(Name(alias, place), arguments, span) if arguments else Name(alias, place)
 
-    return evolve(new, value=rewritten(new.value, point_at_old))
+    return evolve(new, value=rewritten(new.value, point_at_old), text=new.text or old.text)
 
 
 def _call_old_procedure(new: Procedure, old: Procedure, draft: Draft) -> Procedure:

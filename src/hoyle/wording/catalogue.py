@@ -1,13 +1,16 @@
 """How texts are declared, and the keys of names."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 
-from hoyle.core.texts import Term, Text, literal
+from hoyle.core.texts import Placeholder, Term, Text, literal
 from hoyle.wording.templates import parse
 
 ENGINE_ACTIONS = ("pass", "done", "deal", "roll")
 NAME_KEYS = ("name.", "action.", "hoyle.name.", "hoyle.action.")
 """How the keys of names begin. The translation of a name may list its inflected forms."""
+QUOTE = re.compile(r"\{\s*(\w+)\s*\}")
+"""How a rule's sentence quotes a setting."""
 
 
 class Catalogue:
@@ -48,9 +51,34 @@ def verb(action: str, english: str | None = None) -> Term:
     return Term(action, literal(key, english or action.replace("_", " ")))
 
 
-def description(rule: str, english: str) -> Text:
-    """The sentence that stands under a rule."""
-    return literal(f"{rule}.text", english, f"What the rule `{rule}` says.")
+def description(rule: str, english: str, settings: Mapping[str, object] = {}) -> Text:
+    """The sentence that stands under a rule. Braces round anything but a setting are only text.
+
+    Examples:
+        >>> from hoyle.wording import ENGLISH
+        >>> ENGLISH(description("buy", "Pay {price} for a {card}.", {"price": 3}))
+        'Pay 3 for a {card}.'
+    """
+    parts: list[str | Placeholder] = []
+    given: dict[str, Term] = {}
+    read = 0
+    for quote in QUOTE.finditer(english):
+        if (name := quote[1]) in settings:
+            parts += [english[read : quote.start()], Placeholder(name)]
+            given[name], read = _term(settings[name]), quote.end()
+    count = next((name for name in given if type(settings[name]) is int), "")
+    template = tuple(filter(None, (*parts, english[read:])))
+    note = f"What the rule `{rule}` says."
+    return Text(f"{rule}.text", template, count, note=note, given=tuple(given.items()))
+
+
+def _term(value: object) -> Term:
+    if type(value) is int:
+        return Term(value, literal("", str(value)))
+    if isinstance(value, str):
+        return noun(value, value)
+    word = str(value).lower()
+    return Term(word, literal(f"hoyle.name.{word}", word))
 
 
 def title(file: str, english: str) -> Text:

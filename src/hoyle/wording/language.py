@@ -144,6 +144,8 @@ class Language:
 
     def inflected(self, text: Text, form: str, values: Mapping[str, Phrase] = {}) -> str:
         """A text in one of its forms, which its `{name}` takes too unless that asks for another."""
+        if text.given:
+            values = {**{name: self.phrase(term) for name, term in text.given}, **values}
         count = values[text.count].value if text.count in values else None
         written = ""
         for part in self.translation(text).template(count, form):

@@ -97,7 +97,8 @@ def offer(
             context.run(_lets_needed(leading, rest) + rest)
         else:
             laws.run_within_laws(context, _lets_needed(leading, rest) + rest, action.name.span)
-        return Option(name, description(name, action.text), clauses, False, block, label)
+        text = description(name, action.text, context.env.setting_values())
+        return Option(name, text, clauses, False, block, label)
     raise AlreadyReported
 
 

@@ -209,7 +209,7 @@ def finish(
         count_turn(context)
     seats = collections.filtered(env, collections.fixed_things(env.seats), partial(has_won, env))
     listing = (Field("winners", Sort.THING), collections.sequence(env, seats))
-    reason = Term(context.rule, description(context.rule, text))
+    reason = Term(context.rule, description(context.rule, text, env.setting_values()))
     graph.branch(
         won,
         lambda: context.announce(
