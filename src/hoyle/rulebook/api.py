@@ -29,7 +29,11 @@ def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> s
 def reference(rules: Rules, players: Players, topic: str) -> list[str]:
     """Lines to read in the midst of a game: the rules in short, or `all`, or those of one name."""
     book = write(rules, players, repeat=topic.casefold() not in ("", "all"))
-    book = evolve(book, blocks=book.blocks[:-1])  # The appendix is too long for a screen.
+    # Of the appendix, only one rule's steps fit a screen, and only a reader of English wants them.
+    steps = [
+        s for s in _sections(book) if s.anchor.startswith("steps-") and rules.language.code == "en"
+    ]
+    book = evolve(book, blocks=book.blocks[:-1])
     if not topic:
         return [*_in_short(book), "", "`rules NAME` gives one in full, and `rules all` the book."]
     if topic.casefold() == "all":
@@ -41,6 +45,7 @@ def reference(rules: Rules, players: Players, topic: str) -> list[str]:
     if not found:
         hint = did_you_mean(wanted, dict(named)) or "`rules all` gives the whole book."
         raise UsageError(f"No rule is called `{shortened(topic)}`: {hint}")
+    found += [evolve(s, title="Step by step") for s in steps if s.title == found[-1].title]
     return [line for section in found for line in as_lines(section)]
 
 

@@ -218,7 +218,7 @@ class _Writer:
                 name = "flow" if isinstance(rule, kinds.Flow) else rule.name.text
                 blocks = Paragraph(cause * bool(items)), Points(items, numbered=True)
                 asides = Points(self._conditions(rule), aside=True)
-                yield Section(capitalised(words(name)), (*blocks, asides))
+                yield Section(capitalised(words(name)), (*blocks, asides), f"steps-{name}")
 
     def _kept(self, in_play: Sequence[object]) -> set[str]:
         """The variables that play changes, if they have a sentence or the book has named them."""
