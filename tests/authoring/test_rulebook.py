@@ -202,7 +202,8 @@ def test_cards_with_one_text_are_told_together_and_a_changed_text_is_marked():
 
 def test_a_card_without_a_text_is_told_by_its_rules():
     text = reading(hoyle.load(Path(__file__).parents[1] / "samples" / "spells-1.rules"))
-    assert "Before “suffer”, with Wall in your hand, you may react" in text
+    assert "Before “suffer”, with Cloak in your hand, you may react" in text
+    assert "### Shield\n\nWall: Show this, and the attack passes you by." in text
     assert "### 7\n\n- Add 7 to your “mana”." in text
     assert "When Omen comes to a player's played pile" in text
 

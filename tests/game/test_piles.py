@@ -123,7 +123,7 @@ def test_the_rule_book_tells_of_piles(orchard):
         "Move the card to the top of the deck.",
         "Deal 2 cards from the top of the deck to the row pile, face down.",
         "Turn the card face up.",
-        "Its cards stay in order. Its top card is open to everybody.",
+        "Its cards stay in order. Its top card is seen by everybody.",
         "for each copy in the basket or cellar",
         "Shuffle the waste pile into the deck.",
     ):

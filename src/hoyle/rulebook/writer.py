@@ -180,6 +180,8 @@ class _Writer:
         sentences = self._sentences
         secret = Paragraph(self._say(texts.SECRET) * getattr(rule, "secret", False))
         if said := sentences.of(rule):
+            if cards := [sentences.name(card.text) for card in getattr(rule, "cards", ())]:
+                said = f"{capitalised(sentences.listed(cards))}: {said}"
             return Paragraph(said), secret, sentences.notes([rule], [rule])
         cause, scope = self._steps.cause_and_scope(rule)
         mentioned = set(self._phrases.mentioned)
