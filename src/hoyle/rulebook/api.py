@@ -12,7 +12,7 @@ from hoyle.rulebook.phrases import words
 from hoyle.rulebook.render import as_html, as_lines, as_markdown, first_line
 from hoyle.rulebook.writer import write
 
-_IN_SHORT = ("goal", "flow", "turn", "moves", "triggers", "variants")
+_IN_SHORT = ("goal", "flow", "turn", "moves", "laws", "triggers", "variants")
 
 
 def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> str:

@@ -12,6 +12,7 @@ from hoyle.variants import Amendment, Assembly
 _RULE_NOUNS = {
     "action": "the move “{}”",
     "trigger": "the rule “{}”",
+    "law": "the law “{}”",
     "card": "the card “{}”",
     "effect": "the card “{}”",
     "reaction": "the reaction “{}”",

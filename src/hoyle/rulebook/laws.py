@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from hoyle.rulebook.document import Item
 from hoyle.rulebook.instructions import EXACT_RULES
 from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, words
-from hoyle.rulebook.provenance import Provenance
+from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import rules
 from hoyle.syntax.walk import walk
 
 
-def law_items(ruleset: rules.Ruleset, phrases: Phrases, provenance: Provenance) -> Iterator[Item]:
-    """A point for each law: what it forbids, and then its message."""
+def law_items(ruleset: rules.Ruleset, phrases: Phrases, sentences: Sentences) -> Iterator[Item]:
+    """A point for each law: its sentence, or else what it forbids and then its message."""
     for law in (rule for rule in ruleset.rules if isinstance(rule, rules.Law)):
+        if said := sentences.of(law):
+            yield Item((said,), mark=sentences.mark(law))
+            continue
         scope: Scope = {}
         for node in walk(law.cause):
             if isinstance(node, rules.Pattern) and node.name:
@@ -21,10 +24,10 @@ def law_items(ruleset: rules.Ruleset, phrases: Phrases, provenance: Provenance) 
                 scope = {**scope, **{n.text: "that player" for n in node.indexes if n.text != "me"}}
         said = f" “{phrases.message(law.refusal, scope)}”" if law.refusal else ""
         try:
-            yield Item((_forbidden(law, phrases, scope) + said,), mark=provenance.on(law))
+            yield Item((_forbidden(law, phrases, scope) + said,), mark=sentences.mark(law))
         except NoPlainWords:
-            opening = f"{provenance.purpose(law.span)} The law “{words(law.name.text)}”: see "
-            yield Item((opening.lstrip(), EXACT_RULES, f".{said}"), mark=provenance.on(law))
+            opening = f"{sentences.purpose(law.span)} The law “{words(law.name.text)}”: see "
+            yield Item((opening.lstrip(), EXACT_RULES, f".{said}"), mark=sentences.mark(law))
 
 
 def _forbidden(law: rules.Law, phrases: Phrases, scope: Scope) -> str:

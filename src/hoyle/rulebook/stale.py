@@ -12,7 +12,17 @@ from hoyle.variants import Amendment, Assembly
 from hoyle.variants.draft import Key, in_words, key_of
 from hoyle.wording.catalogue import QUOTE
 
-_KINDS = ("definition", "action", "procedure", "trigger", "effect", "reaction", "flow", "ending")
+_KINDS = (
+    "definition",
+    "action",
+    "procedure",
+    "trigger",
+    "law",
+    "effect",
+    "reaction",
+    "flow",
+    "ending",
+)
 """The rules whose sentences say what they do. That of a setting, say, holds for any value."""
 _UNREAD = kinds.Card | kinds.Example | kinds.Invariant
 _NUMBERS = dict(

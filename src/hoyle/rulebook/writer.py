@@ -14,6 +14,7 @@ from hoyle.rulebook.cards import card_texts
 from hoyle.rulebook.components import Components
 from hoyle.rulebook.document import Block, Item, Paragraph, Points, Section, Table
 from hoyle.rulebook.instructions import EXACT_RULES, GAP, Instructions, Scripted, has_gap
+from hoyle.rulebook.laws import law_items
 from hoyle.rulebook.phrases import NoPlainWords, Phrases, capitalised, words
 from hoyle.rulebook.reach import Helper, Reach
 from hoyle.rulebook.sentences import Sentences
@@ -136,6 +137,9 @@ class _Writer:
         yield Section(say(texts.TURN), tuple(own), "turn")
         others = (self._section(rule) for rule in actions if rule.name.text not in offered)
         yield Section(say(texts.OTHER_MOVES), tuple(others), "moves")
+        laws = tuple(law_items(self._rules.assembly.ruleset, self._phrases, sentences))
+        notes = sentences.notes([rule for rule in self._all if isinstance(rule, kinds.Law)])
+        yield Section(say(texts.LAWS), (Points((*laws, *notes.items)),), "laws")
         triggers = (r for r in self._all if isinstance(r, kinds.Trigger) and not r.cards)
         yield Section(say(texts.TRIGGERS), tuple(map(self._section, triggers)), "triggers")
         yield Section(say(texts.CARD_TEXTS), tuple(self._cards()), "card-texts")
