@@ -175,6 +175,11 @@ class Components:
 
     def _variable(self, variable: kinds.Variable) -> Item:
         facts, settings = [], self._rules.settings
+        if variable.zones:
+            zones = self._say.listed([noun(zone.text) for zone in variable.zones], OR)
+            facts.append(self._say(texts.PER_COPY, zones=zones))
+        elif [getattr(each, "text", "") for each in variable.per] == ["seat"]:
+            facts.append(self._say(texts.EACH, count=1))
         match variable.start:
             case tree.Number(value):
                 facts.append(self._say(texts.AT_FIRST, value=value))

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 
+from hoyle.check.texts import message_texts
 from hoyle.rulebook.document import Item
 from hoyle.rulebook.instructions import EXACT_RULES
 from hoyle.rulebook.phrases import NoPlainWords, Phrases, Scope, words
 from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import rules
 from hoyle.syntax.walk import walk
+from hoyle.wording.templates import placeholders
 
 
 def law_items(ruleset: rules.Ruleset, phrases: Phrases, sentences: Sentences) -> Iterator[Item]:
     """A point for each law: its sentence, or else what it forbids and then its message."""
     for law in (rule for rule in ruleset.rules if isinstance(rule, rules.Law)):
-        if said := sentences.of(law):
+        if said := sentences.of(law) or _translated_refusal(ruleset, law, sentences):
             yield Item((said,), mark=sentences.mark(law))
             continue
         scope: Scope = {}
@@ -28,6 +30,14 @@ def law_items(ruleset: rules.Ruleset, phrases: Phrases, sentences: Sentences) ->
         except NoPlainWords:
             opening = f"{sentences.purpose(law.span)} The law “{words(law.name.text)}”: see "
             yield Item((opening.lstrip(), EXACT_RULES, f".{said}"), mark=sentences.mark(law))
+
+
+def _translated_refusal(ruleset: rules.Ruleset, law: rules.Law, sentences: Sentences) -> str:
+    """In another language, a message with no values in it is all that tells of a law."""
+    if sentences.language.code == "en" or not law.refusal:
+        return ""
+    text = message_texts(ruleset)[law.refusal.span]
+    return "" if placeholders(text.template) else sentences.language(text)
 
 
 def _forbidden(law: rules.Law, phrases: Phrases, scope: Scope) -> str:

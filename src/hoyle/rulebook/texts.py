@@ -52,6 +52,7 @@ CARD_COUNT = TEXTS.add("card_count", "There is {count} card.", plural="There are
 ONE_EACH = TEXTS.add("one_each", "One each of {cards}.")
 IN_ALL = TEXTS.add("in_all", "{count} in all.", "Pieces, places or piles.")
 EACH = TEXTS.add("each", "{count} for each player.", "Pieces, places or piles.")
+PER_COPY = TEXTS.add("per_copy", "One for each copy in the {zones}.", "A mark that cards bear.")
 AT_FIRST = TEXTS.add("at_first", "At first {value}.")
 ORDERED = TEXTS.add("ordered", "Its cards stay in order.")
 FIRST_ZONE = TEXTS.add("first_zone", "All the cards begin here.")
