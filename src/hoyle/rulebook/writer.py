@@ -129,7 +129,7 @@ class _Writer:
         yield Section(say(texts.ORDER), self._body(flow), "flow", sentences.mark(flow))
         procedures = (r for r in self._reach.of([flow]) if isinstance(r, kinds.Procedure))
         turns = [node for node in walk((flow, *procedures)) if isinstance(node, steps.TakeTurns)]
-        within = turns or [flow]
+        within: Sequence[object] = turns or [flow]
         choices = walk((*within, *self._reach.of(within)))
         offered = mentions(tuple(c for c in choices if isinstance(c, steps.ChooseAction)))
         actions = [rule for rule in self._all if isinstance(rule, kinds.Action)]
