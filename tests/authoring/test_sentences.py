@@ -95,6 +95,15 @@ def test_a_new_sentence_takes_the_place_of_the_old(change):
     assert "two rungs. **(changed by House)**" in book and "one rung" not in book
 
 
+def test_a_cards_text_that_is_left_is_warned_of():
+    game = GAME.replace("    step up:", "    do effect of Rope\n    step up:") + (
+        'zone deck\ncards gear: Rope\ncard Rope:\n    "Go up one."\n    effect: add 1 to height[me]'
+    )
+    change = "in card Rope:\n    replace effect: add 2 to height[me]"
+    assert warnings(change, game) == ["this changes what `Rope` does, and leaves its text"]
+    assert warnings(change.replace(":\n", ':\n    "Go up two."\n'), game) == []
+
+
 def test_a_rule_that_only_gains_a_step_keeps_its_sentence():
     change = "in action climb: require early: turn < 9"
     assert warnings(change) == []

@@ -124,7 +124,7 @@ class Phrases:
             case tree.Field(owner, Name(text)) if not self.is_flag(node):
                 if text != "at":
                     return self._owned(owner, self.called(text), scope)
-                where = f"the place where {self.noun(owner, scope)} is"
+                where = f"the place of {self.noun(owner, scope)}"
                 return Noun(where, determined=True, compound=True)
             case Call(Name(text), (argument,)):
                 return self._call(text, argument, scope)

@@ -24,6 +24,7 @@ _KINDS = (
     "ending",
 )
 """The rules whose sentences say what they do. That of a setting, say, holds for any value."""
+_ADDITIONS = ("added", "extended")
 _UNREAD = kinds.Card | kinds.Example | kinds.Invariant
 _NUMBERS = dict(
     enumerate(re.findall(r"\w+", "two three four five six seven eight nine ten eleven twelve"), 2)
@@ -52,7 +53,7 @@ def stale(assembly: Assembly) -> dict[Key, Amendment]:
     for change in unworded(assembly):
         key = change.kind, change.name
         is_later = order[change.variant] > written.get(key, -1)
-        if key in told and is_later and change.verb not in ("added", "extended"):
+        if key in told and is_later and change.verb not in _ADDITIONS:
             found.setdefault(key, change)
     return found
 
@@ -66,6 +67,7 @@ def sentence_warnings(rules: Rules) -> Iterator[Problem]:
         hint = "write the sentence that is true now, even if it is the same"
         old = Problem(told[key][0].span, f'it says "{told[key][1]}"')
         yield Problem(change.span, message, hint, (old,))
+    yield from _old_card_texts(rules.assembly)
     for rule, text in told.values():
         for name in QUOTE.findall(text):
             if name not in rules.settings:
@@ -73,6 +75,27 @@ def sentence_warnings(rules: Rules) -> Iterator[Problem]:
                 hint = did_you_mean(name, rules.settings) or "a sentence can quote only a setting"
                 yield Problem(getattr(rule, "name", rule).span, message, hint)
     yield from _old_numbers(rules, {k: told[k] for k in told if k[0] in _KINDS})
+
+
+def _old_card_texts(assembly: Assembly) -> Iterator[Problem]:
+    """A variant changes a rule that has no sentence but the text of its card."""
+    rules = {key_of(rule): rule for rule in assembly.ruleset.rules}
+    found: dict[str, Problem] = {}
+    for change in unworded(assembly):
+        rule = rules.get((change.kind, change.name))
+        if change.verb in _ADDITIONS or getattr(rule, "text", ""):
+            continue
+        later = assembly.changes[assembly.changes.index(change) :]
+        since = {each.variant for each in later}
+        reworded = {c.name for c in assembly.changes if c.kind == "card" and c.variant in since}
+        names = (rule.name,) if isinstance(rule, kinds.Effect) else getattr(rule, "cards", ())
+        for name in (name.text for name in names if name.text not in reworded):
+            if isinstance(card := rules.get(("card", name)), kinds.Card) and card.text:
+                message = f"this changes what `{name}` does, and leaves its text"
+                hint = f"write the text that is true now under `in card {name}:`"
+                old = Problem(card.span, f'it says "{card.text}"')
+                found.setdefault(name, Problem(change.span, message, hint, (old,)))
+    yield from found.values()
 
 
 def _old_numbers(rules: Rules, told: dict[Key, tuple[kinds.Rule, str]]) -> Iterator[Problem]:
