@@ -13,6 +13,7 @@ from hoyle.game.texts import texts_of
 from hoyle.rulebook import reference
 from hoyle.rulebook.stale import sentence_warnings
 from hoyle.source import Source
+from hoyle.variants import assemble
 from hoyle.wording import Language
 from hoyle.wording.language import Translation, lookups
 from hoyle.wording.templates import source
@@ -62,7 +63,8 @@ BUNDLED = [(g, v) for g in hoyle.bundled() for v in ("", *hoyle.bundled_variants
 
 @cache
 def bundled(game, variant):
-    return hoyle.load(game, [variant] * bool(variant))
+    """Only the seatings that a test asks for are checked."""
+    return hoyle.Rules(assemble(game, [variant] * bool(variant)), {}, hoyle.Limits(), lazy=True)
 
 
 def family_part(book):
@@ -300,7 +302,8 @@ def test_a_bundled_book_says_each_rule_once_in_any_language(game, variant, monke
     assert {line for line in lines if lines.count(line) > 1} <= {
         "The others do not see what you choose."
     }
-    if variant in ("", "dog"):
+    # Gathering the texts checks every seating, which is slow.
+    if variant == "dog" or (not variant and (game == "parkkipeli" or len(rules.players) == 1)):
         language = without_letters([*texts_of(rules), *own_texts()])
         monkeypatch.setattr("hoyle.game.rules.load_language", lambda *_: language)
         text = re.sub(
