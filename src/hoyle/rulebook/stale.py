@@ -83,7 +83,7 @@ def _old_card_texts(assembly: Assembly) -> Iterator[Problem]:
     found: dict[str, Problem] = {}
     for change in unworded(assembly):
         rule = rules.get((change.kind, change.name))
-        if change.verb in _ADDITIONS or getattr(rule, "text", ""):
+        if change.verb in _ADDITIONS or getattr(rule, "text", None):
             continue
         later = assembly.changes[assembly.changes.index(change) :]
         since = {each.variant for each in later}
