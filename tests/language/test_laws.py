@@ -174,4 +174,6 @@ def test_no_variant_in_the_repository_draws_that_warning():
 def test_the_rule_book_gives_each_law(fords):
     book = rulebook(fords)
     assert "You may make no move that brings Stone to your bag pile. “That is too heavy.”" in book
+    worded = variant('never calm: luck > 9  else "Calm down."\n    "Luck stays below ten."')
+    assert "Luck stays below ten." in rulebook(hoyle.load(FORDS, [worded]))
     assert "You may make no move after which your “load” is more than 4." in book

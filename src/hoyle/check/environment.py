@@ -158,6 +158,10 @@ class Environment:
         return Uses(self.ruleset)
 
     @cached_property
+    def has_own_refusals(self) -> bool:
+        return any(rule.refusal for rule in self.rules_of(rules.Definition))
+
+    @cached_property
     def texts(self) -> dict[Span, Text]:
         """The text of each message, by its span."""
         return message_texts(self.ruleset)

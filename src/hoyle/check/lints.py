@@ -71,7 +71,7 @@ def check_unused_rules(context: Context) -> None:
                         f"add `do {rule.name.text}` somewhere",
                     )
                     if not rule.parameters:
-                        context.inside(trail_name(rule), span, {}).run(rule.body)
+                        _check_procedure(context.inside(trail_name(rule), span, {}), rule)
 
 
 def _in_any_move(context: Context) -> Context:
@@ -98,7 +98,20 @@ def warn_of_mistakes_in_unused_rules(context: Context) -> None:
             if isinstance(rule, rules.Definition):
                 _check_parts(inner.scope, rule.value)
             else:
-                inner.run(rule.body)
+                _check_procedure(inner, rule)
+
+
+def _check_procedure(context: Context, rule: rules.Procedure) -> None:
+    named = evolve(context, rule=tree.plain(rule.name.text))
+    named.whole_rule(rule.body, lambda inner: inner.run(rule.body))
+
+
+def warn_of_unused_refusals(context: Context) -> None:
+    given = context.lowering.refusing
+    for rule in context.env.nodes:
+        if isinstance(rule, rules.Definition) and rule.refusal and rule.span not in given:
+            hint = "a `require`, or the `where` of a choice, must need this definition to hold"
+            _warn_unused(context.env, rule.refusal.span, "this message is never given", hint)
 
 
 def _check_parts(scope: Scope, node: tree.Expression) -> None:

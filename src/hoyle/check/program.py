@@ -22,6 +22,7 @@ from hoyle.check.flow import (
     endings,
     piles,
     reactions,
+    restoring,
     steps,
     triggers,
     turns,
@@ -149,6 +150,7 @@ class TracedProgram:
         env.entered = self._entered
         lints.warn_of_idle_card_rules(self._context)
         lints.warn_of_mistakes_in_unused_rules(self._context)
+        lints.warn_of_unused_refusals(self._context)
         lints.warn_of_unused_names(env)
         lints.warn_of_lonely_places(env)
         captions.warn_of_telling_figures(env, self.program)
@@ -250,6 +252,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     reactions.find_reactions(context)
     with env.report.noting():
         flow = _the_flow(env)
+        restoring.prepare(context)
         piles.uncover_first_zone(context)
         context.run(flow.body)
         lowering.graph.barrier()
@@ -262,6 +265,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     triggers.lower_deferred(context)
     effects.refuse_unbounded_nesting(context)
     lowering.calls.finish()
+    restoring.abandon_calls(context)
     turns.write_checkpoints(context)
     dead_ends.warn_of_unseen_dead_ends(context)
     dead_ends.warn_of_unseen_breaches(context)

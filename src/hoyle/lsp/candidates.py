@@ -203,6 +203,13 @@ class Query:
         match words:
             case ["reaction", *_, "before"] | ["replace", "reaction", *_, "before"]:
                 return [*self.index.rules("procedure"), *_steps(self.index.scripts(), "step")]
+            case [*_, "as", "in"]:
+                return [
+                    *self.index.rules("procedure", "flow"),
+                    *_steps(self.index.scripts(), "step"),
+                ]
+            case [*_, "keeping"] | ["undo" | "start", *_, ","]:
+                return self.index.rules("variable", "zone", "piece")
             case ["do"]:
                 return [*self.index.rules("procedure"), *self._original()]
             case [*_, last] if last in (*_CHOOSING, ",") and ":" not in words:

@@ -86,6 +86,9 @@ class Instructions:
             match node:
                 case rules.Procedure(parameters=names):
                     scope = dict.fromkeys((name.text for name in names), "")
+                case rules.Definition(parameters=names, refusal=refusal) if refusal:
+                    said = self._phrases.message(refusal, {name.text: "" for name in names})
+                    yield Item((f"“{said}”",), mark=self._sentences.by(node.span, rule.span))
                 case steps.Require() | steps.ChooseValue() | steps.ChooseCards() if node.refusal:
                     said = self._phrases.message(node.refusal, scope)
                     yield Item((f"“{said}”",), mark=self._sentences.by(node.span, rule.span))
@@ -197,7 +200,10 @@ class Instructions:
                 pass
             case steps.ChooseAction(chooser, actions, fallbacks):
                 last = (". If none of these is possible: ", *_moves(fallbacks)) if fallbacks else ()
-                yield Item((f"{self._chooser(chooser, scope)} ", *_moves(actions), *last, "."))
+                moves = _moves(actions) or ("one of the usual moves",)
+                how = [f" for {noun(step.actor, scope)}"] if step.actor else []
+                how += [f", with {noun(each.source, scope)}" for each in step.given]
+                yield Item((f"{self._chooser(chooser, scope)} ", *moves, *how, *last, "."))
             case steps.Say() | steps.Require() | steps.Let() | steps.Original():
                 pass
             case _:
@@ -277,6 +283,15 @@ class Instructions:
                 return f"Do what {noun(card)} says"
             case steps.Cancel():
                 return "What you react to does not happen"
+            case steps.Undo(kept) | steps.StartAgain(kept):
+                again = isinstance(step, steps.StartAgain)
+                names = listed([f"“{words(name.text)}”" for name in kept])
+                told = (
+                    "Start a new game" if again else "Put all back as it was before the last move"
+                )
+                return told + f", but keep {names}" * bool(kept)
+            case steps.Stop(rule=Name(name)):
+                return f"Skip the rest of “{words(name)}”"
             case steps.Stop():
                 return "Stop repeating, and go on with what follows"
         raise NoPlainWords

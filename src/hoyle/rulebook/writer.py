@@ -209,8 +209,7 @@ class _Writer:
     def _conditions(self, rule: Scripted) -> tuple[Item, ...]:
         if not isinstance(rule, kinds.Action):
             return ()
-        helpers = (r for r in self._reach.of([rule]) if isinstance(r, kinds.Procedure))
-        conditions = tuple(dict.fromkeys(self._steps.conditions(rule, helpers)))
+        conditions = tuple(dict.fromkeys(self._steps.conditions(rule, self._reach.of([rule]))))
         return (Item(("What can forbid it:",), conditions),) * bool(conditions)
 
     def _step_by_step(self) -> Iterator[Section]:

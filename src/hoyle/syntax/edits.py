@@ -4,7 +4,7 @@ from attrs import frozen
 
 from hoyle.source import Span
 from hoyle.syntax.captions import Caption
-from hoyle.syntax.expressions import Name
+from hoyle.syntax.expressions import Expression, Name
 from hoyle.syntax.steps import Block
 
 
@@ -53,7 +53,19 @@ class Reword:
     span: Span
 
 
-Edit = Reword | AddConditions | Insert | ReplaceStep | RemoveSteps
+@frozen
+class ReplaceTurns:
+    """`replace take turns in step from a skipping b until c`. A clause that is left out stays."""
+
+    once: bool
+    within: Name | None
+    first: Expression | None
+    skipping: Expression | None
+    until: Expression | None
+    span: Span
+
+
+Edit = Reword | AddConditions | Insert | ReplaceStep | RemoveSteps | ReplaceTurns
 
 
 @frozen

@@ -199,6 +199,8 @@ class Definition:
     value: Expression
     text: str
     span: Span
+    refusal: Message | None = None
+    """For a move that is refused because this is false."""
 
 
 @frozen

@@ -142,6 +142,12 @@ class ChooseAction:
     span: Span
     asking: Message | None = None
     passing: Message | None = None
+    like: Name | None = None
+    """With `as in name`, the step whose actions it offers. It then lists no `actions`."""
+    actor: Expression | None = None
+    """With `for seat`, the seat that is `me` in the action, while the chooser still chooses."""
+    given: tuple[Parameter, ...] = ()
+    """With `with card: cards`, what some of the actions' parameters are chosen from instead."""
 
 
 @frozen
@@ -317,10 +323,27 @@ class ComesBack:
 
 
 @frozen
+class Undo:
+    """`undo last move keeping names`: back to the position before the last finished action."""
+
+    kept: tuple[Name, ...]
+    span: Span
+
+
+@frozen
+class StartAgain:
+    """`start again keeping names`: back to the first position, and to the top of the flow."""
+
+    kept: tuple[Name, ...]
+    span: Span
+
+
+@frozen
 class Stop:
-    """`stop`: leave the innermost loop."""
+    """`stop`: leave the innermost loop. `stop name`: leave the rule that the step is in."""
 
     span: Span
+    rule: Name | None = None
 
 
 @frozen
@@ -368,6 +391,8 @@ Step = (
     | Reverses
     | DropsOut
     | ComesBack
+    | Undo
+    | StartAgain
     | Stop
     | Named
     | Original

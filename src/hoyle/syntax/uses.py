@@ -75,7 +75,9 @@ class Uses:
                 return not read.isdisjoint((moved, "piece", *others))
             case steps.Move() | steps.Deal() | steps.Shuffle() | steps.Flip():
                 return not read.isdisjoint(self.zones)
-        return isinstance(node, steps.DropsOut | steps.ComesBack | steps.TakeTurns)
+            case steps.ChooseAction(like=like):
+                return like is not None
+        return isinstance(node, steps.DropsOut | steps.ComesBack | steps.TakeTurns | steps.Undo)
 
     def _sets_off(self, node: object, rule: _SetOff) -> bool:
         match rule, node:
@@ -99,6 +101,11 @@ class Uses:
         name = node.text if isinstance(node, Name) else ""
         is_row = any(name in rows for rows in self._rows.values())
         return {name} if is_row else self._rows.get(name, set())
+
+
+def leaves_rule(block: steps.Block) -> bool:
+    """Whether some step of a block is a `stop NAME`."""
+    return any(isinstance(node, steps.Stop) and node.rule for node in nodes(block))
 
 
 def stored_in(target: Expression) -> str:

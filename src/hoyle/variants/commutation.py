@@ -153,6 +153,9 @@ def _text(step: object) -> str:
     if isinstance(step, steps.ChooseAction):
         actions = (sorted(n.text for n in names) for names in (step.actions, step.fallbacks))
         return repr((wording(step.chooser), *actions))
+    if isinstance(step, steps.TakeTurns):
+        tests = (sorted(map(plain, mentions(test))) for test in (step.skipping, step.until))
+        return repr((step.once, wording(step.first), *tests, _block(step.body)))
     if isinstance(step, steps.Do):
         return repr((plain(step.name.text), wording(step.arguments)))
     if not any(isinstance(child, steps.Step) for child in children(step)):

@@ -10,8 +10,17 @@ from hoyle.source import Span
 from hoyle.syntax import rules, steps
 from hoyle.syntax.captions import Caption, Choice, captioned
 from hoyle.syntax.changes import Offer
-from hoyle.syntax.edits import AddConditions, Edit, Insert, Inside, RemoveSteps, ReplaceStep, Reword
-from hoyle.syntax.expressions import Name
+from hoyle.syntax.edits import (
+    AddConditions,
+    Edit,
+    Insert,
+    Inside,
+    RemoveSteps,
+    ReplaceStep,
+    ReplaceTurns,
+    Reword,
+)
+from hoyle.syntax.expressions import Call, Expression, Name
 from hoyle.syntax.rules import Action, Flow, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block, ChooseAction, Step, name_of
 from hoyle.syntax.walk import rewritten, walk, wording
@@ -134,6 +143,8 @@ class _Editor:
                 self._replace(edit)
             case Reword():
                 self._reword(edit)
+            case ReplaceTurns():
+                self._replace_turns(edit)
             case RemoveSteps():
                 for name in edit.names:
                     self._remove(name)
@@ -163,6 +174,39 @@ class _Editor:
             raise mistake(edit.span, "this does not say which choice it words", hint)
         else:
             self._draft.put(self._key, captioned(self._rule, captions), edit.span)
+
+    def _replace_turns(self, edit: ReplaceTurns) -> None:
+        span, part = edit.span, ("take turns", edit.within.text if edit.within else "")
+        self._touch((*part, "once"), Effect.REFILLS, span, edit.once)
+        old = self._the_turns(edit)
+        first_seat = Call(Name("first", span), (Name("seat", span),), span)
+        clauses: dict[str, Expression] = {}
+        for clause in ("first", "skipping", "until"):
+            if (new := getattr(edit, clause)) is None:
+                continue
+            was = getattr(old, clause) or (first_seat if clause == "first" else Name("false", span))
+            wraps = first_original(new) is not None
+            effect = Effect.WRAPS if wraps else Effect.REFILLS
+            form = wrapper_form(new, lambda _: False) if wraps else wording(new)
+            if self._touch((*part, clause), effect, span, form):
+                pay_for_copies(new, was, span, self._draft)
+                clauses[clause] = wrap_value(new, was)
+                refuse_original(clauses[clause], "here it is written with no brackets")
+        turns = evolve(old, once=edit.once, **clauses)  # type: ignore[arg-type]
+        self._put(rewritten(self._rule.body, lambda n: turns if n is old else None), span)
+        self._draft.note("set", self._key, part[1] or part[0], span, old.span)
+
+    def _the_turns(self, edit: ReplaceTurns) -> steps.TakeTurns:
+        within = tuple(self._find(edit.within)) if edit.within else self._rule.body
+        where = f"`{edit.within.text}`" if edit.within else in_words(self._key)
+        found = [node for node in walk(within) if isinstance(node, steps.TakeTurns)]
+        if not found:
+            raise mistake(edit.span, f"there is no `take turns` in {where}")
+        if len(found) > 1:
+            hint = "name a step that holds just one, as in `replace take turns in STEP from ...`"
+            places = (Problem(each.span, "here is one") for each in found[:2])
+            raise mistake(edit.span, f"{where} has more than one `take turns`", hint, *places)
+        return found[0]
 
     def _add_conditions(self, edit: AddConditions) -> None:
         refuse_original(edit.steps, "to change a condition, write `replace require ...`")
@@ -379,6 +423,8 @@ def _without(choice: ChooseAction, gone: set[str]) -> Block:
         tuple(name for name in names if name.text not in gone)
         for names in (choice.actions, choice.fallbacks)
     )
+    if choice.like:
+        return (evolve(choice, fallbacks=fallbacks),)
     if not actions:
         actions, fallbacks = fallbacks, ()
     return (evolve(choice, actions=actions, fallbacks=fallbacks),) if actions else ()

@@ -101,6 +101,8 @@ def wrapper_form(node: object, is_thing: Callable[[str], bool]) -> Hashable:
             return _form(test, (), is_thing)
         case (steps.Require(condition=test),) | rules.Law(cause=None, condition=Binary() as test):
             return _form(test, (), is_thing)
+        case Binary():
+            return _form(node, (), is_thing)
     return None
 
 

@@ -8,8 +8,9 @@ from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.report import Mistake, listed
 from hoyle.errors import did_you_mean
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Alias, Name
+from hoyle.syntax.expressions import Alias, Listing, Name
 from hoyle.syntax.lines import quoted
+from hoyle.syntax.steps import Parameter
 
 _PLAIN_NAME = re.compile(r"[\w.]+")
 _FOREIGN_WORDS = {
@@ -45,8 +46,20 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
         hint = f"did you mean `{_FOREIGN_WORDS[text]}`?"
     elif any(text in columns for columns in env.catalogue.columns):
         hint = f"`{text}` is a column, so say whose: `thing.{text}`"
-    hint = hint or "declare it with `var`, `define`, `setting` or `let`"
+    hint = _as_option(env, name) or hint or "declare it with `var`, `define`, `setting` or `let`"
     return Mistake(name.span, f"the name `{text}` is not known", hint)
+
+
+def _as_option(env: Environment, name: Name) -> str:
+    """The hint for a choice among words that nothing declares, as in `choose way: (up, down)`."""
+    for node in env.nodes:
+        match node:
+            case Parameter(chosen, Listing(items)) if name in items:
+                words = [item.text for item in items if isinstance(item, Name)]
+                known = {*env.names, *env.catalogue.numbers}
+                if len(words) == len(items) and known.isdisjoint(words):
+                    return f"declare the options: `kind {chosen.text}_option: {', '.join(words)}`"
+    return ""
 
 
 def unknown_rule(env: Environment, kind: str, name: Name, known: Mapping[str, object]) -> Mistake:

@@ -1,21 +1,24 @@
 """A choice among actions."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import chain, takewhile
 
 from attrs import evolve
 
+from hoyle.analysis.folding import equal, slot
 from hoyle.check.captions import caption
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import choices, endings, laws, questions
+from hoyle.check.flow import borrowing, calls, choices, conditions, endings, laws, questions
 from hoyle.check.flow.arguments import Argument, Chosen, add_argument, chosen, refuse_peeking
 from hoyle.check.flow.context import Context
 from hoyle.check.piles import may_be_unknown
 from hoyle.check.report import AlreadyReported, Mistake
 from hoyle.check.values import ErrorValue, Scalar, Value
-from hoyle.core.decisions import Bind, Clause, Guard, Option
+from hoyle.core.decisions import Bind, Clause, Option
 from hoyle.core.expressions import TRUE
+from hoyle.core.program import AHEAD
 from hoyle.core.statements import Jump
 from hoyle.core.visibility import Refusal
 from hoyle.source import Span
@@ -29,6 +32,8 @@ from hoyle.wording import description, noun, texts
 def choose_action(context: Context, step: ChooseAction) -> None:
     graph, report = context.graph, context.env.report
     inner, seat = choices.asking(context, step.chooser)
+    step, acting = borrowing.written_out(context, step), _acting(context, step, inner, seat)
+    is_whole = bool(step.actor or step.chooser.seat)
     head, after = graph.current, graph.block()
     offered: dict[str, Option] = {}
     names = (*step.actions, *step.fallbacks)
@@ -36,8 +41,9 @@ def choose_action(context: Context, step: ChooseAction) -> None:
         with report.noting(context.scope.spans):
             if name.text in offered:
                 raise Mistake(name.span, f"`{name.text}` is offered twice here", "remove one")
-            action = _action(context, name)
-            option = offer(inner, seat, action, step.chooser.secret, name.span)
+            action, given = borrowing.with_given(context, step, _action(context, name))
+            span = step.like.span if step.like else name.span
+            option = offer(acting, seat, action, step.chooser.secret, span, given, is_whole)
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
             graph.close(Jump(after))
     question = questions.of_actions(context, step, [*offered.values()])
@@ -49,9 +55,22 @@ def choose_action(context: Context, step: ChooseAction) -> None:
     refusal = Refusal(context.rule, texts.LEAVES_NO_MOVE.sentence(), (), step.span)
     choices.ask(inner, head, seat, list(offered.values()), refusal, question)
     choices.resume(context, step.chooser, after)
+    if step.actor:
+        endings.test_endings(acting, mid_turn=context.in_turn)
     tested_anyway = context.ends_turn and step.chooser.seat is None
     if not (context.in_action or tested_anyway or context.scheduler is not None):
         endings.test_endings(inner, mid_turn=context.in_turn)
+
+
+def _acting(context: Context, step: ChooseAction, asked: Context, seat: Scalar) -> Context:
+    """The context of the actions, in which the chooser may be acting for another seat."""
+    if step.actor is None:
+        return context if context.proxy and step.chooser.seat is None else asked
+    if context.scheduler is not None:
+        message = "within `everyone at once`, each seat can only choose for itself"
+        raise Mistake(step.actor.span, message, "move this choice out of the block")
+    actor = context.kept_scalar(lower.seat(context.scope, step.actor), step.actor.span)
+    return evolve(asked.as_seat(actor), proxy=seat)
 
 
 def _action(context: Context, name: Name) -> Action:
@@ -68,8 +87,12 @@ def offer(
     secret: bool,
     span: Span,
     names: Mapping[str, Value] | None = None,
+    is_whole: bool = False,
 ) -> Option:
-    """The option of taking an action. The end of its body is the current block."""
+    """The option of taking an action. The end of its body is the current block.
+
+    One within another action is a part of that, unless it `is_whole` as another seat's move.
+    """
     graph, name, is_part = context.graph, action.name.text, context.in_action
     context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
     index = context.lowering.asking.setdefault(name, len(context.lowering.asking))
@@ -93,13 +116,32 @@ def offer(
         context = context.naming_all(dict(values))
         context.fired(action.name.span)
         context = evolve(context, checked_choice=checked_choice)
-        if is_part:
-            context.run(_lets_needed(leading, rest) + rest)
+        body = _lets_needed(leading, rest) + rest
+        if not is_part:
+            _take_snapshot(context, 0)
+        if is_part and not is_whole:
+            context.whole_rule(body, lambda inner: inner.run(body))
         else:
-            laws.run_within_laws(context, _lets_needed(leading, rest) + rest, action.name.span)
+            laws.run_within_laws(context, body, action.name.span)
+        if not is_part:
+            _take_snapshot(context, 1)
         text = description(name, action.text, context.env.setting_values())
         return Option(name, text, clauses, False, block, label)
     raise AlreadyReported
+
+
+def _take_snapshot(context: Context, which: int) -> None:
+    """Copy the position to the first snapshot, or that to the second, unless looking ahead."""
+    if (snapshots := context.lowering.snapshots) is None:
+        return
+    span, source = context.env.ruleset.span, snapshots[0] if which else None
+
+    def body(inner: Context, _: object) -> None:
+        context.env.spend(len(snapshots[which].slots))
+        inner.graph.emit(*snapshots[which].filled_from(source, inner.variable(span)))
+
+    copy = partial(calls.call, context.as_seat(None), f"snapshot {which}", span, {}, body)
+    context.graph.branch(equal(slot(AHEAD), 0), copy)
 
 
 def _lets_needed(leading: Sequence[Step], rest: Block) -> Block:
@@ -128,7 +170,8 @@ def _clauses(
             )
         source = lower.collection(context.scope, parameter.source)
         levels.append([])
-        arguments.append(add_argument(context, levels[-1], parameter.name, source, parameter.span))
+        asked = context.as_chooser
+        arguments.append(add_argument(asked, levels[-1], parameter.name, source, parameter.span))
         context = context.naming(parameter.name.text, arguments[-1].candidate)
         needs[parameter.name.text] = len(arguments)
     level = 0
@@ -147,8 +190,8 @@ def _clauses(
 def _leading_step(context: Context, step: Step, clauses: list[Clause]) -> Context:
     with context.env.report.noting(context.scope.spans):
         if isinstance(step, Require):
-            guard = Guard(lower.condition(context.scope, step.condition), unmet(context, step))
-            clauses += [guard] if guard.test != TRUE else []
+            guards = conditions.guards(context, step.condition, unmet(context, step))
+            clauses += [guard for guard in guards if guard.test != TRUE]
         elif isinstance(step, Let):
             value = lower.value(context.scope, step.value)
             if isinstance(value, Scalar) and not may_be_unknown(value.code):

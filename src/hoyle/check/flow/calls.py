@@ -46,12 +46,12 @@ def call(
             return code
         return operands.setdefault(code, Temp(-1 - len(operands)))
 
-    values = [*([me] if me else []), *arguments.values()]
+    values = [*filter(None, (me, context.proxy)), *arguments.values()]
     for value in values:
         _with_operands(value, placeholder, lambda owner: owner)
     key = (
         name,
-        me is None,
+        (me is None, context.proxy is None),
         tuple(_hashable(_replaced(value, operands)) for value in values),
         tuple(secrets.holds_secret(context, code) for code in operands),
         (context.in_action, context.in_turn, context.ends_turn, context.scheduler),
@@ -73,8 +73,10 @@ def _lower(
     operands: tuple[Expression, ...],
     body: Body,
 ) -> None:
-    graph, me = context.graph, context.scope.me
-    inner = evolve(context, routine=routine, loop_exit=None, checked_choice=None, action=None)
+    graph, me, proxy = context.graph, context.scope.me, context.proxy
+    inner = evolve(
+        context, routine=routine, loop_exit=None, rule_exit=None, checked_choice=None, action=None
+    )
     routine.parameters = [inner.variable(routine.span) for _ in operands]
     for code, address in zip(operands, routine.parameters, strict=True):
         if secrets.holds_secret(context, code):
@@ -82,6 +84,8 @@ def _lower(
     slots = dict(zip(operands, map(slot, routine.parameters), strict=True))
     if me:
         inner = inner.as_seat(evolve(me, code=slots.get(me.code, me.code)))
+    if proxy:
+        inner = evolve(inner, proxy=evolve(proxy, code=slots.get(proxy.code, proxy.code)))
     resume = graph.current
     graph.current = routine.entry = graph.block()
     graph.mark(routine.span)

@@ -11,7 +11,7 @@ from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.access import column
 from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of, as_seat, wrong_sort
-from hoyle.check.flow import arguments, questions
+from hoyle.check.flow import arguments, conditions, questions
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.flow.secrets import conceal
@@ -64,6 +64,8 @@ def asking(context: Context, chooser: Chooser) -> tuple[Context, Scalar]:
         raise scope.nobodys_turn(
             span, "it is nobody's turn here, so there is nobody to choose", hint
         )
+    if chooser.seat is None and context.proxy:
+        return evolve(context.as_chooser, chooser=context.proxy.code), context.proxy
     named = chooser.seat or Name("me", span)
     written = as_one_of(context.env, lower.value(scope, named), "seat", named.span)
     seat = context.kept_scalar(as_seat(context.env, written, named.span), span)
@@ -182,7 +184,7 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
         taking = taking.naming(parameter.name.text, value)
     if step.condition:
         unmet = trying.refusal(name, step.refusal, texts.NOT_A_CHOICE.sentence(), span)
-        clauses.append(Guard(lower.condition(trying.scope, step.condition), unmet))
+        clauses += conditions.guards(trying, step.condition, unmet)
     arguments.refuse_peeking([argument for _, argument, _ in given], clauses)
     values = make_move(taking, seat, given, step.chooser.secret, span)
     graph.close(Jump(after))

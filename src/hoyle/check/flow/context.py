@@ -9,6 +9,7 @@ from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.graph import Graph
 from hoyle.check.flow.routines import CallGraph, Routine
+from hoyle.check.flow.snapshots import Snapshot
 from hoyle.check.flow.undecided import decide
 from hoyle.check.piles import Located, located, member_of, pile_of
 from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
@@ -29,6 +30,7 @@ from hoyle.source import Span
 from hoyle.syntax.expressions import Message
 from hoyle.syntax.rules import Action, Effect, Law, Procedure, Reaction, Trigger
 from hoyle.syntax.steps import Block
+from hoyle.syntax.uses import leaves_rule
 
 ALL = Const(EVERYBODY)
 
@@ -95,6 +97,12 @@ class Lowering:
     """Each choice that an action puts to a named seat, with the block that follows it."""
     openings: set[int] = Factory(set)
     """The blocks that ask for a move that is no part of an action."""
+    refusing: set[Span] = Factory(set)
+    """The conditions and definitions whose refusals some guard gives."""
+    snapshots: tuple[Snapshot, Snapshot] | None = None
+    """If the game can undo, the position before the action under way, and before the last one."""
+    beginning: int | None = None
+    """If the game can start again, the block at which it does."""
     told: dict[int, list[Span]] = Factory(dict)
     """The messages that have been warned of, by the secret slot that they tell."""
 
@@ -111,6 +119,10 @@ class Context:
     action: int | None = 0
     """The innermost action, by its index in `Lowering.asking`, or None for that of the caller."""
     loop_exit: int | None = None
+    rule_exit: tuple[str, int] | None = None
+    """The rule that `stop NAME` can leave from here, and the block that follows its steps."""
+    proxy: Scalar | None = None
+    """The seat that makes the choices of `me`, within `choose ... for`."""
     in_turn: bool = False
     scheduler: int | None = None
     """Within `everyone at once`, the block that turns to the next seat."""
@@ -146,11 +158,26 @@ class Context:
         return evolve(self, scope=evolve(self.scope, names={**self.scope.names, **names}))
 
     def as_seat(self, seat: Scalar | None) -> "Context":
-        return evolve(self, scope=evolve(self.scope, me=seat))
+        return evolve(self, scope=evolve(self.scope, me=seat), proxy=None)
+
+    @property
+    def as_chooser(self) -> "Context":
+        """The context in which `me` is the seat that is asked to choose."""
+        return self.as_seat(self.proxy) if self.proxy else self
 
     def inside(self, rule: str, span: Span, names: Mapping[str, Value | ErrorValue]) -> "Context":
         """The context in the body of an action or a procedure."""
-        return evolve(self, scope=self.scope.entering(rule, span, names), rule=rule, loop_exit=None)
+        scope = self.scope.entering(rule, span, names)
+        return evolve(self, scope=scope, rule=rule, loop_exit=None, rule_exit=None)
+
+    def whole_rule(self, body: Block, write: "Callable[[Context], object]") -> None:
+        """Write the steps of the current rule, so that `stop NAME` can leave them."""
+        if leaves_rule(body):
+            end = self.graph.block()
+            write(evolve(self, rule_exit=(self.rule, end)))
+            self.graph.enter(end)
+        else:
+            write(self)
 
     def allocate(self, size: int, span: Span) -> int:
         """The address of new slots in the current routine's frame."""

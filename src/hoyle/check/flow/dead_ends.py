@@ -64,7 +64,7 @@ def warn_of_unseen_breaches(context: Context) -> None:
         if late := {spots[block]: None for block in sorted(risky_blocks(builders) & spots.keys())}:
             name = law.name.text
             message = f"`{name}` can be broken when it is too late to refuse the move"
-            hint = "that stops the game with a fault: narrow the law with `where`, or guard the "
+            hint = "that stops the game with a fault: narrow the law, or guard the "
             hint += "step that breaks it with an `if`"
             related = (Problem(span, "the engine cannot look past this") for span in late)
             context.env.report.warn(law.name.span, message, hint, *islice(related, _MOST_SHOWN))

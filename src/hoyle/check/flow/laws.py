@@ -1,8 +1,6 @@
 """Laws. Each is a `require` at every step of an action that can bring about what it forbids."""
 
-from collections.abc import Iterable, Mapping
-
-from attrs import evolve
+from collections.abc import Mapping
 
 from hoyle.analysis.folding import both, negation
 from hoyle.check.expressions import lower
@@ -13,6 +11,7 @@ from hoyle.errors import Problem
 from hoyle.source import Span
 from hoyle.syntax.rules import Law
 from hoyle.syntax.steps import Block
+from hoyle.syntax.uses import leaves_rule
 from hoyle.wording import noun, texts
 
 
@@ -50,18 +49,21 @@ def run_within_laws(context: Context, body: Block, span: Span) -> None:
     Each is tested after the last step that can change its outcome, as that may come before a roll
     or a deal, past which the engine could not look.
     """
-    uses = context.env.uses
+    uses, last = context.env.uses, len(body) + 1
     due: dict[int, list[Law]] = {}
-    for law in _of_the_position(context.env.rules_of(Law)):
+    for law in (law for law in context.env.rules_of(Law) if law.cause is None):
         changing = (n for n, step in enumerate(body, 1) if uses.may_change(step, law.condition))
-        due.setdefault(max(changing, default=0), []).append(law)
-    done = 0
-    for end, laws in sorted(due.items()):
-        context, done = context.run(body[done:end]), end
-        for law in laws:
-            enforce(evolve(context, loop_exit=None), law, TRUE, {}, span)
-    context.run(body[done:])
+        end = max(changing, default=0)
+        due.setdefault(last if leaves_rule(body[:end]) else end, []).append(law)
 
+    def write(inner: Context) -> None:
+        done = 0
+        for end in sorted(due.keys() - {last}):
+            inner, done = inner.run(body[done:end]), end
+            for law in due[end]:
+                enforce(inner, law, TRUE, {}, span)
+        inner.run(body[done:])
 
-def _of_the_position(laws: Iterable[Law]) -> list[Law]:
-    return [law for law in laws if law.cause is None]
+    context.whole_rule(body, write)
+    for law in due.get(last, ()):
+        enforce(context, law, TRUE, {}, span)

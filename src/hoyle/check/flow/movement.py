@@ -119,16 +119,7 @@ def move_zone(
         context.graph.branch(nonzero(Load(source.address)), move_all)
 
     def move_all() -> None:
-        cards = collections.sequence(context.env, collections.cards_in(context.env, source))
-        context.announce(
-            EventKind.CARDS,
-            span,
-            texts.CARDS.sentence(source=0, target=1, cards=3),
-            [*_ends(source, target), (Field("count", Sort.NUMBER), Load(source.address))],
-            listing=(Field("cards", Sort.THING, secret=True), cards),
-            audience=_witnesses(source, target),
-            veiled=texts.CARDS_UNSEEN.sentence(source=0, target=1, count=2),
-        )
+        announce_cards(context, source, (source, target), _witnesses(source, target), span)
         if giver:
             piles.clear(context, giver)
         context.graph.emit(MoveAll(source.address, target.address))
@@ -142,6 +133,22 @@ def move_zone(
         calls.unless_running(context, watchers, one_by_one, at_once)
     else:
         at_once()
+
+
+def announce_cards(
+    context: Context, cards: Zone, ends: tuple[Zone, Zone], audience: Expression, span: Span
+) -> None:
+    """Tell that all of some cards go from one zone to another."""
+    listed = collections.sequence(context.env, collections.cards_in(context.env, cards))
+    context.announce(
+        EventKind.CARDS,
+        span,
+        texts.CARDS.sentence(source=0, target=1, cards=3),
+        [*_ends(*ends), (Field("count", Sort.NUMBER), Load(cards.address))],
+        listing=(Field("cards", Sort.THING, secret=True), listed),
+        audience=audience,
+        veiled=texts.CARDS_UNSEEN.sentence(source=0, target=1, count=2),
+    )
 
 
 def _transfer_each(context: Context, cards: Collection, to: Destination, span: Span) -> None:

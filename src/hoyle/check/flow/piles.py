@@ -208,9 +208,13 @@ def shuffle(context: Context, pile: Pile, span: Span) -> None:
     if pile.order.labels is not None:
         values[pile.order.labels] = slot(cursor)
     _fill(context, pile, cursor, values)
+    announce_shuffle(context, pile, span)
+    lay_out(context, pile, span)
+
+
+def announce_shuffle(context: Context, pile: Pile, span: Span) -> None:
     fields = [(Field("zone", Sort.ZONE), pile.zone.address)]
     context.announce(EventKind.SHUFFLE, span, texts.SHUFFLE.sentence(zone=0), fields)
-    lay_out(context, pile, span)
 
 
 def lay_out(context: Context, pile: Pile, span: Span) -> None:

@@ -1,6 +1,7 @@
 """Checks each kind of step, and writes its blocks."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import assert_never
 
 from attrs import evolve
@@ -18,12 +19,14 @@ from hoyle.check.flow import (
     calls,
     cells,
     choices,
+    conditions,
     effects,
     endings,
     loops,
     movement,
     piles,
     reactions,
+    restoring,
     turns,
     variables,
 )
@@ -131,16 +134,37 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             endings.come_back(
                 context, context.kept_scalar(lower.seat(context.scope, seat), span), span
             )
-        case steps.Stop(span):
-            if context.loop_exit is None:
-                hint = "to end the game, make an ending hold, such as `win` or `draw`"
-                raise Mistake(span, "there is no loop here for `stop` to leave", hint)
-            context.graph.close(Jump(context.loop_exit))
+        case steps.Undo():
+            restoring.undo(context, step)
+        case steps.StartAgain():
+            restoring.start_again(context, step)
+        case steps.Stop():
+            context.graph.close(Jump(_exit(context, step)))
         case steps.Original(span):
             raise Mistake(span, "`original` has a meaning only where a variant replaces something")
         case _:
             assert_never(step)
     return None
+
+
+def _exit(context: Context, step: steps.Stop) -> int:
+    """The block at which play goes on after a `stop`."""
+    if step.rule is None:
+        if context.loop_exit is None:
+            hint = "to end the game, make an ending hold, such as `win` or `draw`"
+            if context.in_action:
+                hint = f"to leave an action or a procedure, write its name after `stop`; {hint}"
+            raise Mistake(step.span, "there is no loop here for `stop` to leave", hint)
+        return context.loop_exit
+    if context.rule_exit is None:
+        hint = "it leaves an action, a procedure or a trigger, but not from within `take turns` or "
+        hint += "`everyone at once`"
+        raise Mistake(step.span, f"`stop {step.rule.text}` cannot stand here", hint)
+    name, block = context.rule_exit
+    if step.rule.text != name:
+        message = f"`stop` leaves only the rule that it is written in, which is `{name}`"
+        raise Mistake(step.rule.span, message, f"write `stop {name}`")
+    return block
 
 
 def _let(context: Context, step: steps.Let) -> Context:
@@ -155,13 +179,14 @@ def _let(context: Context, step: steps.Let) -> Context:
 
 
 def _require(context: Context, step: steps.Require) -> None:
-    test = lower.condition(context.scope, step.condition)
+    guards = conditions.guards(context, step.condition, actions.unmet(context, step))
     if not context.in_action:
         hint = "write `if`, or add `where ...` to the choice"
         raise Mistake(
             step.name.span, "`require` limits an action, but this is outside any action", hint
         )
-    context.demand(test, actions.unmet(context, step))
+    for guard in guards:
+        context.demand(guard.test, guard.refusal)
 
 
 def _test(context: Context, step: steps.If) -> Expression:
@@ -336,7 +361,8 @@ def _do(context: Context, step: steps.Do) -> None:
         context.env.spend(_PARTS_TO_A_ROUTINE)
         if not isinstance(name, tree.Alias):  # Its wrapper has fired under the same name.
             inner.fired(procedure.name.span)
-        reactions.run_procedure(inner, procedure, arguments)
+        run = partial(reactions.run_procedure, procedure=procedure, arguments=arguments)
+        inner.whole_rule(procedure.body, run)
 
     label = trail_name(procedure)
     inner = evolve(context.inside(label, step.span, {}), rule=tree.plain(name))

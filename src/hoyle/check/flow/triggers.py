@@ -55,7 +55,7 @@ def _call(
     def body(inner: Context, arguments: Mapping[str, Value]) -> None:
         inner = inner.naming_all({**it_in(context.env, trigger.cards), **arguments})
         inner.fired(trigger.name.span)
-        inner.run(trigger.body)
+        inner.whole_rule(trigger.body, lambda steps: steps.run(trigger.body))
 
     def call() -> None:
         kept = {key: context.kept_value(value, span) for key, value in names.items()}

@@ -45,6 +45,11 @@ def _slot_for(lowering: Lowering, kind: type) -> int | None:
     return lowering.next_seat + 1 + kinds.index(kind) if kind in kinds else None
 
 
+def direction_slot(lowering: Lowering) -> int | None:
+    """The flag of reversed play, if play can reverse."""
+    return _slot_for(lowering, Reverses)
+
+
 def give_turn(context: Context, step: GoesNext | AnotherTurn) -> None:
     seat, lowering = lower.seat(context.scope, step.seat), context.lowering
     if context.in_turn:
@@ -64,7 +69,7 @@ def give_turn(context: Context, step: GoesNext | AnotherTurn) -> None:
 
 
 def reverse(context: Context, span: Span) -> None:
-    backward = _slot_for(context.lowering, Reverses)
+    backward = direction_slot(context.lowering)
     assert backward is not None
     context.graph.store(backward, equal(slot(backward), 0))
     context.announce(EventKind.SAY, span, texts.REVERSED.sentence())
@@ -81,7 +86,7 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     me = env.seat_value(slot(current))
     following = _following(context.lowering, me.code)
     head, skip, after = graph.block(), graph.block(), graph.block()
-    turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after)
+    turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after, rule_exit=None)
     extra = _slot_for(context.lowering, AnotherTurn)
     shared = (context.lowering.next_seat, extra) if context.in_turn else ()
     outer = {each: context.variable(span, slot(each)) for each in shared if each is not None}
@@ -133,7 +138,7 @@ def _following(lowering: Lowering, seat: Expression) -> Expression:
     """The neighbour of a seat in the direction of play."""
     seats = lowering.env.seats
     onward = dict(zip(seats, (*seats[1:], seats[0]), strict=True))
-    if (backward := _slot_for(lowering, Reverses)) is None:
+    if (backward := direction_slot(lowering)) is None:
         return table(seat, onward)
     back = table(seat, {after: before for before, after in onward.items()})
     return cond(nonzero(slot(backward)), back, table(seat, onward))
@@ -223,6 +228,7 @@ def at_once(context: Context, step: AtOnce) -> None:
         graph.unless(equal(slot(started), index), later)
         graph.store(started, index + 1)
         alone = evolve(context.as_seat(seat), scheduler=scheduler, loop_exit=None, ends_turn=False)
+        alone = evolve(alone, rule_exit=None)
         graph.branch(env.is_playing(seat), partial(alone.run, step.body))
         graph.barrier()
         graph.store(running, add(slot(running), -1))

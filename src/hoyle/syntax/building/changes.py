@@ -122,6 +122,17 @@ class _ChangeBuilder(CardBuilder):
     def replace_named(self, span: Span, name: Name, body: Body) -> Edit:
         return edits.ReplaceStep(name, False, only_steps(body), span)
 
+    def replace_turns(
+        self,
+        span: Span,
+        once: bool,
+        within: Name | None,
+        first: Expression | None,
+        skipping: Expression | None,
+        until: Expression | None,
+    ) -> Edit:
+        return edits.ReplaceTurns(once, within, first, skipping, until, span)
+
     def remove_steps(self, span: Span, names: tuple[Name, ...]) -> Edit:
         return edits.RemoveSteps(names, span)
 

@@ -226,9 +226,15 @@ class RuleBuilder(GridBuilder):
         return names
 
     def definition(
-        self, span: Span, name: Name, parameters: tuple[Name, ...], value: Expression, text: str
+        self,
+        span: Span,
+        name: Name,
+        parameters: tuple[Name, ...],
+        value: Expression,
+        refusal: Message | None,
+        text: str,
     ) -> Rule:
-        return rules.Definition(name, parameters, value, text, span)
+        return rules.Definition(name, parameters, value, text, span, refusal)
 
     def action(
         self, span: Span, name: Name, parameters: tuple[Parameter, ...] | None, body: Body
@@ -284,8 +290,10 @@ class RuleBuilder(GridBuilder):
     ) -> Forbidden:
         return rules.Lands(_as_pattern(pieces), places, _joined(pieces.span, places.span)), test
 
-    def law(self, span: Span, name: Name, forbidden: Forbidden, refusal: Message | None) -> Rule:
-        return rules.Law(name, *forbidden, refusal, "", span)
+    def law(
+        self, span: Span, name: Name, forbidden: Forbidden, refusal: Message | None, text: str
+    ) -> Rule:
+        return rules.Law(name, *forbidden, refusal, text, span)
 
     def flow(self, span: Span, body: Body) -> Rule:
         text, block = part_text(body)

@@ -167,15 +167,24 @@ class StepBuilder(ExpressionBuilder):
         seat = None if isinstance(parts[0], Token) else parts[0]
         return Chooser(seat, "may" in parts, "secretly" in parts, span)
 
+    def borrowed(self, _: Span, name: Name) -> Name:
+        return name
+
     def choose_action(
         self,
         span: Span,
         chooser: Chooser,
-        actions: tuple[Name, ...],
+        offered: tuple[Name, ...] | Name,
         fallbacks: tuple[Name, ...] | None,
+        actor: Expression | None,
+        given: tuple[Parameter, ...] | None,
         captions: tuple[Caption, ...],
     ) -> Step:
-        return captioned(steps.ChooseAction(chooser, actions, fallbacks or (), span), captions)
+        like, actions = (offered, ()) if isinstance(offered, Name) else (None, offered)
+        step = steps.ChooseAction(
+            chooser, actions, fallbacks or (), span, like=like, actor=actor, given=given or ()
+        )
+        return captioned(step, captions)
 
     def caption(self, span: Span, word: Token, message: Message) -> Caption:
         return Caption(str(word), message, span)
@@ -299,8 +308,14 @@ class StepBuilder(ExpressionBuilder):
     def comes_back(self, span: Span, seat: Expression) -> Step:
         return steps.ComesBack(seat, span)
 
-    def stop(self, span: Span) -> Step:
-        return steps.Stop(span)
+    def undo(self, span: Span, kept: tuple[Name, ...] | None) -> Step:
+        return steps.Undo(kept or (), span)
+
+    def start_again(self, span: Span, kept: tuple[Name, ...] | None) -> Step:
+        return steps.StartAgain(kept or (), span)
+
+    def stop(self, span: Span, rule: Name | None) -> Step:
+        return steps.Stop(span, rule)
 
     def original(self, span: Span) -> Step:
         return steps.Original(span)
