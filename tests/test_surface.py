@@ -37,8 +37,9 @@ MEMBERS = {
     hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine)
         players playouts(games,players,seed,engine) program(players) seats settings setup(players)
         title variants worded(language,names)""",
-    hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key() last_events(seat)
-        legal_moves(seat) moves_made over parse_move(move,seat) play(move,seat)
+    hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key()
+        last_events(seat,moves) legal_moves(seat) moves_made narrate(events) over
+        parse_move(move,seat) play(move,seat)
         playouts(games,seed,engine) replay() result rules save(path) scores seats take_back(seat)
         to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
     hoyle.Move: "action args arguments description label label_key probability seat to_json()",
@@ -60,7 +61,8 @@ COMMANDS = {
     "check": "--with --set --limit --json",
     "test": """--with --set --limit --players --games --seed --longest --strict --only
         --watch --json""",
-    "play": "--with --set --limit --players --seed --as --bot --save --resume --language",
+    "play": """--with --set --limit --players --seed --as --lot --bot --save --resume
+        --language""",
     "replay": "--as --all --limit --json --language",
     "rulebook": "--with --set --limit --players --format --output -o --language",
     "texts": "--with --set --limit --language --output -o --only-new",

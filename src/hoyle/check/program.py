@@ -29,6 +29,7 @@ from hoyle.check.flow import (
 )
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
+from hoyle.check.flow.narration import narrated
 from hoyle.check.flow.routines import Routine
 from hoyle.check.metering import metered, metered_expression
 from hoyle.check.report import LimitExceeded, Mistake
@@ -244,6 +245,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     lowering = Lowering(
         env, steps.run, actions, procedures, frames, traced, turns.allocate_order(env)
     )
+    lowering.narrated = narrated(env.ruleset, procedures)
     if for_examples:
         lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
     context = Context(lowering, Scope(env), "flow", Routine("flow", span))

@@ -29,6 +29,9 @@ def play(
             help="The seats that people take, or everybody, or nobody. [default: the first]",
         ),
     ] = None,
+    lot: Annotated[
+        bool, typer.Option("--lot", help="Draw by lot the seats that are in play, and yours.")
+    ] = False,
     opponents: Annotated[
         list[str] | None,
         typer.Option(
@@ -47,13 +50,13 @@ def play(
 ) -> None:
     """Play at the terminal, against bots or each other."""
     from hoyle.cli.terminal import saving
-    from hoyle.cli.terminal.seating import seating
+    from hoyle.cli.terminal.seating import by_lot, seating
     from hoyle.cli.terminal.session import Session
     from hoyle.cli.terminal.turn import Quit, Turn
 
     if game and game.endswith(".json") and not resume:
         game, resume = None, game
-    if resume and (game or variants or settings or players):
+    if resume and (game or variants or settings or players or lot):
         raise hoyle.UsageError("a save holds its game, variants, settings and players: give none")
     if save and save != resume and os.path.lexists(save):
         raise hoyle.UsageError(f"{save} is there already: give a new name, or --resume it")
@@ -61,7 +64,11 @@ def play(
         begun = saving.open_save(resume, limits, language)
     elif name := game or _from_menu():
         rules = options.rules_from(name, variants, settings, limits, language)
-        begun = rules.new_game(options.players_from(players), seed)
+        seats = options.players_from(players)
+        if lot:
+            seats, yours = by_lot(rules, seats, seed)
+            people = people or [yours]
+        begun = rules.new_game(seats, seed)
     else:
         return
     seated = seating(begun.seats, people or (), opponents or ())
@@ -134,7 +141,7 @@ def replay(
         heading = texts.REPLAY_MOVE if last else texts.REPLAY_SET_UP
         say("\n", (words(heading, number=last, total=game.moves_made), "bold"))
         events = (e for moment in moments[first : last + 1] for e in moment.last_events(viewer))
-        screen.show(tell(events, picture.legend))
+        screen.show(tell(game, events, picture.legend))
         view = moments[last].view(viewer)
         screen.show([*picture.table(view, screen.columns()), *picture.own_cards(view)])
         if moments[last].over:

@@ -21,6 +21,7 @@ def own_texts() -> list[Text]:
     from hoyle.cli.terminal import texts as terminal
     from hoyle.drawing import texts as drawing
     from hoyle.rulebook import texts as book
+    from hoyle.wording import page
     from hoyle.wording import texts as engine
 
     return [
@@ -29,6 +30,7 @@ def own_texts() -> list[Text]:
         *terminal.TEXTS,
         *drawing.TEXTS,
         *book.TEXTS,
+        *page.TEXTS,
     ]
 
 

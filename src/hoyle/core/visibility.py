@@ -63,6 +63,20 @@ class EventKind(StrEnum):
     FIRED = auto()
 
 
+_MECHANICS = (EventKind.MOVE, EventKind.PIECE, EventKind.ROLL, EventKind.SHUFFLE, EventKind.FLIP)
+
+
+class Story(StrEnum):
+    """When an event belongs in the story that a viewer is told."""
+
+    NEVER = auto()
+    IF_PRIVATE_NEWS = auto()
+    """If the viewer sees cards that spectators do not, and more eyes see them than before."""
+    IF_SEEN = auto()
+    """If nothing of it is hidden from the viewer."""
+    ALWAYS = auto()
+
+
 @frozen
 class EventType:
     """What an `Emit` means.
@@ -102,6 +116,19 @@ class EventType:
     veiled: Sentence | None
     """The sentence for those outside the audience. With none, they get no event at all."""
     span: Span
+    narrated: bool = False
+    """Whether the rule file tells of it in its own words."""
+
+    @property
+    def story(self) -> Story:
+        kind = self.kind
+        if kind in (EventKind.SET, EventKind.HIDE, EventKind.TURN, EventKind.FIRED):
+            return Story.NEVER
+        if kind in (EventKind.CARD, EventKind.CARDS):
+            return Story.IF_PRIVATE_NEWS if self.narrated else Story.IF_SEEN
+        if kind in _MECHANICS:
+            return Story.NEVER if self.narrated else Story.IF_SEEN
+        return Story.ALWAYS
 
 
 @frozen

@@ -11,12 +11,13 @@ from hoyle.core.decisions import Chance, Decision, Option, Pick
 from hoyle.core.program import Result
 from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
 from hoyle.export.wording import sentence_json, texts_json, words_json
+from hoyle.game.move_parsing import nearness
 from hoyle.game.moves import chance_moves
 from hoyle.game.names import Names
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
-from hoyle.wording import noun, verb
+from hoyle.wording import verb
 
 Json = dict[str, Any]
 
@@ -53,6 +54,7 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         "events": [_event(names, event) for event in program.events],
         "refusals": [_refusal(names, refusal) for refusal in module.refusals],
         "texts": texts_json(names.language),
+        "openers": sorted(rules.setup(seats).notation.openers),
         "faults": list(map(_fault, module.faults)),
         "components": rules.components(seats),
     }
@@ -112,6 +114,7 @@ def _option(names: Names, option: Option) -> Json:
         "caption": option.label and _caption(names, option.label),
         "quoted": names.needs_quotes((pick.sort, pick.values) for pick in picks),
         "picks": [_pick(names, pick.name, pick) for pick in picks],
+        "nearness": [*nearness(option).items()],
     }
 
 
@@ -131,7 +134,6 @@ def _pick(names: Names, name: str, pick: Pick | Chance) -> Json:
     kind = names.sort_of(pick.sort, pick.values)
     return {
         "name": name,
-        "noun": words_json(names.language, noun(name)),
         "kind": kind,
         "sort": pick.sort.value,
         **_possible(pick.values),
@@ -148,6 +150,7 @@ def _event(names: Names, event: EventType) -> Json:
     return {
         "kind": event.kind,
         "rule": event.rule,
+        "story": event.story,
         "fields": list(map(_field, event.fields)),
         "listing": event.listing and _field(event.listing),
         "sentence": sentence_json(names.language, event.sentence),

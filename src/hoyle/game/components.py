@@ -65,6 +65,7 @@ def components(setup: Setup) -> dict[str, Any]:
             ],
         },
         "names": names.glossary(),
+        "words": names.vocabulary(),
     }
 
 

@@ -42,6 +42,8 @@ class Event(_Deferred):
     key: str = field(default="", eq=False, repr=False)
     """The stable key of its sentence."""
     _values: tuple[tuple[str, Detail], ...] = field(default=(), eq=False, repr=False)
+    story: bool = field(default=True, eq=False, repr=False)
+    """Whether a player should be told of it. The others are there to draw and to animate by."""
 
     @property
     def values(self) -> dict[str, Any]:
@@ -61,8 +63,8 @@ class Event(_Deferred):
 
     def to_json(self) -> dict[str, Any]:
         """The event as `Game.history` gives it."""
-        worded = {"key": self.key, "values": self.values} if self.key else {}
-        return {"kind": self.kind, "rule": self.rule, "text": self.text, **worded, **self.data}
+        worded = {"text": self.text, "key": self.key, "values": self.values, "story": self.story}
+        return {"kind": self.kind, "rule": self.rule, **worded, **self.data}
 
     def __str__(self) -> str:
         return self.text

@@ -1,7 +1,7 @@
 """One game, from its first deal to its end."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
@@ -28,6 +28,7 @@ from hoyle.game.names import listed
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.seeds import generator_for
 from hoyle.game.setup import Setup
+from hoyle.game.story import narrate
 from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
 from hoyle.limits import Limits
 from hoyle.wording import texts
@@ -230,10 +231,18 @@ class Game:
         log = (record for step in history.steps_to(self._step) for record in step.log)
         return [event.to_json() for event in views.events(log, views.eyes(seat))]
 
-    def last_events(self, seat: Viewer) -> tuple[Event, ...]:
-        """The events of the latest move, or else of the set-up, as that viewer saw them."""
-        views = self._setup.views
-        return views.events(self._step.log, views.eyes(seat))
+    def last_events(self, seat: Viewer, moves: int = 1) -> tuple[Event, ...]:
+        """The events of the latest `moves` as that viewer saw them. The set-up counts as one."""
+        views, steps = self._setup.views, history.steps_to(self._step, moves)
+        return views.events((record for step in steps for record in step.log), views.eyes(seat))
+
+    def narrate(self, events: Iterable[Event | Mapping[str, Any]]) -> list[dict[str, Any]]:
+        """The story in one viewer's events, ready for JSON.
+
+        Each paragraph has the `seat` whose move it was, and `sentences`, each with its `kind`,
+        `text`, `key` and `values`.
+        """
+        return narrate(self._setup.names, events)
 
     def key(self) -> tuple[int, ...]:
         """A hashable form of the position, hidden parts and all, without its past or its seed.

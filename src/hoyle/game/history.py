@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
+from math import inf
 
 from attrs import define
 
@@ -31,11 +32,12 @@ class Step(Traced):
     """The state as the step began. Only some steps keep it, and always the first move."""
 
 
-def steps_to(last: Step) -> list[Step]:
-    """The steps from the set-up to this one."""
-    steps = [last]
-    while (earlier := steps[-1].before) is not None:
-        steps.append(earlier)
+def steps_to(last: Step | None, most: float = inf) -> list[Step]:
+    """The steps from the set-up to this one, or only the `most` latest."""
+    steps: list[Step] = []
+    while last is not None and len(steps) < most:
+        steps.append(last)
+        last = last.before
     return steps[::-1]
 
 

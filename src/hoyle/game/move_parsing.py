@@ -1,8 +1,9 @@
 """Reads a move as people type it, and finds the legal move that it means or says why there is none.
 
-A move may be in any letter case, and may leave out arguments, or before a lettered cell, the
-action. A refusal is made of the text, the seat's own legal moves and the rule file's own sentences.
-Which names are known never depends on where cards lie, so guessing at a hidden card learns nothing.
+A move may be in any letter case, and may leave out arguments, or before a card or a lettered
+cell, the action. A refusal is made of the text, the seat's own legal moves and the rule file's own
+sentences. Which names are known never depends on where cards lie, so guessing at a hidden card
+learns nothing.
 """
 
 import re
@@ -10,7 +11,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from hoyle.core.decisions import Option
+from hoyle.core.decisions import Bind, Option
 from hoyle.core.engine import Engine, Objection, State
 from hoyle.core.program import ASKED, CHANCE, Program
 from hoyle.core.visibility import Sort
@@ -18,7 +19,7 @@ from hoyle.errors import IllegalMove, nearest, shortened
 from hoyle.game.moves import Move, candidate_of
 from hoyle.game.names import Names
 from hoyle.limits import LARGEST
-from hoyle.wording import Phrase, Said, Text, noun, texts, verb
+from hoyle.wording import Phrase, Said, Text, texts, verb
 
 Words = tuple[str, ...]
 Slot = tuple[Sort, Sequence[int]]
@@ -78,16 +79,16 @@ class Notation:
         return None
 
     def opens(self, option: Option, word: str) -> bool:
-        """Whether the word is a cell's own name, such as `e2`, and could be the first argument."""
-        cells = (cell for cell in self._values((word,), Sort.THING) if cell in self._cells)
+        """Whether the word is a card or a cell such as `e2`, and could be the first argument."""
+        things = (thing for thing in self._values((word,), Sort.THING) if thing in self.openers)
         first = option.picks[:1]
-        return any(p.sort is Sort.THING and cell in p.values for cell in cells for p in first)
+        return any(p.sort is Sort.THING and thing in p.values for thing in things for p in first)
 
     @cached_property
-    def _cells(self) -> set[int]:
-        return {
-            cell for shape in self.program.board.shapes if shape.letters for cell in shape.places
-        }
+    def openers(self) -> set[int]:
+        """The things before which a move may leave out its action."""
+        cells = (c for shape in self.program.board.shapes if shape.letters for c in shape.places)
+        return {*range(1, self.program.cards + 1), *cells}
 
     def unknown(self, words: Words) -> str | None:
         """The first word that is no part of any value."""
@@ -186,21 +187,31 @@ def _unnamed(
     options: Sequence[int],
     words: Words,
 ) -> Move:
-    """The move for some arguments without their action. A named condition is the best refusal."""
-    moves, refusals = [], []
+    """The move for some arguments without their action, or the refusal that came nearest to one."""
+    decision = notation.program.decisions[state[ASKED + seat] - 1]
+    moves, refusals = [], {}
     for index in options:
         try:
             moves.append(_of_option(notation, engine, state, seat, legal, index, words))
         except IllegalMove as refusal:
-            refusals.append(refusal)
+            refusals[refusal] = nearness(decision.options[index]).get(refusal.rule, LARGEST)
     if len(moves) > 1:
         raise _say(notation, texts.AMBIGUOUS, moves).refusing("ambiguous_move")
     unsure = [refusal for refusal in refusals if refusal.rule == "ambiguous_move"]
     if moves and not unsure:
         return moves[0]
-    decision = notation.program.decisions[state[ASKED + seat] - 1]
-    vague = {"unknown_move", *(option.action for option in decision.options)}
-    raise min(unsure or refusals, key=lambda r: (r.rule in vague, r.rule == "unknown_move"))
+    raise max(unsure or refusals, key=refusals.__getitem__)
+
+
+def nearness(option: Option) -> dict[str, int]:
+    """How near to success a move has come when each rule refuses it.
+
+    That is the number of clauses that it has passed. A refusal in the action's own name says only
+    that the arguments do not suit the action. Any other rule is met after all the clauses.
+    """
+    clauses = [clause for clause in option.clauses if not isinstance(clause, Bind)]
+    passed = {clause.refusal.rule: count for count, clause in enumerate(clauses)}
+    return passed | {option.action: -1, "unknown_move": -2}
 
 
 def find_outcome(notation: Notation, state: State, legal: Sequence[Move], text: str) -> Move:
@@ -275,7 +286,7 @@ def _only_fit(
 def _worded(notation: Notation, found: Objection) -> IllegalMove:
     refusal, names = found.refusal, notation.names
     if found.lacking:
-        said = names.language.say(texts.NOTHING_TO_CHOOSE, name=noun(found.lacking))
+        said = names.language.say(texts.NOTHING_TO_CHOOSE)
     else:
         sorts = [sort for sort, _ in refusal.values]
         said = names.tell(refusal.sentence, zip(sorts, found.values, strict=False))

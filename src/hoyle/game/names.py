@@ -7,9 +7,9 @@ from typing import Any
 from hoyle.cache import Memo
 from hoyle.core.program import Program
 from hoyle.core.texts import Sentence
-from hoyle.core.things import Cell, NameParts, ThingSort
-from hoyle.core.visibility import Sort
-from hoyle.wording import ENGLISH, Language, Phrase, Said, texts, verb
+from hoyle.core.things import Cell, NameParts, Thing, ThingSort
+from hoyle.core.visibility import Sort, Variable, Zone
+from hoyle.wording import ENGLISH, Language, Phrase, Said, noun, texts, verb
 from hoyle.wording.naming import Naming
 
 
@@ -65,6 +65,10 @@ class Names:
         """A value with its words, to set into a text."""
         return Phrase(self.value(sort, number), partial(self.words, sort, number))
 
+    def named(self, sort: Sort, name: str) -> Phrase:
+        """The same for a thing or a zone, by its name."""
+        return self.phrase(sort, (self._addresses if sort is Sort.ZONE else self._numbers)[name])
+
     def seat(self, name: str) -> Phrase:
         """A seat by its name, to set into a text."""
         return Phrase(name, partial(self._naming.words, NameParts(name)))
@@ -100,6 +104,23 @@ class Names:
             }
         return entries
 
+    def vocabulary(self) -> dict[str, dict[str, str]]:
+        """The words for each name that has no parts, such as a column's, and for each action."""
+        program, language = self._program, self.language
+        options = [option for decision in program.decisions for option in decision.options]
+        parts: list[Thing | Zone | Variable] = [*program.zones, *self.variables.values()]
+        parts += [thing for thing in program.things[1:] if not thing.route]
+        nouns = [
+            *(part.parts.base for part in parts),
+            *(column for thing in program.things for column in thing.columns),
+            *program.card_tables,
+            *(pick.name for option in options for pick in option.picks),
+        ]
+        return {
+            "names": {name: language(noun(name).text) for name in dict.fromkeys(nouns)},
+            "actions": {option.action: language(verb(option.action).text) for option in options},
+        }
+
     def needs_quotes(self, choices: Iterable[tuple[Sort, Sequence[int]]]) -> bool:
         """Whether two of a move's arguments can hold spaces, so that its text must quote them."""
         things = [values for sort, values in choices if sort is Sort.THING]
@@ -131,6 +152,10 @@ class Names:
     @cached_property
     def _numbers(self) -> dict[str | None, int]:
         return {name if index else None: index for index, name in enumerate(self.things)}
+
+    @cached_property
+    def _addresses(self) -> dict[str | None, int]:
+        return {zone.name: address for address, zone in self.zones.items()}
 
     @cached_property
     def families(self) -> dict[str, set[int]]:

@@ -36,6 +36,7 @@ class Setup:
         self._speak(names := Names(program))
         self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
         self._wordings = Memo(self._worded, _MOST_WORDINGS)
+        self._wordings[names.language, ()] = self
         self.labels_vary = Memo(self._labels_vary)
         """By an `ASKED` slot, whether a label of that decision depends on the position."""
         sizes = (len(decision.options) for decision in program.decisions)

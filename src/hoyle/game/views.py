@@ -24,6 +24,7 @@ from hoyle.core.visibility import (
     Field,
     Order,
     Sort,
+    Story,
     Variable,
     Zone,
 )
@@ -306,7 +307,14 @@ class Views:
             details, args = [details[0], ("action", event.rule)], details[1:]
         elif event.kind is EventKind.SAY:
             details = []
-        return Event(event.kind.value, event.rule, text, tuple(details), tuple(args), key, values)
+        story = self._in_story(event.story, veiled, record)
+        return Event(event.kind.value, event.rule, text, (*details,), (*args,), key, values, story)
+
+    def _in_story(self, story: Story, veiled: bool, record: Record) -> bool:
+        if veiled or story is not Story.IF_PRIVATE_NEWS:
+            return story is Story.ALWAYS or (story is Story.IF_SEEN and not veiled)
+        _, audience, source, *_ = record
+        return not audience & SPECTATOR and audience & ~self._names.zones[source].audience != 0
 
     def _telling(self, key: tuple[int, bool]) -> tuple[EventType, list[_Shown], _Shown]:
         event, veiled = self._program.events[key[0]], key[1]

@@ -3,6 +3,7 @@
 import gc
 import json
 import os
+import re
 import socket
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import aclosing, asynccontextmanager, suppress
@@ -30,10 +31,13 @@ from hoyle.table.dispatch import Dispatcher
 from hoyle.table.limits import TableLimits
 from hoyle.table.live import Table
 from hoyle.table.middleware import RateLimiter, SecurityMiddleware
+from hoyle.table.records import Reader
 from hoyle.table.refusal import Refusal, refusal_for
 from hoyle.table.registry import Registry
 from hoyle.table.store import Store
-from hoyle.wording.loader import Given
+from hoyle.wording import languages
+from hoyle.wording.loader import Given, kept
+from hoyle.wording.page import page_texts
 
 _STATIC = Path(__file__).with_name("static")
 _BOOK_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
@@ -52,10 +56,10 @@ def create_app(
 
     It answers to `localhost`, to addresses, and to the names in `hosts`. A `seed` makes every
     table's chance and bots repeat, which is for tests. A bot waits `pause` seconds for its turn.
-    Games are worded in `language`.
+    `language` is for readers who have not chosen one.
     """
-    limits = limits or TableLimits()
-    registry = Registry(Dispatcher(Store(database), limits, seed, pause, language))
+    limits, language = limits or TableLimits(), kept(language)
+    registry = Registry(Dispatcher(Store(database), limits, seed, pause))
 
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
@@ -63,12 +67,13 @@ def create_app(
         registry.close()
         await registry.dispatcher.close()
 
-    api = _Api(registry, limits)
+    api = _Api(registry, limits, language)
     app = Starlette(
         routes=[
             Route("/", lambda _: FileResponse(_STATIC / "lobby.html")),
             Route("/play", lambda _: FileResponse(_STATIC / "play.html")),
             Route("/rulebook/{token}", api.rulebook),
+            Route("/api/texts", api.texts),
             Route("/api/games", api.games),
             Route("/api/rules", api.rules, methods=["POST"]),
             Route("/api/tables", api.open, methods=["POST"]),
@@ -102,19 +107,29 @@ async def _refuse(_: Request, error: Exception) -> Response:
 
 
 class _Api:
-    def __init__(self, registry: Registry, limits: TableLimits) -> None:
+    def __init__(self, registry: Registry, limits: TableLimits, language: Given | None) -> None:
         self._registry = registry
+        self._own_language = language
         self._size = limits.request_size
         self._heavy = RateLimiter(limits.heavy_requests_a_minute)
 
+    async def texts(self, request: Request) -> Response:
+        """Unless the server has a language of its own, the browser's is taken if it is bundled."""
+        wishes = re.findall(r"(?:^|,) *([a-z]+)", request.headers.get("accept-language", ""))
+        bundled = (wish for wish in wishes if wish in languages() and not self._own_language)
+        chosen = _chosen_language(request) or next(bundled, None)
+        return JSONResponse(page_texts(chosen or self._language(request)) | {"chosen": chosen})
+
     async def games(self, request: Request) -> Response:
         offered = {"bots": bots.NAMES, "default_bot": bots.DEFAULT}
-        return JSONResponse({"games": await self._registry.games(), **offered})
+        games = await self._registry.games(self._language(request))
+        return JSONResponse({"games": games, **offered})
 
     async def rules(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
         body = await bodies.read(request, self._size)
-        return JSONResponse(await self._registry.outline(bodies.order(body)))
+        outline = await self._registry.outline(bodies.order(body), self._language(request))
+        return JSONResponse(outline)
 
     async def open(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
@@ -126,31 +141,33 @@ class _Api:
     async def rulebook(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
         table, _ = await self._registry.find(request.path_params["token"])
-        book = await self._registry.rulebook(table.record)
+        book = await self._registry.rulebook(table.record, self._language(request))
         return HTMLResponse(book, headers={"Content-Security-Policy": _BOOK_POLICY})
 
     async def describe(self, request: Request) -> Response:
         table, seat = await self._viewer(request)
         players = [asdict(player) for player in table.record.players]
         ours = {"seat": seat, "watch": table.record.id, "players": players}
-        return JSONResponse(ours | await table.ask(jobs.describe))
+        return JSONResponse(ours | await table.ask(jobs.describe, self._language(request)))
 
     async def state(self, request: Request) -> Response:
         table, seat = await self._viewer(request)
         since = request.query_params.get("since")
         if since is not None and not (since.isdecimal() and len(since) < 10):
             raise UsageError("`since` should be a version.")
-        return JSONResponse(await table.state(seat, None if since is None else int(since)))
+        reader = Reader(seat, self._language(request))
+        return JSONResponse(await table.state(reader, None if since is None else int(since)))
 
     async def updates(self, request: Request) -> Response:
         table, seat = await self._viewer(request)
+        reader = Reader(seat, self._language(request))
         if not table.has_room_for(seat):
             raise Refusal(429, "too_many_watchers", "This link is open in too many places.")
 
         async def messages() -> AsyncIterator[str]:
             # Once the reply has begun it cannot be a refusal, so the client must connect again.
             with suppress(HoyleError):
-                async with aclosing(table.updates(seat)) as states:
+                async with aclosing(table.updates(reader)) as states:
                     async for state in states:
                         yield ":\n\n" if state is None else f"data: {json.dumps(state)}\n\n"
 
@@ -161,26 +178,32 @@ class _Api:
         table, seat = await self._player(request)
         body = await bodies.read(request, self._size)
         version, move = bodies.field(body, "version", int), bodies.field(body, "move", str)
-        return JSONResponse({"version": await table.play(seat, version, move)})
+        version = await table.play(seat, version, move, self._language(request))
+        return JSONResponse({"version": version})
 
     async def why_not(self, request: Request) -> Response:
         table, seat = await self._player(request)
         move = bodies.field(await bodies.read(request, self._size), "move", str)
-        return JSONResponse({"move": await table.ask(jobs.try_move, seat, move)})
+        mover = Reader(seat, self._language(request))
+        return JSONResponse({"move": await table.ask(jobs.try_move, mover, move)})
 
     async def take_back(self, request: Request) -> Response:
         table, seat = await self._player(request)
         version = bodies.field(await bodies.read(request, self._size), "version", int)
-        return JSONResponse({"version": await table.take_back(seat, version)})
+        version = await table.take_back(seat, version, self._language(request))
+        return JSONResponse({"version": version})
 
     async def hint(self, request: Request) -> Response:
         self._heavy.spend(request.scope)
         table, seat = await self._player(request)
-        return JSONResponse(await table.hint(seat))
+        return JSONResponse(await table.hint(seat, self._language(request)))
 
     async def previews(self, request: Request) -> Response:
         table, seat = await self._player(request)
         return JSONResponse(await table.previews(seat))
+
+    def _language(self, request: Request) -> Given:
+        return _chosen_language(request) or self._own_language or "en"
 
     async def _viewer(self, request: Request) -> tuple[Table, str | None]:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -193,6 +216,14 @@ class _Api:
         if seat is None:
             raise Refusal(403, "spectator", "A spectator has no seat.")
         return table, seat
+
+
+def _chosen_language(request: Request) -> str | None:
+    """Only a bundled code will do, since a language could also be a path."""
+    code = request.query_params.get("language")
+    if code is not None and code not in languages():
+        raise UsageError(f"`language` should be one of {', '.join(languages())}.")
+    return code
 
 
 def serve(

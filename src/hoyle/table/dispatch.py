@@ -13,7 +13,7 @@ from hoyle.table.process_pool import ProcessPool
 from hoyle.table.records import Record
 from hoyle.table.refusal import Refusal
 from hoyle.table.store import Store
-from hoyle.wording.loader import Given, kept
+from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
 
@@ -23,19 +23,11 @@ _log = logging.getLogger("hoyle.table")
 class Dispatcher:
     """The threads and processes that all tables share."""
 
-    def __init__(
-        self,
-        store: Store,
-        limits: TableLimits,
-        seed: int | None,
-        pause: float,
-        language: Given | None = None,
-    ) -> None:
+    def __init__(self, store: Store, limits: TableLimits, seed: int | None, pause: float) -> None:
         self.store = store
         self.limits = limits
         self.seed = None if seed is None else str(seed)
         self.pause = pause
-        self.language = kept(language)
         self.rule_pools = {pasted: ProcessPool(limits) for pasted in (False, True)}
         self._pasted_pool = ProcessPool(limits)
         self._bots = {pasted: ProcessPool(limits) for pasted in (False, True)}
@@ -54,15 +46,15 @@ class Dispatcher:
         self, record: Record, job: Callable[..., Result], *arguments: object
     ) -> Result:
         run = self._pasted_pool.run if record.pasted else asyncio.to_thread
-        result: Result = await run(
-            jobs.in_session, record, self.limits.rules, self.language, job, *arguments
-        )
+        result: Result = await run(jobs.in_session, record, self.limits.rules, job, *arguments)
         return result
 
-    async def think(self, record: Record, seat: str, bot: str) -> dict[str, Any]:
+    async def think(
+        self, record: Record, seat: str, bot: str, language: Given = "en"
+    ) -> dict[str, Any]:
         seed = self.seed and f"{self.seed}/{record.version}/{seat}"
         return await self._bots[record.pasted].run(
-            jobs.in_session, record, self.limits.rules, self.language, jobs.think, seat, bot, seed
+            jobs.in_session, record, self.limits.rules, jobs.think, seat, bot, seed, language
         )
 
     async def close(self) -> None:

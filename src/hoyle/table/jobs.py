@@ -13,30 +13,27 @@ from typing import Any, TypeVar
 import hoyle
 from hoyle import EventKind, bots
 from hoyle.errors import printable
-from hoyle.table.records import Record, RulesRequest, Turn
+from hoyle.table.records import Reader, Record, RulesRequest, Turn
 from hoyle.table.session import Session, session_for
+from hoyle.wording import noun
 from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
 Questions = dict[str, tuple[str, ...]]
 """The moves of each seat that is to move."""
-News = dict[str | None, dict[str, Any]]
+News = dict[Reader, dict[str, Any]]
 """Each watcher's state, with the events of the latest turn."""
 
 
 def in_session(
-    record: Record,
-    limits: hoyle.Limits,
-    language: Given | None,
-    job: Callable[..., Result],
-    *arguments: object,
+    record: Record, limits: hoyle.Limits, job: Callable[..., Result], *arguments: object
 ) -> Result:
     """Runs a job on the session of the table that a record describes."""
-    return job(session_for(record, limits, language), *arguments)
+    return job(session_for(record, limits), *arguments)
 
 
-def describe(session: Session) -> dict[str, Any]:
-    rules = session.game.rules
+def describe(session: Session, language: Given) -> dict[str, Any]:
+    rules = session.game.rules.worded(language)
     return {
         "variants": [variant["title"] for variant in rules.about()["variants"]],
         "components": rules.components(session.game.seats),
@@ -48,52 +45,60 @@ def questions(session: Session) -> Questions:
 
 
 def set_up(session: Session, seed: str | None) -> Turn:
-    return session.play(0, None, None, _rng(seed, 0))
+    return session.play(0, None, _rng(seed, 0))
 
 
 def play(
     session: Session,
     version: int,
-    seat: str,
+    mover: Reader,
     text: str,
     seed: str | None,
-    watchers: Sequence[str | None],
+    watchers: Sequence[Reader],
 ) -> tuple[Turn, Questions, News]:
     """Also makes each watcher's update, since a job for each would cost more than the move."""
-    turn = session.play(version, seat, text, _rng(seed, version))
+    turn = session.play(version, _parsed(session, mover, text), _rng(seed, version))
     news = {watcher: state(session, watcher, version - 1) for watcher in watchers}
     return turn, questions(session), news
 
 
-def try_take_back(session: Session, seat: str) -> Questions:
+def try_take_back(session: Session, seat: str, language: Given) -> Questions:
     """The legal moves after a take-back. The session changes only once the record has."""
-    game = session.game.copy()
+    game = session.game.worded(language)
     game.take_back(seat)
     return _questions(game)
 
 
-def try_move(session: Session, seat: str, text: str) -> dict[str, Any]:
-    return session.game.parse_move(text, seat).to_json()
+def try_move(session: Session, mover: Reader, text: str) -> dict[str, Any]:
+    return _parsed(session, mover, text).to_json()
 
 
-def state(session: Session, seat: str | None, since: int | None) -> dict[str, Any]:
-    game = session.game
-    events = None if since is None else session.events_since(since, seat)
+def _parsed(session: Session, mover: Reader, text: str) -> hoyle.Move:
+    return session.game.worded(mover.language).parse_move(text, mover.seat)
+
+
+def state(session: Session, reader: Reader, since: int | None) -> dict[str, Any]:
+    game, seat = session.game.worded(reader.language), reader.seat
+    moves = None if since is None else session.moves_since(since)
+    seen = game.last_events(seat, game.moves_made + 1 if moves is None else moves)
+    events = [event.to_json() for event in seen]
     return {
         "view": game.view(seat),
         "moves": [move.to_json() for move in game.legal_moves(seat)] if seat else [],
         "can_take_back": seat is not None and game.can_take_back(seat),
-        "whole": events is None,
-        "events": game.history(seat) if events is None else events,
+        "whole": moves is None,
+        "events": events,
+        "story": game.narrate(events),
     }
 
 
-def think(session: Session, seat: str, bot: str, seed: str | None) -> dict[str, Any]:
+def think(session: Session, seat: str, bot: str, seed: str | None, words: Given) -> dict[str, Any]:
     """A bot is kept, to read each event only once, unless a seed must decide its every move."""
     if seed is not None or (seat, bot) not in session.bots:
         number = None if seed is None else random.Random(seed).getrandbits(32)
         session.bots[seat, bot] = bots.make(bot, seed=number, trusted=False)
-    return bots.ask(session.bots[seat, bot], session.game, seat).to_json()
+    move = bots.ask(session.bots[seat, bot], session.game, seat)
+    return try_move(session, Reader(seat, words), str(move))
 
 
 def _rng(seed: str | None, version: int) -> random.Random:
@@ -158,19 +163,20 @@ def _foreseen(events: tuple[hoyle.Event, ...], seen: set[str]) -> Iterator[dict[
 PASTED = "pasted.rules"
 
 
-def outline(order: RulesRequest, limits: hoyle.Limits, language: Given | None) -> dict[str, Any]:
+def outline(order: RulesRequest, limits: hoyle.Limits, language: Given) -> dict[str, Any]:
     """What is left to choose before a game of these rules can start."""
     rules = _load(order, limits).worded(language)
     about = rules.about()
     choices = {key: about[key] for key in ("title", "seats", "players", "settings")}
-    return {**choices, "variants": rules.variants}
+    names = {name: rules.language(noun(name).text) for name in (*rules.seats, *rules.settings)}
+    return {**choices, "variants": rules.variants, "words": {"names": names}}
 
 
 def opening(order: RulesRequest, seats: tuple[str, ...], limits: hoyle.Limits) -> str:
     return _load(order, limits).new_game(seats, seed=0, chance="manual").dumps()
 
 
-def rulebook(opening: str, limits: hoyle.Limits, language: Given | None) -> str:
+def rulebook(opening: str, limits: hoyle.Limits, language: Given) -> str:
     from hoyle import authoring
 
     game = hoyle.restore(opening, limits, language=language)

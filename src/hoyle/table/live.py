@@ -12,8 +12,9 @@ from attrs import evolve
 from hoyle import HoyleError, bots
 from hoyle.table import jobs
 from hoyle.table.dispatch import Dispatcher
-from hoyle.table.records import Record, Turn
+from hoyle.table.records import Reader, Record, Turn
 from hoyle.table.refusal import Refusal, refusal_for
+from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
 
@@ -32,7 +33,7 @@ class Table:
         self._news: jobs.News = {}
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
-        self._watchers: Counter[str | None] = Counter()
+        self._watchers: Counter[Reader] = Counter()
         self._bots = {player.seat: player.bot for player in record.players if player.bot}
         self._thinking: asyncio.Task[None] | None = None
         self._trouble: str | None = None
@@ -43,30 +44,32 @@ class Table:
         async with self._lock:
             return await self._dispatcher.in_session(self.record, job, *arguments)
 
-    async def state(self, seat: str | None, since: int | None) -> dict[str, Any]:
+    async def state(self, reader: Reader, since: int | None) -> dict[str, Any]:
         async with self._lock:
             record = self.record
             taken_back = record.turns[-1].version != record.version
             if since != record.version and (taken_back or (since or 0) > record.version):
                 since = None
-            return self._stamped(await self._dispatcher.in_session(record, jobs.state, seat, since))
+            state = await self._dispatcher.in_session(record, jobs.state, reader, since)
+            return self._stamped(state)
 
     def has_room_for(self, seat: str | None) -> bool:
-        return self._watchers[seat] < self._dispatcher.limits.watchers
+        watchers = sum(count for reader, count in self._watchers.items() if reader.seat == seat)
+        return watchers < self._dispatcher.limits.watchers
 
-    async def updates(self, seat: str | None) -> AsyncGenerator[dict[str, Any] | None, None]:
+    async def updates(self, reader: Reader) -> AsyncGenerator[dict[str, Any] | None, None]:
         """The whole state, and then each change. `None` says that nothing has happened."""
-        self._watchers[seat] += 1
+        self._watchers[reader] += 1
         try:
             self.wake_bots()
             since = None
             while not self._closed:
                 changed = self._changed
-                if since == self.record.version - 1 and seat in self._news:
-                    state = self._stamped(self._news[seat])
+                if since == self.record.version - 1 and reader in self._news:
+                    state = self._stamped(self._news[reader])
                 else:
                     # If the watcher leaves, the lock must still be held until the job is done.
-                    state = await asyncio.shield(self.state(seat, since))
+                    state = await asyncio.shield(self.state(reader, since))
                 since = state["version"]
                 yield state
                 while not changed.is_set():
@@ -76,9 +79,9 @@ class Table:
                     except TimeoutError:
                         yield None
         finally:
-            self._watchers[seat] -= 1
+            self._watchers[reader] -= 1
 
-    async def play(self, seat: str, version: int, text: str) -> int:
+    async def play(self, seat: str, version: int, text: str, language: Given = "en") -> int:
         """Plays a move that was chosen at a version, if the seat's question still stands.
 
         So seats that decide at once do not make each other's moves stale.
@@ -87,39 +90,34 @@ class Table:
             record, dispatcher = self.record, self._dispatcher
             if not self._asked_at.get(seat, record.version) <= version <= record.version:
                 raise self._stale()
-            watchers = tuple(+self._watchers)
+            mover, watchers = Reader(seat, language), tuple(+self._watchers)
             turn, questions, news = await dispatcher.in_session(
-                record, jobs.play, record.version + 1, seat, text, dispatcher.seed, watchers
+                record, jobs.play, record.version + 1, mover, text, dispatcher.seed, watchers
             )
             await dispatcher.in_store(dispatcher.store.add_turn, record.id, turn)
             self._settle(seat, (*record.turns, turn), questions, news)
             return self.record.version
 
-    async def take_back(self, seat: str, version: int) -> int:
+    async def take_back(self, seat: str, version: int, language: Given) -> int:
         async with self._lock:
             record, dispatcher = self.record, self._dispatcher
             if version != record.version:
                 raise self._stale()
-            questions = await dispatcher.in_session(record, jobs.try_take_back, seat)
+            questions = await dispatcher.in_session(record, jobs.try_take_back, seat, language)
             await dispatcher.in_store(dispatcher.store.add_take_back, record.id, version + 1, seat)
             self._settle(seat, record.turns[:-1], questions, {})
             return self.record.version
 
-    async def hint(self, seat: str) -> dict[str, Any]:
+    async def hint(self, seat: str, language: Given) -> dict[str, Any]:
         record = self.record
-        move = await self._dispatcher.think(record, seat, bots.DEFAULT)
+        move = await self._dispatcher.think(record, seat, bots.DEFAULT, language)
         return {"version": record.version, "move": move}
 
     async def previews(self, seat: str) -> dict[str, Any]:
         record, dispatcher = self.record, self._dispatcher
         pool = dispatcher.rule_pools[record.pasted]
         found = await pool.run(
-            jobs.in_session,
-            record,
-            dispatcher.limits.rules,
-            dispatcher.language,
-            jobs.previews,
-            seat,
+            jobs.in_session, record, dispatcher.limits.rules, jobs.previews, seat
         )
         return {"version": record.version, **found}
 

@@ -2,6 +2,8 @@
 
 from attrs import frozen
 
+from hoyle.wording.loader import Given
+
 
 @frozen
 class RulesRequest:
@@ -21,6 +23,14 @@ class Player:
     seat: str
     name: str
     bot: str | None
+
+
+@frozen
+class Reader:
+    """Who a reply is for: a seat, or `None` for a spectator, and the language that they read."""
+
+    seat: str | None
+    language: Given
 
 
 @frozen

@@ -15,6 +15,7 @@ from hoyle.table.dispatch import Dispatcher
 from hoyle.table.live import Table
 from hoyle.table.records import Player, Record, RulesRequest
 from hoyle.table.refusal import Refusal
+from hoyle.wording.loader import Given
 
 _TOKEN_BYTES = 18
 _MOST_KEPT = 2_000
@@ -25,29 +26,27 @@ class Registry:
 
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
-        self._games: list[dict[str, Any]] = []
+        self._games: dict[Given, list[dict[str, Any]]] = {}
         # A table stays while a stream, a bot or a recent token has it, so there is never a second.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
         self._recent: OrderedDict[str, tuple[Table, str | None]] = OrderedDict()
         self._loading: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def games(self) -> list[dict[str, Any]]:
-        self._games = self._games or await self.dispatcher.rule_pools[False].run(
-            hoyle.catalogue, self.dispatcher.language or "en"
-        )
-        return self._games
+    async def games(self, language: Given) -> list[dict[str, Any]]:
+        if language not in self._games:
+            workers = self.dispatcher.rule_pools[False]
+            self._games[language] = await workers.run(hoyle.catalogue, language)
+        return self._games[language]
 
-    async def outline(self, order: RulesRequest) -> dict[str, Any]:
+    async def outline(self, order: RulesRequest, language: Given) -> dict[str, Any]:
         dispatcher = self.dispatcher
         return await dispatcher.rule_pools[bool(order.text)].run(
-            jobs.outline, order, dispatcher.limits.rules, dispatcher.language
+            jobs.outline, order, dispatcher.limits.rules, language
         )
 
-    async def rulebook(self, record: Record) -> str:
+    async def rulebook(self, record: Record, language: Given) -> str:
         workers, limits = self.dispatcher.rule_pools[record.pasted], self.dispatcher.limits
-        return await workers.run(
-            jobs.rulebook, record.opening, limits.rules, self.dispatcher.language
-        )
+        return await workers.run(jobs.rulebook, record.opening, limits.rules, language)
 
     async def open(self, order: RulesRequest, players: Sequence[Player]) -> dict[str, Any]:
         """Starts a game, and gives its tokens. Only their digests are kept."""

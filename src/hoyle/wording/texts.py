@@ -60,6 +60,11 @@ DRAWN = _events.add("drawn", "The game is drawn. {reason}", _REASON)
 LOST = _events.add("lost", "The game is lost. {reason}", _REASON)
 SCORED = _events.add("scored", "The game is over. {reason}", _REASON)
 
+_story = Catalogue("hoyle.story", "A part of the story.")
+REPEATED = _story.add("repeated", "{event} ({count} times)")
+COPIES = _story.add("copies", "{card} x{count}", "Some copies of a card.")
+MANY_CARDS = _story.add("many_cards", "{count} cards", "They are too many to name.")
+
 _prompts = Catalogue("hoyle.prompt", "What a seat is asked, or may answer.")
 CHOOSE = _prompts.add("choose", "Choose: {action}.")
 CHOOSE_A_MOVE = _prompts.add("choose_a_move", "Choose a move.")
@@ -103,16 +108,15 @@ DO_NOT_REACT = _prompts.add("do_not_react", "Do not react.")
 
 _refusals = Catalogue("hoyle.refusal", "Why a move is refused.")
 BREAKS_RULE = _refusals.add("breaks_rule", "That breaks the rule `{rule}`.")
-NOT_A_CHOICE_FOR = _refusals.add(
-    "not_a_choice_for", "{value} is not one of the choices for `{name}`."
-)
+NOT_NOW = _refusals.add("not_now", "You cannot choose {value} now.")
+NOT_WITH = _refusals.add("not_with", "You cannot choose {value} with {other}.")
 NOT_A_CHOICE = _refusals.add("not_a_choice", "That is not one of the choices.")
 NOT_YOUR_CARD = _refusals.add("not_your_card", "{card} is not among the cards that you can choose.")
 NOT_THERE = _refusals.add("not_there", "That card is not to be chosen at position {position}.")
 NO_CARD_AT = _refusals.add("no_card_at", "There is no card to choose at position {position}.")
-LEAVES_NO_CHOICE = _refusals.add("leaves_no_choice", "That would leave no `{name}` to choose.")
+LEAVES_NO_CHOICE = _refusals.add("leaves_no_choice", "That would leave nothing to choose next.")
 LEAVES_NO_MOVE = _refusals.add("leaves_no_move", "That would leave no move to go on with.")
-NOTHING_TO_CHOOSE = _refusals.add("nothing_to_choose", "There is no {name} to choose.")
+NOTHING_TO_CHOOSE = _refusals.add("nothing_to_choose", "That leaves nothing to choose from.")
 CANNOT_ADD_UP = _refusals.add("cannot_add_up", "Your cards cannot add up to that.")
 LACKS_CARDS = _refusals.add("lacks_cards", "You lack the cards for that.")
 TOO_FEW_CARDS = _refusals.add("too_few_cards", "You must choose more cards first.")
@@ -142,4 +146,4 @@ UNKNOWN_NEAR = _typing.add(
     "unknown_near", "Nothing is called `{typed}`; did you mean `{near}`? Choose {choices}."
 )
 
-TEXTS = (*_names, *_lists, *_events, *_prompts, *_refusals, *_typing)
+TEXTS = (*_names, *_lists, *_events, *_story, *_prompts, *_refusals, *_typing)

@@ -26,7 +26,7 @@ from hoyle.core.visibility import EVERYBODY, Refusal
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.expressions import Name
-from hoyle.wording import noun, texts
+from hoyle.wording import texts
 
 
 @frozen
@@ -81,10 +81,21 @@ def add_named(
     """A parameter that is picked by its name alone."""
     _refuse_naming(context, source, span)
     warn_of_peeking(context, source.origin, span)
-    stray = texts.NOT_A_CHOICE_FOR.sentence(value=0, name=noun(name.text, name.text))
-    sentence = _NOT_HELD if source.origin else stray
+    sentence = _NOT_HELD if source.origin else texts.NOT_NOW.sentence(value=0)
     pick = _pick(context, clauses, name.text, source, sentence, span)
+    if not source.origin and (other := _depended_on(context, pick)):
+        values = (*pick.refusal.values, (sort_of(other.type), other.code))
+        refusal = Refusal(context.rule, texts.NOT_WITH.sentence(value=0, other=1), values, span)
+        clauses[-1] = pick = evolve(pick, refusal=refusal)
     return Argument(Scalar(Temp(pick.temp), source.type, source.origin), pick)
+
+
+def _depended_on(context: Context, pick: Pick) -> Scalar | None:
+    """The first of the move's earlier arguments that decides what this one can be."""
+    scalars = (value for value in context.scope.names.values() if isinstance(value, Scalar))
+    earlier = [value for value in scalars if isinstance(value.code, Temp)]
+    read = {node for node in nodes(pick.each) if isinstance(node, Temp)} if earlier else set()
+    return next((value for value in earlier if value.code in read), None)
 
 
 def _pick(

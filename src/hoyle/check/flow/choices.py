@@ -166,8 +166,7 @@ def choose_value(context: Context, step: ChooseValue) -> Context:
     asked, seat = asking(context, step.chooser)
     # `me` keeps its meaning in the choice's own words: `victim chooses gift: hand[me]`.
     trying = taking = evolve(context, rule=name)
-    dead_end = texts.LEAVES_NO_CHOICE.sentence(name=noun(name, name))
-    refusal = context.refusal(name, _plain(step), dead_end, span)
+    refusal = context.refusal(name, _plain(step), texts.LEAVES_NO_CHOICE.sentence(), span)
     head, block, after = graph.current, graph.block(), graph.block()
     graph.current = block
     clauses: list[Clause] = []

@@ -105,6 +105,8 @@ class Lowering:
     """If the game can start again, the block at which it does."""
     told: dict[int, list[Span]] = Factory(dict)
     """The messages that have been warned of, by the secret slot that they tell."""
+    narrated: set[Span] = Factory(set)
+    """The steps that the rule file tells of in its own words."""
 
 
 @frozen
@@ -314,6 +316,7 @@ class Context:
             sentence,
             veiled,
             span,
+            span in self.lowering.narrated,
         )
         index = self.graph.events.setdefault(event, len(self.graph.events))
         values = tuple(code for _, code in fields)

@@ -212,7 +212,7 @@ def meant(
     for moves in (shown, legal):
         if fitting := [move for move in moves if _fits(folded(tuple(words)), move, legend)]:
             return fitting
-    if not named:
+    if not named and refusal.rule == "unknown_move":
         # Of the actions that these could be the arguments of, the first says why they will not do.
         for action in dict.fromkeys([*(move.action for move in shown), *actions]):
             other = game.why_not(" ".join([action, *words]), seat)

@@ -1,11 +1,12 @@
 """Which seats are people, and which bot plays each of the others."""
 
+import random
 import shlex
 from collections.abc import Sequence
 
 from attrs import frozen
 
-from hoyle import UsageError, bots
+from hoyle import Rules, UsageError, bots
 from hoyle.game.names import listed
 
 
@@ -44,6 +45,16 @@ def seating(seats: Sequence[str], people: Sequence[str], opponents: Sequence[str
         raise UsageError(f"{min(both)} is given both to a person, by --as, and to a bot")
     others = {seat: special.get(seat, usual) for seat in seats if seat not in seated}
     return Seating(tuple(seat for seat in seats if seat in seated), others)
+
+
+def by_lot(
+    rules: Rules, players: int | tuple[str, ...] | None, seed: int | None
+) -> tuple[tuple[str, ...], str]:
+    """As many seats as `--players` asks for, drawn unless it names them, and one of those."""
+    lot, seats = random.Random(seed), rules.setup(players).names.seats
+    if not isinstance(players, tuple):
+        seats = tuple(sorted(lot.sample(rules.seats, len(seats)), key=rules.seats.index))
+    return seats, lot.choice(seats)
 
 
 def seat_named(name: str, seats: Sequence[str], *others: str) -> str:

@@ -107,7 +107,7 @@ class Session:
         events = self._untold[viewer if self.shared else self.onlooker]
         starts = [index for index, event in enumerate(events) if event.kind == EventKind.TURN]
         end = starts[-1] if leave_open_turn and starts else len(events)
-        screen.show(tell(events[:end], self.picture.legend))
+        screen.show(tell(self.game, events[:end], self.picture.legend))
         del events[:end]
 
     def take_back(self, seat: str) -> Move:

@@ -155,7 +155,8 @@ export interface Zone {
 }
 
 /** Something that happened. A field that the viewer did not see is left out. */
-export type GameEvent = Said & { rule: string } & (
+/** `story` says whether a player should be told of it. */
+export type GameEvent = Said & { rule: string; story: boolean } & (
   | { kind: "move"; seat: string; action: string; args: Record<string, Value> }
   | {
       kind: "card";
@@ -195,6 +196,8 @@ export interface Components {
     top_seen_by?: string[];
   }[];
   pieces: Thing[];
+  /** The words for each name that has no parts, such as a column's, and for each action. */
+  words: { names: Record<string, string>; actions: Record<string, string> };
   board: {
     surface: string;
     /** The variables of places that hold seats or pieces, with all that each can hold. */

@@ -101,18 +101,14 @@ export class Moves {
     return this.#onlyFit(wanted, offers) ?? this.#refuse(position, seat, decision, wanted);
   }
 
-  /** Whether the word is a cell's own name, such as `e2`, and could be the first argument. */
+  /** Whether the word is a card or a cell such as `e2`, and could be the first argument. */
   #opens({ picks }, word) {
-    const { board, names } = this.#tables.components;
-    const cells = board.shapes.filter((shape) => shape.columns).flatMap((shape) => shape.places);
-    const isCell = (name) => cells.includes(name) && names[name].indexes.length === 0;
+    const isNamed = (thing) => folded(split(this.#names.things[thing]).join(" ")) === folded(word);
     const firsts = picks.slice(0, 1).flatMap(thingsOf);
-    return firsts
-      .map((thing) => this.#names.things[thing])
-      .some((name) => folded(name) === folded(word) && isCell(name));
+    return firsts.some((thing) => isNamed(thing) && this.#tables.openers.includes(thing));
   }
 
-  /** The offer for some arguments without their action. A named condition is the best refusal. */
+  /** The offer for some arguments without their action, or the refusal that came nearest to one. */
   #unnamed(position, seat, opened, words, offers) {
     const [found, refusals] = [[], []];
     for (const option of opened) {
@@ -120,16 +116,14 @@ export class Moves {
         found.push(this.#ofOption(position, seat, option, words, offers));
       } catch (error) {
         if (!(error instanceof IllegalMove)) throw error;
-        refusals.push(error);
+        const nearness = new Map(this.#tables.options[option].nearness).get(error.rule) ?? Infinity;
+        refusals.push({ error, nearness });
       }
     }
     if (found.length > 1) throw new IllegalMove("ambiguous_move", this.#say("ambiguous", found));
-    const unsure = refusals.find(({ rule }) => rule === "ambiguous_move");
+    const unsure = refusals.find(({ error }) => error.rule === "ambiguous_move");
     if (found.length > 0 && !unsure) return found[0];
-    const { decisions, options } = this.#tables;
-    const actions = decisions[position.state[ASKED + seat] - 1].options.map((n) => options[n].action);
-    const known = refusals.filter(({ rule }) => rule !== "unknown_move");
-    throw unsure ?? known.find(({ rule }) => !actions.includes(rule)) ?? known[0] ?? refusals[0];
+    throw (unsure ?? refusals.reduce((a, b) => (b.nearness > a.nearness ? b : a))).error;
   }
 
   #read(words, { action, picks }, offers) {
@@ -145,7 +139,7 @@ export class Moves {
   }
 
   #refuse(position, seat, decision, wanted) {
-    const { action, verb, picks } = this.#tables.options[wanted[0]];
+    const { action, verb } = this.#tables.options[wanted[0]];
     const { language } = this.#names;
     const [index, lacking, ...values] = this.#machine.objection(position, seat, wanted);
     if (index === undefined) {
@@ -154,8 +148,7 @@ export class Moves {
     }
     const { rule, sentence, sorts, where } = this.#tables.refusals[index];
     if (lacking >= 0) {
-      const name = phrase(picks[lacking].noun);
-      throw new IllegalMove(rule, language.say("hoyle.refusal.nothing_to_choose", { name }), where);
+      throw new IllegalMove(rule, language.say("hoyle.refusal.nothing_to_choose"), where);
     }
     const phrases = sorts.map((sort, n) => this.#names.phrase(sort, values[n]));
     throw new IllegalMove(rule, language.tell(sentence, phrases), where);

@@ -87,8 +87,16 @@ export class Sight {
   events(log, viewer) {
     const sees = this.#eyes(viewer);
     return log.flatMap(([type, audience, ...numbers]) => {
-      return this.#tell(this.#tables.events[type], numbers, !sees(audience)) ?? [];
+      return this.#tell(this.#tables.events[type], audience, numbers, !sees(audience)) ?? [];
     });
+  }
+
+  #inStory(story, audience, [source], veiled) {
+    if (veiled || story !== "if_private_news") {
+      return story === "always" || (story === "if_seen" && !veiled);
+    }
+    const before = this.#tables.zones.find(({ address }) => address === source).audience;
+    return !(audience & SPECTATOR) && (audience & ~before) !== 0;
   }
 
   #eyes(viewer) {
@@ -147,7 +155,7 @@ export class Sight {
     return this.#captions.prompt(position, seat, index, picked);
   }
 
-  #tell({ kind, rule, fields, listing, ...sentences }, numbers, veiled) {
+  #tell({ kind, rule, fields, listing, story, ...sentences }, audience, numbers, veiled) {
     const sentence = veiled ? sentences.veiled : sentences.sentence;
     if (sentence === null) return null;
     const names = this.#names;
@@ -164,7 +172,8 @@ export class Sight {
       details.push([listing.name, items.map((item) => names.value(listing.sort, item))]);
       phrases.push(names.language.listed(items.map((item) => names.phrase(listing.sort, item))));
     }
-    const event = { kind, rule, ...names.language.tell(sentence, phrases) };
+    const said = names.language.tell(sentence, phrases);
+    const event = { kind, rule, ...said, story: this.#inStory(story, audience, numbers, veiled) };
     if (kind === "say") return event;
     if (kind !== "move") return { ...event, ...Object.fromEntries(details) };
     const [[, seat], ...args] = details;

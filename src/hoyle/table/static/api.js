@@ -1,13 +1,15 @@
 // Calls the server. Addresses are relative, so the table can be mounted under any path.
 
+import { has, query, say } from "./words.js";
+
 export class Refusal extends Error {
   constructor(body) {
-    super(body.message);
-    Object.assign(this, body);
+    super();
+    Object.assign(this, body, has(body.error) && { message: say(body.error) });
   }
 }
 
-const LOST = { error: "lost", message: "The server cannot be reached." };
+const LOST = { error: "lost" };
 const SILENCE = 40_000; // The server writes at least every 15 seconds.
 
 async function request(path, { token, body, signal }) {
@@ -17,7 +19,7 @@ async function request(path, { token, body, signal }) {
     headers: { ...headers, "Content-Type": "application/json" },
     body: JSON.stringify(body),
   };
-  const reply = await fetch(`api/${path}`, { headers, signal, ...sent }).catch(() => null);
+  const reply = await fetch(`api/${path}${query}`, { headers, signal, ...sent }).catch(() => null);
   if (!reply?.ok) throw new Refusal((await reply?.json().catch(() => null)) ?? LOST);
   return reply;
 }
@@ -38,7 +40,7 @@ export async function follow(token, onState, onLost) {
     const stop = new AbortController();
     const hide = () => document.hidden && stop.abort();
     document.addEventListener("visibilitychange", hide);
-    let cause = LOST;
+    let cause = new Refusal(LOST);
     try {
       for await (const state of states(token, stop)) {
         failures = 0;

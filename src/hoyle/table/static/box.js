@@ -1,6 +1,7 @@
 // A game's components, indexed for drawing.
 
-import { grouped, spaced } from "./dom.js";
+import { grouped } from "./dom.js";
+import { learn, noun } from "./words.js";
 
 const PALETTE = new Map(
   Object.entries({
@@ -47,6 +48,7 @@ export const textOf = (card) => (typeof card?.text === "string" ? card.text : ""
 export class Box {
   constructor({ components, players, seat }) {
     const { board, cards } = components;
+    learn(components.words);
     this.me = seat;
     this.board = board;
     this.teams = components.teams;
@@ -75,13 +77,13 @@ export class Box {
     const thing = indexes.length === 1 && this.names.has(indexes[0]) ? indexes[0] : null;
     const place = !owner && this.places.has(thing) ? thing : null;
     const rest = indexes.map((index) => this.names.get(index)?.words ?? index).join(" ");
-    return { base: spaced(base), owner, thing, place, rest };
+    return { base: noun(base), owner, thing, place, rest };
   }
 
   /** Any value in words. */
   words(value) {
     const words = this.names.get(value)?.words ?? value;
-    return words === value ? spaced(value) : words;
+    return words === value ? noun(value) : words;
   }
 
   /** The same, without saying whose it is if it is the viewer's. */
@@ -103,7 +105,7 @@ export class Box {
   }
 
   who(seat) {
-    return this.players.get(seat)?.name || spaced(seat);
+    return this.players.get(seat)?.name || noun(seat);
   }
 
   /** Whether a place has a name of its own, and not a letter and a number. */

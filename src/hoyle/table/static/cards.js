@@ -2,7 +2,8 @@
 
 import { textOf, valuesOf } from "./box.js";
 import { cardKey } from "./choosing.js";
-import { grouped, html, spaced } from "./dom.js";
+import { grouped, html } from "./dom.js";
+import { noun, say } from "./words.js";
 
 const SUITS = new Map([
   ["S", ["♠", "spades"]],
@@ -23,7 +24,7 @@ export function face(box, name, tag = "span", given = {}) {
   const [sign, suit] = (card.rank !== undefined && SUITS.get(card.suit)) || [];
   if (sign || name.length <= 2) {
     const rank = sign ? card.rank : name;
-    const label = sign ? `${rank} of ${suit}` : name;
+    const label = sign ? say("playing_card", { rank, suit: say(suit) }) : name;
     return html(
       tag,
       {
@@ -39,15 +40,15 @@ export function face(box, name, tag = "span", given = {}) {
   const table = box.tableOf.get(name);
   const hue = (205 + box.tables.indexOf(table) * 137.5) % 360;
   const values = valuesOf(card).map(([column, value]) => [
-    `${spaced(column)} `,
+    `${noun(column)} `,
     html("b", {}, value),
   ]);
-  const letters = Math.max(...name.split(/[\s_-]/).map((word) => word.length));
+  const letters = Math.max(...noun(name).split(/[\s-]/).map((word) => word.length));
   return html(
     tag,
-    { class: "card named", title: name, "--hue": hue, "--letters": letters, ...attributes },
-    html("span", { class: "kind" }, spaced(table)),
-    html("span", { class: "title" }, spaced(name)),
+    { class: "card named", title: noun(name), "--hue": hue, "--letters": letters, ...attributes },
+    html("span", { class: "kind" }, noun(table)),
+    html("span", { class: "title" }, noun(name)),
     textOf(card) && html("span", { class: "text" }, textOf(card)),
     values.map((value) => html("span", { class: "value" }, value)),
   );

@@ -2,8 +2,9 @@
 
 import { nameOf } from "./choosing.js";
 import { suitSign } from "./cards.js";
-import { byId, capital, fill, grouped, html, listed, spaced } from "./dom.js";
+import { byId, capital, fill, grouped, html } from "./dom.js";
 import { polished } from "./story.js";
+import { listed, noun, say, verb } from "./words.js";
 
 const MOST_BUTTONS = 10;
 
@@ -11,28 +12,28 @@ export function labelOf(box, { action, args, label, label_key }) {
   if (label_key) {
     const routes = args.filter(({ sort, value }) => sort === "route" && box.routes.has(value));
     const via = routes.flatMap(({ value }) => stopsOf(box, value));
-    return polished(box, via.length ? `${label} (by ${listed(via)})` : label);
+    return polished(box, via.length ? say("by", { move: label, places: listed(via) }) : label);
   }
   function words({ name, value, sort, zone }) {
-    if (zone) return `card ${value}`;
-    if (sort === "number") return name === action ? value : `${spaced(name)} ${value}`;
+    if (zone) return say("card_at", { position: value });
+    if (sort === "number") return name === action ? value : `${noun(name)} ${value}`;
     if (sort === "route" && box.routes.has(value)) return routeWords(box, value);
     const sign = sort === "thing" && suitSign(value);
     return sign || box.ownWords(value ?? "none");
   }
-  return polished(box, `${capital(spaced(action))} ${args.map(words).join(", ")}`.trim());
+  return polished(box, `${capital(verb(action))} ${args.map(words).join(", ")}`.trim());
 }
 
 function stopsOf(box, route) {
   const { places } = box.routes.get(route);
-  return places.slice(1, -1).filter((place) => box.isNamed(place));
+  return places.slice(1, -1).filter((place) => box.isNamed(place)).map(noun);
 }
 
 function routeWords(box, route) {
   const [, ...places] = box.routes.get(route).places;
   const via = stopsOf(box, route);
-  const way = `${places.length} away${via.length ? `, by ${listed(via)}` : ""}`;
-  return `to ${box.words(places.at(-1))} (${way})`;
+  const values = { place: box.words(places.at(-1)), length: places.length, places: listed(via) };
+  return say(via.length ? "route_by" : "route", values);
 }
 
 /** Marks the things on the page, and gives the keys of those that it lit. */
@@ -89,12 +90,12 @@ export function showChoice(box, board, choice, actions, { play, explain, clear }
   }
 
   function buttonsFor(action, alike) {
-    const [words, title] = [capital(spaced(action)), actions[action]];
+    const [words, title] = [capital(verb(action)), actions[action]];
     if (alike.length === 0) {
       const onclick = () => explain(`action:${action}`);
       return html(
         "button",
-        { class: "barred", title, "aria-label": `${words}: why not?`, onclick },
+        { class: "barred", title, "aria-label": say("why_not", { action: words }), onclick },
         words,
       );
     }

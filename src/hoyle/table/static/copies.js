@@ -2,7 +2,8 @@
 
 import { back, face, suitSign } from "./cards.js";
 import { cardKey } from "./choosing.js";
-import { html, spaced } from "./dom.js";
+import { html } from "./dom.js";
+import { noun, say } from "./words.js";
 
 const MOST_IN_A_ROW = 8;
 
@@ -20,7 +21,7 @@ function marks(box, vars) {
     .filter(([, value]) => value)
     .map(([name, value]) => {
       const shown = value !== true && html("b", {}, suitSign(value) ?? box.words(value));
-      return html("span", { class: "mark", "--tint": box.tint(value) }, `${spaced(name)} `, shown);
+      return html("span", { class: "mark", "--tint": box.tint(value) }, `${noun(name)} `, shown);
     });
 }
 
@@ -31,7 +32,7 @@ function copy(box, zone, { card, vars }, position, numbered) {
     { class: card ? "copy" : "copy unseen" },
     card
       ? face(box, card, "button", key)
-      : back("button", { ...key, "aria-label": `${box.ownWords(zone)}, card ${position}` }),
+      : back("button", { ...key, "aria-label": `${box.ownWords(zone)}, ${say("card_at", { position })}` }),
     numbered && html("span", { class: "position" }, position),
     marks(box, vars),
   );

@@ -27,11 +27,7 @@ export function svg(tag, attributes = {}, ...children) {
 
 export const byId = (id) => document.getElementById(id);
 
-export const spaced = (name) => String(name).replaceAll("_", " ");
-
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
 
 export function grouped(items, keyOf) {
   const groups = new Map();

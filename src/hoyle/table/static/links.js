@@ -1,7 +1,8 @@
 // A table's links. The server keeps only digests, so the browser that made a table remembers them.
 
 import { linkFor } from "./api.js";
-import { capital, html, spaced } from "./dom.js";
+import { capital, html } from "./dom.js";
+import { noun, say } from "./words.js";
 
 const KEY = "hoyle.tables.1";
 const MOST = 30;
@@ -25,26 +26,27 @@ export function remember(table) {
 
 export function linkList({ seats, watch }) {
   const rows = seats.map(({ seat, name, token }) =>
-    row(name ? `${name} (${spaced(seat)})` : capital(spaced(seat)), token, "Play"),
+    row(name ? `${name} (${noun(seat)})` : capital(noun(seat)), token, "play"),
   );
-  return html("ul", { class: "links" }, rows, row("Spectators", watch, "Watch"));
+  return html("ul", { class: "links" }, rows, row(say("spectators"), watch, "watch"));
 }
 
-function row(who, token, verb) {
+function row(who, token, action) {
   const link = linkFor(token);
-  const field = html("input", { readonly: true, value: link, "aria-label": `Link for ${who}` });
+  const label = say("link_for", { who });
+  const field = html("input", { readonly: true, value: link, "aria-label": label });
   async function copy({ target }) {
     field.select();
     // The clipboard is only there on localhost and HTTPS.
     await (navigator.clipboard?.writeText(link) ?? document.execCommand("copy"));
-    target.textContent = "Copied";
+    target.textContent = say("copied");
   }
   return html(
     "li",
     {},
     html("b", {}, who),
     field,
-    html("button", { type: "button", onclick: copy }, "Copy"),
-    html("a", { class: "button primary", href: link, target: "_blank" }, verb),
+    html("button", { type: "button", onclick: copy }, say("copy")),
+    html("a", { class: "button primary", href: link, target: "_blank" }, say(action)),
   );
 }

@@ -1,10 +1,11 @@
 // The first page: choose rules and players, and get the links.
 
 import { call } from "./api.js";
-import { byId, capital, fill, html, spaced } from "./dom.js";
+import { byId, capital, fill, html } from "./dom.js";
 import { linkList, remember, remembered } from "./links.js";
+import { learn, noun, say, translate } from "./words.js";
 
-const OWN = { name: "", title: "Your own game", text: "Paste a whole rule file.", variants: [] };
+const OWN = { name: "", title: say("own_game"), text: say("own_game_text"), variants: [] };
 const PASTED = "pasted.rules";
 const TYPING = 600;
 
@@ -27,7 +28,7 @@ function option(type, name, { name: value, title, text }, onchange) {
 function tile(game) {
   const letters = (words) => words.toLowerCase().replace(/[^a-z]/g, "");
   const plain = !game.name || letters(game.name) === letters(game.title);
-  const title = plain ? game.title : `${capital(spaced(game.name))}: ${game.title}`;
+  const title = plain ? game.title : `${capital(noun(game.name))}: ${game.title}`;
   return option("radio", "game", { ...game, title }, () => choose(game));
 }
 
@@ -60,6 +61,7 @@ async function check() {
     const checked = await call("rules", { body: order() });
     if (mine !== checks) return;
     outline = checked;
+    learn(outline.words);
     showProblems(null);
     showSettings();
     showSeats();
@@ -103,7 +105,7 @@ function showSettings() {
     }
     const kind = flag ? { type: "checkbox", checked: value } : { value: String(value), size: 5 };
     const about = html("small", {}, flag ? text : `${text} (${choices})`);
-    const words = html("span", {}, html("b", {}, capital(spaced(name))), about);
+    const words = html("span", {}, html("b", {}, capital(noun(name))), about);
     return html("label", {}, html("input", { ...kind, name: `set ${name}`, onchange }), words);
   });
   fill(byId("settings"), rows);
@@ -131,24 +133,33 @@ function seat(number) {
 function seatRow(seat, index) {
   const entry = (seated[index] ??= { name: "", bot: index ? offer.default_bot : "" });
   const kinds = ["", ...offer.bots].map((bot) => {
-    const words = bot ? `Bot: ${bot.replace(":", ", ")}` : "A person";
+    const words = bot ? say("a_bot", { bot: bot.replace(":", ", ") }) : say("person");
     return html("option", { value: bot, selected: bot === entry.bot }, words);
   });
   const onchange = ({ target }) => (entry.bot = target.value);
   const oninput = ({ target }) => (entry.name = target.value);
-  const name = { value: entry.name, maxlength: 40, placeholder: "Name", oninput };
+  const name = { value: entry.name, maxlength: 40, placeholder: say("name"), oninput };
+  const who = byId("lot").checked ? say("player", { number: index + 1 }) : noun(seat);
   return html(
     "div",
     {},
-    html("b", {}, capital(spaced(seat))),
-    html("select", { "aria-label": `Who plays ${seat}`, onchange }, kinds),
-    html("input", { ...name, "aria-label": `Name for ${seat}` }),
+    html("b", {}, capital(who)),
+    html("select", { "aria-label": say("who_plays", { seat: who }), onchange }, kinds),
+    html("input", { ...name, "aria-label": say("name_for", { seat: who }) }),
   );
+}
+
+/** Who has each seat, in the order of the seats. By lot, any of the game's seats may be drawn. */
+function seating() {
+  const left = [...outline.seats];
+  const draw = () => left.splice(byId("lot").checked ? Math.random() * left.length : 0, 1)[0];
+  const players = seated.slice(0, count).map((entry) => ({ seat: draw(), ...entry }));
+  return players.sort((a, b) => outline.seats.indexOf(a.seat) - outline.seats.indexOf(b.seat));
 }
 
 async function start(event) {
   event.preventDefault();
-  const players = outline.seats.slice(0, count).map((seat, index) => ({ seat, ...seated[index] }));
+  const players = seating();
   unsettle();
   try {
     const made = await call("tables", { body: { ...order(), players } });
@@ -178,7 +189,9 @@ function showEarlier() {
   byId("earlier").hidden = tables.length === 0;
 }
 
+document.querySelector("header").prepend(translate());
 byId("form").addEventListener("submit", start);
+byId("lot").addEventListener("change", () => outline && seat(count));
 text.addEventListener("scroll", () => (byId("gutter").scrollTop = text.scrollTop));
 text.addEventListener("input", () => {
   unsettle();

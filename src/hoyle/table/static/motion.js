@@ -3,10 +3,26 @@
 import { pause } from "./api.js";
 import { back, face } from "./cards.js";
 import { byId, capital, html } from "./dom.js";
-import { bundled } from "./story.js";
 
 const DIE = "⚀⚁⚂⚃⚄⚅";
 const MOST_ACTED = 24;
+
+/** Cards that went the same way, one after another, as one event. */
+function bundled(events) {
+  const all = [];
+  for (const event of events) {
+    if (event.kind !== "card" && event.kind !== "cards") {
+      all.push(event);
+      continue;
+    }
+    const run = all.slice(all.findLastIndex(({ kind }) => kind !== "cards") + 1);
+    let bundle = run.find(({ from, to }) => from === event.from && to === event.to);
+    if (!bundle) all.push((bundle = { ...event, kind: "cards", count: 0, cards: [] }));
+    bundle.count += event.count ?? 1;
+    bundle.cards.push(...(event.cards ?? (event.card ? [event.card] : [])));
+  }
+  return all.filter(({ count }) => count !== 0);
+}
 
 export async function act(box, board, events, pace) {
   const flights = [];

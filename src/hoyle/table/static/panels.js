@@ -3,7 +3,8 @@
 import { backs, face, pile, spread, suitSign, texts } from "./cards.js";
 import { cardKey } from "./choosing.js";
 import { isLaidOut, laidOut, row } from "./copies.js";
-import { byId, capital, fill, grouped, html, spaced } from "./dom.js";
+import { byId, capital, fill, grouped, html } from "./dom.js";
+import { listed, noun, say } from "./words.js";
 
 const MOST_CHIPS = 48;
 const MOST_HELD_UP = 8;
@@ -146,12 +147,13 @@ export class Panels {
     const { name, bot } = box.players.get(seat);
     const side = box.teams.find((seats) => seats.includes(seat)) ?? [];
     const team = side.filter((other) => other !== seat);
+    const isPlaying = (variable) => box.names.get(variable.name).base === "playing";
     const notes = [
-      name && spaced(seat),
-      seat === box.me && "you",
-      bot && "bot",
-      variables.some(({ base, value }) => base === "playing" && !value) && "out",
-      team.length && `with ${team.map((other) => box.who(other)).join(", ")}`,
+      name && noun(seat),
+      seat === box.me && say("you"),
+      bot && say("bot"),
+      variables.some((variable) => isPlaying(variable) && !variable.value) && say("out"),
+      team.length && say("partners", { seats: listed(team.map((other) => box.who(other))) }),
     ];
     const counts = zones.map((zone) => {
       const { count, cards } = zone.value;
@@ -175,13 +177,13 @@ export class Panels {
       html(
         "div",
         { class: "who", "data-key": `seat:${seat}`, "aria-label": box.who(seat) },
-        html("b", {}, name || capital(spaced(seat))),
+        html("b", {}, name || capital(noun(seat))),
         html("small", {}, notes.filter(Boolean).join(" · ")),
-        view.scores && html("span", { class: "score", title: "Score" }, view.scores[seat]),
+        view.scores && html("span", { class: "score", title: say("score") }, view.scores[seat]),
       ),
       this.#figures(view, seat),
       html("div", { class: "chips" }, counts),
-      this.#chips(variables.filter(({ base }) => base !== "playing")),
+      this.#chips(variables.filter((variable) => !isPlaying(variable))),
     );
   }
 

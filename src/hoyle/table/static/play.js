@@ -6,12 +6,13 @@ import { Box, textOf } from "./box.js";
 import { texts } from "./cards.js";
 import { Choice, nameOf } from "./choosing.js";
 import { keepingFocus, labelOf, showChoice, showHint, step } from "./controls.js";
-import { byId, capital, fill, html, listed, spaced } from "./dom.js";
+import { byId, capital, fill, html } from "./dom.js";
 import { linkList, remembered } from "./links.js";
 import { act } from "./motion.js";
 import { Panels, showDialog } from "./panels.js";
 import { whyNot } from "./reasons.js";
 import { polished, tell } from "./story.js";
+import { listed, noun, query, say, translate } from "./words.js";
 
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const PATIENCE = 400;
@@ -35,7 +36,7 @@ function notify(message, kind = "refusal") {
 function read(card) {
   const name = card?.dataset.card;
   const text = !card?.querySelector(".text")?.offsetParent && textOf(box.cards.get(name));
-  fill(byId("reading"), text && [html("b", {}, polished(box, spaced(name))), ` ${text}`]);
+  fill(byId("reading"), text && [html("b", {}, polished(box, noun(name))), ` ${text}`]);
 }
 
 async function receive(next) {
@@ -43,9 +44,9 @@ async function receive(next) {
   if (waiting.push(next) > 1) return;
   main.setAttribute("aria-busy", "true");
   for (; waiting.length; waiting.shift()) {
-    const [{ events, whole }] = waiting;
+    const [{ events, story, whole }] = waiting;
     const foreseen = waiting.length === 1 && foresee(waiting[0]);
-    tell(box, events, whole);
+    tell(box, story, whole);
     panels.hear(events);
     if (!whole && !calm.matches && waiting.length < 5) {
       // A view that is drawn without its animation is better than none.
@@ -85,7 +86,7 @@ function show(next) {
   byId("take-back").hidden = !state.can_take_back;
   main.dataset.version = state.version;
   main.dataset.stand = view.over ? "over" : moves.length ? "due" : "waiting";
-  document.title = `${moves.length ? "● Your move · " : ""}${table.components.title}`;
+  document.title = `${moves.length ? `● ${say("your_move")} · ` : ""}${table.components.title}`;
 }
 
 const scoreOf = (scores) => scores[box.me] ?? Math.max(...Object.values(scores));
@@ -93,11 +94,11 @@ const scoreOf = (scores) => scores[box.me] ?? Math.max(...Object.values(scores))
 function promptFor({ over, result, scores, winners, to_move, prompt }) {
   const names = (seats) => listed(seats.map((seat) => box.who(seat)));
   if (prompt) return polished(box, prompt.text);
-  if (!over) return `Waiting for ${names(to_move)}…`;
-  if (result === "scored") return `The game ends with a score of ${scoreOf(scores)}.`;
-  if (winners.length === 0) return `The game is ${result}.`;
-  if (winners.length === 1 && winners[0] === box.me) return "You win!";
-  return `${names(winners)} ${winners.length > 1 ? "win" : "wins"}.`;
+  if (!over) return say("waiting", { seats: names(to_move) });
+  if (result === "scored") return say("scored", { score: scoreOf(scores) });
+  if (winners.length === 0) return say(result === "lost" ? "all_lose" : "drawn");
+  if (winners.length === 1 && winners[0] === box.me) return say("you_win");
+  return say(winners.length > 1 ? "win" : "wins", { seat: names(winners), seats: names(winners) });
 }
 
 function drawChoice() {
@@ -154,7 +155,7 @@ function click({ target }) {
   const idle = element.closest("[data-idle]");
   if (idle || !choice.knows(key)) {
     if (key.startsWith("zone:")) look(element);
-    else if (idle) notify("That card is not on offer now.");
+    else if (idle) notify(say("not_on_offer"));
     else if (!key.startsWith("seat:")) explain(key);
     return;
   }
@@ -176,12 +177,12 @@ function press(event) {
 }
 
 async function hint() {
-  notify("Thinking…", "advice");
+  notify(say("thinking"), "advice");
   try {
     const { version, move } = await call("table/hint", { token });
     if (version !== state.version) return notify(null);
     clear();
-    notify(`Hint: ${labelOf(box, move)}`, "advice");
+    notify(say("hinted", { move: labelOf(box, move) }), "advice");
     showHint(choice, move);
   } catch (refusal) {
     notify(refusal.message);
@@ -190,10 +191,8 @@ async function hint() {
 
 function invite() {
   const known = remembered().find(({ watch }) => watch === table.watch);
-  const note = known
-    ? "Send each person their own link. Whoever has a link has that seat."
-    : "Anyone with this link can watch. The seats' links are with whoever set the table.";
-  showDialog("Invite", html("p", {}, note), linkList(known ?? { seats: [], watch: table.watch }));
+  const note = html("p", {}, say(known ? "send_links" : "watch_link"));
+  showDialog(say("invite"), note, linkList(known ?? { seats: [], watch: table.watch }));
 }
 
 function lay() {
@@ -203,10 +202,11 @@ function lay() {
   fill(byId("stage"), board ? board.element : [byId("seats"), byId("commons")]);
   document.body.className = board ? box.board.surface : "boardless";
   fill(byId("title"), table.components.title);
-  fill(byId("variants"), [...table.variants, ...(box.me ? [] : ["watching"])].join(" · "));
-  byId("rulebook").href = `rulebook/${table.watch}`;
+  fill(byId("variants"), [...table.variants, ...(box.me ? [] : [say("watching")])].join(" · "));
+  byId("rulebook").href = `rulebook/${table.watch}${query}`;
   byId("cards").hidden = ![...box.cards.values()].some(textOf);
-  byId("cards").addEventListener("click", () => showDialog("Cards", texts(box, box.cards.keys())));
+  const showCards = () => showDialog(say("cards"), texts(box, box.cards.keys()));
+  byId("cards").addEventListener("click", showCards);
   byId("invite").addEventListener("click", invite);
   byId("hint").addEventListener("click", hint);
   byId("take-back").addEventListener("click", () => send("take-back"));
@@ -215,17 +215,18 @@ function lay() {
   main.hidden = false;
 }
 
+document.querySelector("nav").append(translate());
 addEventListener("hashchange", () => location.reload());
 while (!table) {
   try {
     table = await call("table", { token });
   } catch (refusal) {
-    warn(token ? refusal.message : "This link is cut short: it needs the part after the #.");
+    warn(refusal.message);
     if (["no_table", "no_token"].includes(refusal.error)) break;
     await pause(2000);
   }
 }
 if (table) {
   lay();
-  follow(token, receive, ({ message }) => warn(`${message} Trying again…`));
+  follow(token, receive, ({ message }) => warn(say("retrying", { problem: message })));
 }

@@ -3,6 +3,7 @@
 import { call } from "./api.js";
 import { nameOf } from "./choosing.js";
 import { capital } from "./dom.js";
+import { say } from "./words.js";
 
 const NO_REASON = ["unknown_move", "ambiguous_move"];
 
@@ -26,7 +27,11 @@ function meant(box, choice, action, name) {
 export async function whyNot(token, box, choice, offered, key) {
   const name = nameOf(key);
   if (key.startsWith("action:")) {
-    return (await refusalOf(token, [name]))?.message ?? "You cannot do that now.";
+    return (await refusalOf(token, [name]))?.message ?? say("not_now");
+  }
+  if (key.startsWith("card/") && choice.picked.length === 0) {
+    const refusal = await refusalOf(token, [name]);
+    if (refusal) return refusal.message;
   }
   const picked = choice.picked.filter((other) => !other.startsWith("action:")).map(nameOf);
   const narrowed = new Set(choice.options.map(({ move }) => move.action));
@@ -43,6 +48,6 @@ export async function whyNot(token, box, choice, offered, key) {
   }
 
   const reasons = new Set((await Promise.all(actions.map(reason))).filter(Boolean));
-  const otherwise = `No move starts with ${box.words(name)} now. Click what is lit, or a button.`;
+  const otherwise = say("no_move_with", { thing: box.words(name) });
   return [...reasons].map(capital).join(" ") || otherwise;
 }

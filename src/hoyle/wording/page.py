@@ -1,0 +1,104 @@
+"""The web page's texts. It fills in their placeholders itself, so they take no inflected forms."""
+
+from typing import Any
+
+from hoyle.wording.catalogue import Catalogue
+from hoyle.wording.loader import Given, languages, load_language
+from hoyle.wording.templates import placeholders
+
+TEXTS = Catalogue("hoyle.page", "On the web table.")
+
+for _name, _english, *_note in (
+    ("language", "Language"),
+    ("close", "Close"),
+    ("lost", "The server cannot be reached."),
+    ("stale", "The game has moved on since then, so nothing was played."),
+    ("no_table", "This link leads to no table. Is it complete?"),
+    ("no_token", "This link is cut short: it needs the part after the #."),
+    ("retrying", "{problem} Trying again…"),
+    # The lobby
+    ("welcome", "Pick a game, play it by your house rules, and send each player a link."),
+    ("game", "Game"),
+    ("fetching", "Fetching the games…"),
+    ("own_game", "Your own game"),
+    ("own_game_text", "Paste a whole rule file."),
+    ("house_rules", "House rules"),
+    ("paste", "Paste your own rules"),
+    ("own_rules", "Your own rules"),
+    ("settings", "Settings"),
+    ("players", "Players"),
+    ("how_many", "Number of players"),
+    ("person", "A person"),
+    ("a_bot", "Bot: {bot}"),
+    ("name", "Name"),
+    ("who_plays", "Who plays {seat}"),
+    ("name_for", "Name for {seat}"),
+    ("by_lot", "Draw the seats by lot"),
+    ("player", "Player {number}", "One whose seat is still to be drawn."),
+    ("start", "Start the game"),
+    ("earlier", "Your tables"),
+    ("ready", "The table is ready"),
+    ("send_links", "Send each person their own link. Whoever has a link has that seat."),
+    (
+        "watch_link",
+        "Anyone with this link can watch. The seats' links are with whoever set the table.",
+    ),
+    ("link_for", "Link for {who}"),
+    ("spectators", "Spectators"),
+    ("play", "Play"),
+    ("watch", "Watch"),
+    ("copy", "Copy"),
+    ("copied", "Copied"),
+    # The game
+    ("all_games", "All games"),
+    ("rulebook", "Rule book"),
+    ("cards", "Cards"),
+    ("invite", "Invite"),
+    ("table", "Table"),
+    ("your_move", "Your move"),
+    ("shared", "Shared cards and counters"),
+    ("log", "Log"),
+    ("take_back", "Take back"),
+    ("hint", "Hint"),
+    ("thinking", "Thinking…"),
+    ("hinted", "Hint: {move}"),
+    ("watching", "watching", "The viewer has no seat."),
+    ("waiting", "Waiting for {seats}…"),
+    ("you_win", "You win!"),
+    ("wins", "{seat} wins."),
+    ("win", "{seats} win.", "More than one has won."),
+    ("drawn", "The game is drawn."),
+    ("all_lose", "The game is lost."),
+    ("scored", "The game ends with a score of {score}."),
+    ("score", "Score"),
+    ("you", "you", "Of a seat."),
+    ("bot", "bot", "Of a seat."),
+    ("out", "out", "Of a seat that has dropped out."),
+    ("partners", "with {seats}", "A seat's partners."),
+    ("not_on_offer", "That card is not on offer now."),
+    ("not_now", "You cannot do that now."),
+    ("no_move_with", "No move starts with {thing} now. Click what is lit, or a button."),
+    ("why_not", "{action}: why not?"),
+    ("card_at", "card {position}", "A card that goes by its position."),
+    ("route", "to {place} ({length} away)"),
+    ("route_by", "to {place} ({length} away, by {places})"),
+    ("by", "{move} (by {places})", "The places that a route passes."),
+    ("playing_card", "{rank} of {suit}", "For a screen reader."),
+    ("spades", "spades"),
+    ("hearts", "hearts"),
+    ("diamonds", "diamonds"),
+    ("clubs", "clubs"),
+):
+    TEXTS.add(_name, _english, *_note)
+
+
+def page_texts(given: Given) -> dict[str, Any]:
+    """Each text in a language, under the last part of its key, with its placeholders left in."""
+    language = load_language(given)
+    texts = {
+        text.key.rpartition(".")[2]: language(
+            text, **{name: f"{{{name}}}" for name in placeholders(text.template)}
+        )
+        for text in TEXTS
+    }
+    return {"language": language.code, "languages": languages(), "texts": texts}
