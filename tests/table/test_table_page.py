@@ -123,7 +123,7 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
     for seat, page in pages.items():
         said = "You win!" if seat == winner else f"{winner.capitalize()} wins."
         expect(page.locator("#prompt")).to_have_text(said)
-        expect(page.locator("#log .end")).to_contain_text(winner)
+        expect(page.locator("#log .told-end")).to_contain_text(winner)
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 

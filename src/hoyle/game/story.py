@@ -48,8 +48,10 @@ def _sentences(names: Names, events: Sequence[Json]) -> Iterator[dict[str, Any]]
                 texts.CARDS, source=source, target=target, cards=_tallied(names, cards)
             )._asdict()
         elif others:
-            count = 1 + len(others)
-            said = names.language.say(texts.REPEATED, event=first["text"], count=count)._asdict()
+            event, count = first["text"].removesuffix("."), 1 + len(others)
+            said = names.language.say(texts.REPEATED, event=event, count=count)._asdict()
+        elif first["kind"] == EventKind.MOVE:
+            said["text"] += "."
         yield {"kind": first["kind"], **said}
 
 

@@ -61,7 +61,7 @@ LOST = _events.add("lost", "The game is lost. {reason}", _REASON)
 SCORED = _events.add("scored", "The game is over. {reason}", _REASON)
 
 _story = Catalogue("hoyle.story", "A part of the story.")
-REPEATED = _story.add("repeated", "{event} ({count} times)")
+REPEATED = _story.add("repeated", "{event} ({count} times).")
 COPIES = _story.add("copies", "{card} x{count}", "Some copies of a card.")
 MANY_CARDS = _story.add("many_cards", "{count} cards", "They are too many to name.")
 

@@ -20,14 +20,9 @@ def tell(game: Game, events: Iterable[Event], legend: Legend) -> Iterator[Text]:
     """A line for each paragraph."""
     for paragraph in game.narrate(events):
         line = Text(" ").join(
-            Text(_closed(each["text"]), _STYLES.get(each["kind"], ""))
-            for each in paragraph["sentences"]
+            Text(each["text"], _STYLES.get(each["kind"], "")) for each in paragraph["sentences"]
         )
         for seat in legend.seats:
             name = re.escape(legend.word(seat))
             line.highlight_regex(rf"(^|(?<=\. )){name}(?!\w)", legend.style(seat))
         yield line
-
-
-def _closed(sentence: str) -> str:
-    return sentence if sentence.endswith((".", "!", "?")) else f"{sentence}."
