@@ -5,7 +5,7 @@ BIN := .venv/bin
 GAME ?= keezen
 MINUTES ?= 5
 
-.PHONY: play table test bench strength fuzz pyodide docs
+.PHONY: play table test test-all bench strength fuzz pyodide docs
 
 play: .venv/.play
 	@$(BIN)/hoyle play $(GAME)
@@ -20,7 +20,10 @@ test: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal $(CASES)
+
+test-all: CASES = --all-cases
+test-all: test
 
 bench: .venv/.dev
 	$(BIN)/python benchmarks/library.py

@@ -1,5 +1,9 @@
 import gc
 import signal
+import zlib
+from collections import Counter
+
+import pytest
 
 # Checking rules makes so many objects that, beside a whole test run's own, looking for garbage at
 # the usual rate would be much of its cost.
@@ -8,3 +12,29 @@ gc.set_threshold(100_000, 20, 50)
 # A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands that
 # the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--all-cases", action="store_true", help="run every case of a sampled test")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Keeps one in n cases of a test that is `sampled(n)`. Each test has its own first case."""
+    seen, left_out = Counter(), set()
+    for item in () if config.getoption("all_cases") else items:
+        if marker := item.get_closest_marker("sampled"):
+            seen[test := item.originalname] += 1
+            if (seen[test] + zlib.crc32(test.encode())) % marker.args[0]:
+                left_out.add(item)
+    config.hook.pytest_deselected(items=list(left_out))
+    items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item, nextitem):
+    """What outlives a file's tests is cached for good, and need never be searched for garbage."""
+    result = yield
+    if nextitem is None or nextitem.path != item.path:
+        gc.collect()
+        gc.freeze()
+    return result

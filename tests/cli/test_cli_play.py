@@ -42,6 +42,7 @@ def cards(tmp_path):
     return tmp_path / "cards.rules"
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("game", hoyle.bundled())
 def test_every_bundled_game_can_be_played_by_number(command, game):
     result = command(f"play {game} --seed 1 --bot random --save game.json", *["1"] * 6)
@@ -147,7 +148,7 @@ def test_moves_that_are_one_small_number_keep_it_when_another_is_gone(command):
 
 def test_without_a_game_there_is_a_menu(command):
     number = hoyle.bundled().index("tic_tac_toe") + 1
-    out = command("play --bot random", "chess", number).out
+    out = command("play --bot random", "croquet", number).out
     assert "Type a number from 1 to" in out and "x to move" in out
     assert command("play").status == 0
 

@@ -27,7 +27,7 @@ def test_rules_tell_of_their_variants_and_settings():
 
 def test_a_card_that_shares_a_places_name_has_only_its_own_columns():
     components = hoyle.load("parkkipeli").components()
-    assert {"name": "Mustaklupu"} in components["cards"]["hazard"]
+    assert [[*card] for card in components["cards"]["hazard"]] == [["name", "text"]] * 2
     assert {"name": "Mustaklupu", "x": 8, "y": 12} in components["board"]["places"]
 
 

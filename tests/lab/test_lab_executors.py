@@ -1,6 +1,5 @@
 """However a run is shared out or disturbed, its result is the same."""
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -108,14 +107,22 @@ def test_a_fault_in_a_worker_names_its_line(faulty):
         lab.simulate(faulty, 200, seed=1, workers=2)
 
 
-def test_memory_does_not_grow_with_the_games(noughts):
-    held = []
+MEMORY = """
+import gc, sys, hoyle.lab
 
-    def note(done, asked):
-        gc.collect()
-        held.append(sys.getallocatedblocks())
+def note(done, asked):
+    gc.collect()
+    print(sys.getallocatedblocks())
 
-    lab.simulate(noughts, 400_000, seed=1, workers=1, progress=note)
+rules = hoyle.load("tic_tac_toe")
+gc.freeze()
+hoyle.lab.simulate(rules, 400_000, seed=1, workers=1, progress=note)
+"""
+
+
+def test_memory_does_not_grow_with_the_games():
+    """It has a process of its own, where no other test's threads are at work."""
+    held = [*map(int, subprocess.check_output([sys.executable, "-c", MEMORY]).split())]
     # The first few batches are small, so nearly all the games come after the second.
     assert held[-1] - held[1] < 500
 

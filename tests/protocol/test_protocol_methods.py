@@ -60,6 +60,7 @@ def test_the_schema_refuses_wrong_shapes(validator):
     assert not validator().is_valid({"jsonrpc": "2.0", "id": 1})
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_bundled_game_plays_as_in_the_library(name, call):
     rules, rng = hoyle.load(name), random.Random(1)

@@ -30,6 +30,7 @@ CONFLICTS = {
 MOST_DECISIONS = 50_000
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(("game", "name"), VARIANTS)
 def test_a_variants_examples_fail_without_it(game, name):
     rules = hoyle.load(game, [name])
@@ -42,16 +43,22 @@ def test_a_variants_examples_fail_without_it(game, name):
 
 
 @pytest.mark.parametrize(("game", "one", "other"), PAIRS)
-def test_a_pair_plays_to_the_end_or_is_a_named_conflict(game, one, other):
-    if (one, other) in CONFLICTS:
-        with pytest.raises(hoyle.RulesError) as caught:
-            assemble(game, [one, other])
-        for problem in caught.value.problems:
-            assert "conflict: both change" in problem.message
-            assert problem.file != problem.related[0].file
+def test_a_pair_combines_or_is_a_named_conflict(game, one, other):
+    if (one, other) not in CONFLICTS:
+        assert {one, other} <= {variant.name for variant in assemble(game, [one, other]).variants}
         return
+    with pytest.raises(hoyle.RulesError) as caught:
+        assemble(game, [one, other])
+    for problem in caught.value.problems:
+        assert "conflict: both change" in problem.message
+        assert problem.file != problem.related[0].file
+
+
+@pytest.mark.sampled(7)
+@pytest.mark.parametrize(("game", "one", "other"), [p for p in PAIRS if p[1:] not in CONFLICTS])
+def test_a_pair_plays_to_the_end(game, one, other):
     setup = hoyle.load(game, [one, other]).setup()
     generator = generator_for(random.Random(f"{one} {other}").getrandbits(64))
-    played = random_game(setup, "interpreter", generator, MOST_DECISIONS)
+    played = random_game(setup, "wasm", generator, MOST_DECISIONS)
     assert played.failure is None
     assert played.state[OVER]

@@ -4,6 +4,7 @@ import hoyle
 from hoyle.bundle import RULESETS
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_both_engines_play_a_game_alike(name, lockstep, same_playouts):
     rules = hoyle.load(name)
@@ -12,6 +13,7 @@ def test_both_engines_play_a_game_alike(name, lockstep, same_playouts):
     assert same_playouts(program, games=2).games == 2
 
 
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(
     "path", sorted(RULESETS.glob("*/*.rules")), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )

@@ -21,7 +21,7 @@ FAULTS = {
     "a sum that overflows": (["total = sum(big for n in 1..3)"], {}, FIRST_STEP),
     "an endless loop": (["repeat: total = 1"], {"work": 500}, FIRST_STEP),
     "endless chance": (["repeat: roll die: 1..6"], {"work": 500}, FIRST_STEP),
-    "a vast range": (["total = count(n in 1..big where n = total)"], {}, FIRST_STEP),
+    "a vast range": (["total = count(n in 1..big where n = total)"], {"work": 500}, FIRST_STEP),
     "a late refusal": (["roll die: 1..6", "require luck: die > total + 6"], {}, FIRST_STEP + 1),
     "no legal move": (["require never: total > 0"], {}, FLOW_LINE),
     "too many moves": (["roll die: 1..2", "choose n: 1..50"], {"moves": 49}, FIRST_STEP + 1),

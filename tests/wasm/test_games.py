@@ -116,7 +116,7 @@ engines._SECONDS_BEFORE_COMPILING = 0
 rules = hoyle.load("hearts")
 rules.new_game().legal_moves("north")
 if not os.fork():
-    os._exit(len(rules.new_game(engine="wasm").legal_moves("north")))
+    os._exit(rules.new_game(engine="wasm").view("north")["zones"]["hand.north"]["count"])
 print(os.waitstatus_to_exitcode(os.wait()[1]))
 hoyle.load("keezen").new_game().legal_moves()
 """

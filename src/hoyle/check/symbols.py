@@ -111,7 +111,10 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             yield from occurrences((amount, source, target), scope)
             return (yield from _declare([name], node, scope, source))
         case steps.ChooseCards():
-            yield from occurrences((node.kind or (), *children(node)), scope)
+            parts = (child for child in children(node) if child is not node.label)
+            yield from occurrences((node.kind or (), *parts), scope)
+            card = Local(Name("card", node.span), node, node.zone, scope)
+            yield from occurrences(node.label or (), {**scope, "card": card})
             return (yield from _declare([node.name], node, scope, node.zone))
         case steps.ChooseValue() | steps.Named():
             return (yield from occurrences(tuple(children(node)), scope))

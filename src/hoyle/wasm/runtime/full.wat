@@ -24,8 +24,12 @@
 (func (export "play") (param $seat i32) (result i32)
   (call $clear) (call $make (local.get $seat) (i32.const {MOVE})) (call $written))
 
-(func (export "outcomes") (result i32)
-  (call $clear) (global.set $work (i64.const 0)) (call $outcomes) (call $written))
+;; Listing them is no part of the move that chance follows, whose work so far is kept.
+(func (export "outcomes") (result i32) (local $spent i64)
+  (local.set $spent (global.get $work))
+  (call $clear) (global.set $work (i64.const 0)) (call $outcomes)
+  (global.set $work (local.get $spent))
+  (call $written))
 
 (func (export "draw") (result i32)
   (call $draw))
