@@ -80,7 +80,7 @@ def test_ctrl_c_exits_quietly(command, race, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(hoyle, "load", interrupt)
+    monkeypatch.setattr("hoyle.authoring.run_examples", interrupt)
     result = command("test race.rules")
     assert (result.status, result.err) == (130, "")
 

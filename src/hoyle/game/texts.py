@@ -1,6 +1,6 @@
 """Gathers the texts of some rules, for a translator."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from attrs import evolve, fields, has
 
@@ -16,13 +16,13 @@ from hoyle.wording import description, noun, summary, title, verb
 from hoyle.wording.catalogue import NAME_KEYS
 
 
-def texts_of(rules: Rules) -> list[Text]:
-    """The names, and then the sentences, of the rules in force, for every number of players."""
+def texts_of(rules: Rules, counts: Sequence[int] = ()) -> list[Text]:
+    """The names and then the sentences of the rules, for some numbers of players or else all."""
     assembly, ruleset = rules.assembly, rules.assembly.ruleset
-    lowered = [text for players in rules.players for text in _within(rules.program(players))]
+    lowered = [text for n in counts or rules.players for text in _within(rules.program(n))]
     names = [text for text in lowered if text.key.startswith(NAME_KEYS)]
     names += [noun(name).text for name in (*rules.seats, *rules.settings)]
-    counts = {text.key: text.count for text in lowered if text.count}
+    counted = {text.key: text.count for text in lowered if text.count}
     sentences = [title(assembly.name, ruleset.title), summary(assembly.name, ruleset.text)]
     for variant in assembly.variants:
         sentences += [title(variant.name, variant.title), summary(variant.name, variant.text)]
@@ -34,7 +34,7 @@ def texts_of(rules: Rules) -> list[Text]:
             names += [noun(name.text).text for name in (rule.name, *getattr(rule, "columns", ()))]
     for span, text in message_texts(ruleset).items():
         note = f"In {file_name(span.source)}: {_line(span)}".rstrip(": ")
-        sentences.append(evolve(text, count=counts.get(text.key, ""), note=note))
+        sentences.append(evolve(text, count=counted.get(text.key, ""), note=note))
     by_key = {text.key: text for text in names if not text.key.startswith("hoyle.")}
     named = [_spaced(by_key[key]) for key in sorted(by_key)]
     return [text for text in (*named, *sentences) if text.template]
