@@ -97,14 +97,17 @@ class Menu:
         return lines
 
     def _single(self, move: Move) -> Entry:
-        if move.label_key and folded(split(move.label)) != folded(split(str(move))):
+        worded = move.label_key or self._language.translations
+        if worded and folded(split(move.label)) != folded(split(str(move))):
             return Entry(str(move), (move,), move.label)
         routes = (self._routes[a.value] for a in move.arguments if self._is_route(a))
         ends = (self._language(texts.ROUTE, length=r["length"], place=_end(r)) for r in routes)
         return Entry(" ".join([str(move), *(f"({end})" for end in ends)]), (move,))
 
     def _group(self, start: str, moves: Sequence[Move]) -> Entry:
-        return Entry(self._language(texts.WAYS, start=start, count=len(moves)), tuple(moves))
+        action = self._language(verb(moves[0].action, moves[0].action).text)
+        note = "" if action == moves[0].action else action
+        return Entry(self._language(texts.WAYS, start=start, count=len(moves)), tuple(moves), note)
 
     def _is_route(self, argument: Argument) -> bool:
         return argument.sort == "route" and argument.value in self._routes

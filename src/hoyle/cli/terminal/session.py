@@ -59,17 +59,18 @@ class Session:
 
     def welcome(self) -> None:
         rules, legend, words = self.game.rules, self.picture.legend, self.words
-        heading = rules.title
-        if rules.variants:
-            heading = words(
-                texts.WITH_VARIANTS, game=heading, variants=words.listed(rules.variants)
-            )
+        heading, about = rules.title, rules.about()
+        if titles := [variant["title"] for variant in about["variants"]]:
+            heading = words(texts.WITH_VARIANTS, game=heading, variants=words.listed(titles))
         person = words(texts.YOU if self.onlooker else texts.A_PERSON)
         seats = [
             Text.assemble(*legend.seat(seat), f" ({self.seating.bots.get(seat, person)})")
             for seat in self.game.seats
         ]
-        lines = [Text(heading, "bold"), Text(rules.about()["text"])]
+        lines = [
+            Text(heading, "bold"),
+            *(Text(each["text"]) for each in (about, *about["variants"])),
+        ]
         screen.show(
             [*filter(None, lines), Text(f"{words(texts.PLAYING)} ") + Text(", ").join(seats)]
         )

@@ -34,6 +34,9 @@ CANNOT_HIDE = TEXTS.add(
 )
 PASS_TO = TEXTS.add("pass_to", "Pass the terminal to {seat}, and press Enter.")
 TO_MOVE = TEXTS.add("to_move", "{seat} to move.")
+BARRED = TEXTS.add(
+    "barred", "Not possible now: {actions}. Type one to learn why, or `rules` to read about it."
+)
 WHICH_ONE = TEXTS.add("which_one", "Which one? An empty line goes back.")
 UNLISTED = TEXTS.add("unlisted", "Choose a number from {first} to {last}, or type `help`.", _TYPED)
 WAYS = TEXTS.add("ways", "{start} ... ({count} ways)", "Moves that start alike.")

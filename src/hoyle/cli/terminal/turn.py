@@ -13,6 +13,7 @@ from hoyle.cli.terminal.picture import described, in_words
 from hoyle.cli.terminal.session import Session
 from hoyle.errors import nearest
 from hoyle.game.move_parsing import folded, split
+from hoyle.wording import verb
 
 
 def _bare(name: str) -> tuple[str, ...]:
@@ -93,6 +94,11 @@ class Turn:
         screen.show([*picture.piles(view), *picture.own_cards(view)])
         self._explain(picture.held(view))
         screen.show([heading, *self._menu.lines(columns, prompt)])
+        possible = {move.action for move in moves} | {"pass", "done"}
+        if barred := [verb(a, a) for a in view["prompt"]["actions"] if a not in possible]:
+            screen.show(
+                [Text(self._words(texts.BARRED, actions=self._words.listed(barred)), "dim")]
+            )
 
     def _explain(self, held: Sequence[str] = ()) -> None:
         """Shows what the cards in hand and on the menu do, once in a turn."""

@@ -67,6 +67,8 @@ export class Panels {
     const chips = this.#chips(shared.filter((variable) => !isCard(variable)));
     fill(
       byId("commons"),
+      this.#figures(view, null),
+      chips,
       html(
         "div",
         { class: "piles" },
@@ -74,8 +76,6 @@ export class Panels {
         cards,
       ),
       cascades.length > 0 && html("div", { class: "piles cascades" }, cascades),
-      this.#figures(view, null),
-      chips,
       this.#places(view),
     );
 
