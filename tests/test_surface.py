@@ -78,6 +78,7 @@ ROUTES = {
     "GET /play",
     "GET /rulebook/{token}",
     "GET /static",
+    "GET /api/texts",
     "GET /api/games",
     "POST /api/rules",
     "POST /api/tables",

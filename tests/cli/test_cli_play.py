@@ -97,7 +97,8 @@ def test_what_is_no_move_is_answered_and_the_seat_is_asked_again(command, cards,
 
 
 def test_a_move_comes_before_a_command_of_the_same_name(command, cards):
-    assert "to anna's hand: Penny" in command("play cards.rules --bot random", "help").out
+    out = command("play cards.rules --bot random", "help").out
+    assert "anna: help. Penny goes from bag to anna's hand." in out
 
 
 def test_a_hint_is_the_winning_move(command):
@@ -246,3 +247,15 @@ def test_a_replay_steps_both_ways(command, saved):
 def test_a_replay_as_json_is_the_seats_history(command, saved):
     answer = json.loads(command("replay game.json --as ben --json").out)
     assert answer["history"] == saved.history("ben")
+
+
+def test_the_lot_draws_the_seats_in_play_and_the_persons_own(command):
+    lines = {
+        line
+        for seed in range(6)
+        for line in command(f"play cheat --lot --bot random --seed {seed}").out.splitlines()
+        if line.startswith("Playing: ")
+    }
+    assert all((line.count("(you)"), line.count("(random)")) == (1, 2) for line in lines)
+    assert any("west" in line for line in lines), "only the first three seats are ever in play"
+    assert any(not line.split(", ")[0].endswith("(you)") for line in lines)

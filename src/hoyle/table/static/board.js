@@ -280,20 +280,23 @@ export class Board {
     }
   }
 
-  /** A variable of a place: a disc for a seat, and otherwise its value in writing. */
+  /** A variable of a place: a disc for a seat, a piece's symbol, or else its value in writing. */
   #mark(name, value) {
     const { place } = this.#box.parts(name);
     if (!place) return null;
     const colour = this.#box.colours.get(value);
     const words = value === true ? "●" : this.#box.words(value);
-    const size = Math.min(0.85, 1.3 / words.length);
+    const held = this.#box.board.standing.flatMap(({ values }) => values);
+    const { symbol, letter } = held.find((thing) => thing.name === value) ?? {};
+    const written = String(symbol ?? letter ?? words);
+    const size = Math.min(0.85, 1.3 / written.length);
     return svg(
       "g",
       { transform: `translate(${this.#points.get(place)})`, "--seat": colour, "data-var": name },
       svg("title", {}, `${this.#box.words(place)}: ${words}`),
       colour && words.length > 1
         ? svg("circle", { r: 0.38 })
-        : svg("text", { "font-size": size }, colour ? words.toUpperCase() : words),
+        : svg("text", { "font-size": size }, colour ? written.toUpperCase() : written),
     );
   }
 }
