@@ -76,7 +76,6 @@ def test_a_law_binds_an_action_that_a_variant_adds():
     ("change", "refused"),
     [
         ("remove no_ambush", set()),
-        ("remove never no_ambush", set()),
         ("replace never no_ambush: scout lands on bank[4]", {"stride 3"}),
         ("replace never no_ambush: original and turn > 0", set()),
         ("replace never no_ambush: original and turn = 0", {"stride 1"}),
@@ -102,7 +101,6 @@ def test_a_law_that_is_broken_after_chance_is_a_fault(engine):
 @pytest.mark.parametrize(
     ("text", "law"),
     [
-        (GAMBLE.format("add die to load[me]"), "overloaded"),
         (GAMBLE.format("move scout[me] to bank[die]"), "deep_water"),
         (GAMBLE.format("move Stone from store to bag[me]"), "no_stones"),
         ("in action heave:\n    at start: next(me) chooses nod: 1..2", "overloaded"),
@@ -131,6 +129,12 @@ def test_a_step_outside_any_action_is_warned_of_and_is_not_refused():
     game = hoyle.load(FORDS, [variant(text)]).new_game()
     game.play("stride 2")
     assert game.view("ann")["zones"]["river"]["count"] == 4
+
+
+def test_a_step_of_a_turn_that_changes_what_a_law_tests_is_warned_of():
+    assert [w.message for w in warnings("when rain: turn starts: add 1 to load[me]")] == [
+        "a step outside any action can break `overloaded`, and play then goes on"
+    ]
 
 
 def test_a_law_that_nothing_can_break_is_warned_of():

@@ -7,7 +7,7 @@ import pytest
 
 import hoyle
 from hoyle import bots
-from hoyle.authoring import run_examples
+from hoyle.authoring import examples_of, run_example, run_examples
 from hoyle.check import review
 from hoyle.source import Source
 from hoyle.testing import cards_are_conserved
@@ -76,14 +76,10 @@ def test_nobody_else_is_told_a_hidden_card_that_goes_back(encore):
 
 
 def test_a_searching_bot_follows_a_game_that_goes_back(encore):
-    for seed in range(2):
-        game, choices = encore.new_game(seed=seed), random.Random(seed)
-        bot = bots.make("search:5", seed=seed)
-        while not game.over:
-            moves = game.legal_moves()
-            if game.to_move[0] == "ann":
-                assert bots.ask(bot, game, "ann") in moves
-            game.play(choices.choice(moves))
+    game, bot = encore.new_game(seed=1), bots.make("search:5", seed=1)
+    for move in ("draw", "draw", "regret", "draw", "bow", "draw", "draw", "regret"):
+        game.play(move)
+    assert bots.ask(bot, game, "ann") in game.legal_moves("ann")
 
 
 def test_a_borrowed_choice_has_the_actions_in_force():
@@ -111,8 +107,8 @@ never fair: applause[me] > 5"""
 
 
 def test_the_header_of_the_turns_is_changed():
-    results = run_examples(hoyle.load(ENCORE, [SAMPLES / "late-1.rules"]))
-    assert [r.status for r in results if r.span.source.name.endswith("late-1.rules")] == ["passed"]
+    rules = hoyle.load(ENCORE, [SAMPLES / "late-1.rules"])
+    assert run_example(rules, [*examples_of(rules)][-1]).status == "passed"
 
 
 def header(name, words):

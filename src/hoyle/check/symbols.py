@@ -164,6 +164,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             new = holder if holder and holder.text != "me" else None
             inner = yield from _declare([new], node, _it(node, cards), Name("seat", node.span))
             yield from occurrences(node.changes, inner)
+        case steps.Undo(kept) | steps.StartAgain(kept):
+            yield from occurrences(kept, {})
         case rules.CardCell():
             pass
         case rules.Pack(kinds=kinds, copies=copies):

@@ -10,7 +10,7 @@ from hoyle.core.expressions import FALSE, TRUE, Expression
 from hoyle.errors import Problem
 from hoyle.source import Span
 from hoyle.syntax.rules import Law
-from hoyle.syntax.steps import Block
+from hoyle.syntax.steps import Assign, Block, Deal, Move, Step
 from hoyle.syntax.uses import leaves_rule
 from hoyle.wording import noun, texts
 
@@ -38,9 +38,21 @@ def enforce(
         if context.in_action:
             context.demand(negation(broken), refusal)
         else:
-            message = f"a step outside any action can break `{name}`, and play then goes on"
-            hint = "a law refuses only actions: narrow it with `where`, or make that step an action"
-            context.env.report.warn(law.span, message, hint, Problem(span, "this is the step"))
+            _warn_of_unbound(context, law, span)
+
+
+def note_step(context: Context, step: Step) -> None:
+    """Warn of a step of a turn, outside any action, that can break a law about the position."""
+    if context.in_turn and not context.in_action and isinstance(step, Assign | Move | Deal):
+        for law in context.env.rules_of(Law):
+            if law.cause is None and context.env.uses.may_change(step, law.condition):
+                _warn_of_unbound(context, law, step.span)
+
+
+def _warn_of_unbound(context: Context, law: Law, span: Span) -> None:
+    message = f"a step outside any action can break `{law.name.text}`, and play then goes on"
+    hint = "a law refuses only actions: narrow it, or make that step part of an action"
+    context.env.report.warn(law.span, message, hint, Problem(span, "this is the step"))
 
 
 def run_within_laws(context: Context, body: Block, span: Span) -> None:

@@ -22,6 +22,7 @@ from hoyle.check.flow import (
     conditions,
     effects,
     endings,
+    laws,
     loops,
     movement,
     piles,
@@ -55,6 +56,7 @@ def run(context: Context, block: steps.Block) -> Context:
         written = None
         graph.mark(step.span, context.loop_exit)
         with env.report.noting(context.scope.spans), env.deeper(step.span, _PARTS_TO_A_STEP):
+            laws.note_step(context, step)
             written = _step(context, step) or context
         context = written or _with_error_values(context, step)
     return context
