@@ -259,3 +259,21 @@ def test_the_lot_draws_the_seats_in_play_and_the_persons_own(command):
     assert all((line.count("(you)"), line.count("(random)")) == (1, 2) for line in lines)
     assert any("west" in line for line in lines), "only the first three seats are ever in play"
     assert any(not line.split(", ")[0].endswith("(you)") for line in lines)
+
+
+def test_a_learner_is_told_how_far_a_harbour_is_and_what_a_word_means(command, tmp_path):
+    game = hoyle.load("parkkipeli", settings={"hand_dealt": 1}).new_game(chance="manual")
+    for move in ("deal Kuunari", "deal Toti"):
+        game.play(move)
+    game.play("keep Kuunari", "Langholma")
+    game.play("keep Toti", "Alastalo")
+    game.play("post_snooper w1")
+    game.save(tmp_path / "sea.json")
+    out = command(
+        "play sea.json --bot random", "sail Kirkko", "rules lighthouse", "sail pukkila"
+    ).out
+    _, far, lighthouse, near, *_ = (" ".join(part.split()) for part in out.split("Langholma> "))
+    # The chart has two links from Langholma to Pukkila, and four more to Kirkko.
+    assert "cannot add up to exactly 6" in far
+    assert "adds 1" in lighthouse
+    assert "Pay exactly 2 in ship cards to reach Pukkila." in near

@@ -269,7 +269,7 @@ def test_the_page_shows_the_question_the_labels_and_each_figure_where_it_belongs
 
     page = visit(server.open("parkkipeli", "Langholma", "Pukkila")["Pukkila"].link)
     settled(page, 0)
-    figures = ["8 of 33 shares", "4 of 33 shares", "0 of 6 people"]
+    figures = ["8 of 33 shares", "4 of 33 shares", "0 of 6 people for a crew"]
     expect(page.locator(".seat .figure")).to_have_text(figures)
     expect(page.locator("[data-key='place:Krookla'] .fact")).to_have_text("2 shares")
     expect(page.locator(".facts")).to_contain_text("Pukkila 4 shares, likes Antwerpenin piippu")

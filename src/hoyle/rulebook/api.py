@@ -27,7 +27,7 @@ def rulebook(rules: Rules, form: str = "markdown", players: Players = None) -> s
 
 
 def reference(rules: Rules, players: Players, topic: str) -> list[str]:
-    """Lines to read in the midst of a game: the rules in short, or `all`, or those of one name."""
+    """Lines to read in the midst of a game: the rules in short, or `all`, or those about a word."""
     book = write(rules, players, repeat=topic.casefold() not in ("", "all"))
     # Of the appendix, only one rule's steps fit a screen, and only a reader of English wants them.
     steps = [
@@ -42,6 +42,9 @@ def reference(rules: Rules, players: Players, topic: str) -> list[str]:
     wanted = words(topic).casefold()
     exact = [s for name, s in named if wanted in (name, words(s.anchor.partition("-")[2]))]
     found = exact or [s for name, s in named if wanted in name]
+    lines = (line for block in book.blocks for line in as_lines(block))
+    if not found and (mentions := [line for line in lines if wanted in line.casefold()]):
+        return mentions
     if not found:
         hint = did_you_mean(wanted, dict(named)) or "`rules all` gives the whole book."
         raise UsageError(f"No rule is called `{shortened(topic)}`: {hint}")

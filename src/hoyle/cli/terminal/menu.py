@@ -16,7 +16,9 @@ from hoyle.drawing import Legend
 from hoyle.game.move_parsing import folded, split
 from hoyle.game.names import written
 from hoyle.wording import ENGLISH, Language, noun, verb
+from hoyle.wording.texts import NOT_NOW
 
+_STRAY = NOT_NOW.key
 _LONGEST_LIST = 14
 _LONGEST_GROUP = 8
 _LARGEST_OWN_NUMBER = 99
@@ -210,11 +212,18 @@ def meant(
     refusal = game.why_not(" ".join(words), seat)
     if refusal is None:
         return [game.parse_move(" ".join(words), seat)]
-    if named and refusal.rule != "ambiguous_move":
+    if named and refusal.rule not in ("ambiguous_move", "unknown_move") and refusal.key != _STRAY:
         raise refusal
     for moves in (shown, legal):
         if fitting := [move for move in moves if _fits(folded(tuple(words)), move, legend)]:
             return fitting
+    if named and refusal.key == _STRAY:
+        # A place stands for the shortest route to it that the action could take.
+        routes = (r for r in legend.routes.values() if folded((r["end"],)) == folded((words[-1],)))
+        for route in sorted(routes, key=lambda route: route["length"]):
+            other = game.why_not(" ".join([*words[:-1], route["name"]]), seat)
+            if other is not None and other.key != _STRAY:
+                raise other
     if not named and refusal.rule == "unknown_move":
         # Of the actions that these could be the arguments of, the first says why they will not do.
         for action in dict.fromkeys([*(move.action for move in shown), *actions]):

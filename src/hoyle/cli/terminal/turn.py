@@ -71,7 +71,8 @@ class Turn:
                     self._handle(screen.ask(f"{self._name.words('')}> "))
                 except IllegalMove as refusal:
                     plain = refusal.rule in ("unknown_move", "take_back")
-                    screen.show([Text(refusal.message if plain else str(refusal), "red")])
+                    source = "" if plain else str(refusal).removeprefix(refusal.message)
+                    screen.show([Text.assemble((refusal.message, "red"), (source, "dim"))])
                 except HoyleError as error:
                     say((str(error), "red"))
 
