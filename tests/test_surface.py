@@ -19,8 +19,8 @@ NAMES = {
         load loads restore EventKind""",
     "hoyle.adapters.openspiel": "as_game",
     "hoyle.adapters.pettingzoo": "Environment",
-    "hoyle.authoring": """Entry ExampleResult Finding Proof Trials contents examples_of never_fired
-        proofread random_games rulebook run_example run_examples""",
+    "hoyle.authoring": """Difference Entry ExampleResult Finding Proof Trials contents examples_of
+        never_fired proofread random_games rulebook run_example run_examples twin_games""",
     "hoyle.bots": "Bot DEFAULT Dealer LEVELS NAMES Situation ask make",
     "hoyle.export": "export",
     "hoyle.lab": "Comparison Estimate Simulation compare simulate",
@@ -30,6 +30,7 @@ NAMES = {
     "hoyle.testing": """BrokenProperty PROPERTIES a_copy_is_independent a_legal_move_exists
         a_refused_move_changes_nothing cards_are_conserved check_position games invariants_hold
         listed_moves_can_be_played move_texts moves new_games odds_sum_to_one pieces_are_conserved
+        secrets_are_kept
         state_machine undo_restores""",
     "hoyle.wasm": "Batch Build Counts Engine Module Results available compile_module",
 }

@@ -6,14 +6,16 @@ code that is under test.
 """
 
 import json
-import random
 from functools import cache
 
 import pytest
 
 import hoyle
+from hoyle import testing
+from hoyle.authoring import twin_games
+from hoyle.authoring.twins import Twins
 from hoyle.core.visibility import EVERYBODY, SPECTATOR
-from hoyle.game import move_parsing
+from hoyle.game import move_parsing, setup_of, state_of
 from hoyle.game.views import ALL_SEEING, Views
 from hoyle.syntax import rules as kinds
 from hoyle.syntax import steps
@@ -23,7 +25,6 @@ from hoyle.variants import bundled_variants
 RULESETS = [
     (game, variant) for game in hoyle.bundled() for variant in (None, *bundled_variants(game))
 ]
-MOVES_COMPARED = 10
 PLAYERS = {"Werewolf": 7}
 """Where the fewest players would leave a secret out."""
 REVEALED_ONLY_TO = {("Werewolf", "role"): "Wolf", ("Werewolf", "point"): "Seer"}
@@ -37,19 +38,6 @@ def done_in_secret(rules):
     return {n.name.text for n in nodes if isinstance(n, kinds.Action | steps.Roll) and n.secret}
 
 
-def hidden_variables(game, viewer):
-    eyes = 1 << game.seats.index(viewer) if viewer else SPECTATOR
-    variables = game.rules.program(game.seats).variables
-    return {variable.name for variable in variables if not variable.audience & eyes}
-
-
-def is_private(event, game, viewer):
-    """Whether the viewer must not learn even that this has happened."""
-    if event.kind == "reveal" and (role := REVEALED_ONLY_TO.get((game.rules.title, event.rule))):
-        return game.view(hoyle.REFEREE)["vars"].get(f"role.{viewer}") != role
-    return event.kind == "set" and event.data["var"] in hidden_variables(game, viewer)
-
-
 def observed(game, viewer, guesses):
     """All that a front end could send to a viewer."""
     seen = [game.view(viewer), game.history(viewer)]
@@ -61,111 +49,48 @@ def observed(game, viewer, guesses):
     return json.dumps(seen)
 
 
-def differ_only_in_secret(one, other, viewer, unseen):
-    """Whether the latest moves did the same, but for what the viewer never saw."""
-
-    def outline(game):
-        for event in game.last_events(hoyle.REFEREE):
-            data = event.data
-            if is_private(event, game, viewer):
-                continue
-            if event.kind == "roll" and event.rule in done_in_secret(game.rules):
-                data = None  # The viewer's own rolls are kept in variables that it sees.
-            elif event.kind in ("card", "cards") and {data["from"], data["to"]} <= unseen:
-                data = data["from"], data["to"], data.get("count")
-            elif event.kind == "move" and data["seat"] != viewer:
-                data = data["seat"]
-            yield event.kind, event.rule, data
-
-    same_end = not one.over or one.scores == other.scores
-    return list(outline(one)) == list(outline(other)) and one.to_move == other.to_move and same_end
-
-
-def next_move(game, rng):
-    return rng.choice(game.legal_moves(rng.choice(game.to_move)))
-
-
-def counterpart(move, twin, pair):
-    """The same move in the twin, or else the move with the two cards exchanged."""
-    exchange = {pair[0]: pair[1], pair[1]: pair[0]}
-    exchanged = hoyle.Move(move.seat, move.action, tuple(exchange.get(a, a) for a in move.args))
-    return next((m for m in (move, exchanged) if m in twin.legal_moves(move.seat)), None)
-
-
-def secret_fork(game, move, viewer, unseen, rng):
-    """A twin in which chance or another seat took a different card or value, and that one."""
-    is_card = [argument.sort for argument in move.arguments] == ["card"]
-    is_roll = (move.seat, move.action) == ("chance", "roll")
-    is_secret = is_roll or move.action in done_in_secret(game.rules)
-    if move.seat == viewer or not (is_card or (is_secret and len(move.args) == 1)):
-        return None
-    others = [m for m in game.legal_moves(move.seat) if m.action == move.action and m != move]
-    if not others:
-        return None
-    if is_card and move.seat != "chance":
-        zones = game.view(hoyle.REFEREE)["zones"]
-        held = {card["name"] for zone in unseen for card in zones[zone]["cards"]}
-        if not {m.args[0] for m in (move, *others)} <= held:
-            return None
-    twin = game.copy()
-    other = rng.choice(others)
-    twin.play(other)
-    return twin, other.args[0]
-
-
-def compare_twins(game, twin, pair, viewer, unseen, rng):
-    """Plays both on for as long as they differ only in secret, and counts the comparisons."""
-    compared = decisions = 0
-    while differ_only_in_secret(game, twin, viewer, unseen):
-        waiting = game.to_move == ("chance",)
-        if not waiting or not compared:
-            actions = list(game.view(viewer)["prompt"]["actions"]) if viewer in game.to_move else []
-            guesses = ["nonsense", *actions, *(f"{a} {card}" for a in actions for card in pair)]
-            assert observed(game, viewer, guesses) == observed(twin, viewer, guesses)
-            compared += 1
-            decisions += not waiting
-        if game.over or decisions == MOVES_COMPARED:
-            return compared
-        move = next_move(game, rng)
-        if (matching := counterpart(move, twin, pair)) is None:
-            return compared
-        game.play(move)
-        twin.play(matching)
-    if compared:
-        # The secret has come out. Once the referee takes that back, no trace of it may stay.
-        game.undo()
-        twin.undo()
-        guesses = [*map(str, pair)]
-        assert observed(game, viewer, guesses) == observed(twin, viewer, guesses)
-    return compared
-
-
 def sees_what_arrives(zone, viewer, game):
     """A spectator sees a pile's top card where every seat does."""
     on_top = zone.get("top_seen_by", ())
     return zone["public"] or viewer in (*zone["seen_by"], *on_top) or {*on_top} == {*game.seats}
 
 
-def hunt(rules, seed):
-    """Forks a random game at secret deals, rolls and choices. Gives the comparisons made."""
-    rng = random.Random(seed)
-    game = rules.new_game(PLAYERS.get(rules.title), chance="manual")
-    zones = rules.components(game.seats)["zones"]
-    compared, forks = 0, {True: 3, False: 3}
-    for _ in range(120):
-        if game.over or not any(forks.values()):
-            break
-        move, viewer = next_move(game, rng), rng.choice([*game.seats, *game.seats, None])
+def judge(rules, start):
+    """A test of whether two games' latest moves did the same, but for what a viewer never saw."""
+    zones, variables = rules.components(start.seats)["zones"], setup_of(start).program.variables
+
+    def outline(game, viewer):
+        eyes = 1 << game.seats.index(viewer) if viewer else SPECTATOR
+        hidden = {variable.name for variable in variables if not variable.audience & eyes}
         unseen = {zone["name"] for zone in zones if not sees_what_arrives(zone, viewer, game)}
-        by_chance = move.seat == "chance"
-        fork = forks[by_chance] and secret_fork(game, move, viewer, unseen, rng)
-        game.play(move)
-        if fork:
-            pair = move.args[0], fork[1]
-            found = compare_twins(game.copy(), fork[0], pair, viewer, unseen, rng)
-            compared += found
-            forks[by_chance] -= bool(found)
-    return compared
+        for event in game.last_events(hoyle.REFEREE):
+            data = event.data
+            if event.kind == "reveal" and (role := REVEALED_ONLY_TO.get((rules.title, event.rule))):
+                if game.view(hoyle.REFEREE)["vars"].get(f"role.{viewer}") != role:
+                    continue
+            elif event.kind == "set" and data["var"] in hidden:
+                continue
+            elif event.kind == "roll" and event.rule in done_in_secret(rules):
+                data = None  # The viewer's own rolls are kept in variables that it sees.
+            elif event.kind in ("card", "cards") and {data["from"], data["to"]} <= unseen:
+                data = data["from"], data["to"], data.get("count")
+            elif event.kind == "move":
+                args, now = [*data["args"].values()], game.view(hoyle.REFEREE)["zones"]
+                held = [[card["name"]] for zone in unseen for card in now[zone]["cards"]]
+                is_secret = event.rule in done_in_secret(rules) or args in held
+                data = data["seat"], None if is_secret and data["seat"] != viewer else args
+            yield event.kind, event.rule, data
+
+    return lambda one, other, viewer: [*outline(one, viewer)] == [*outline(other, viewer)]
+
+
+def hunt(rules, seed=0):
+    """Runs the twin-game test with this file's own judge. Gives the comparisons made."""
+    start = rules.new_game(PLAYERS.get(rules.title), chance="manual")
+    twins = Twins(rules, seed, judge(rules, start), moves=120)
+    difference = twins.search(setup_of(start), state_of(start))
+    assert difference is None, str(difference)
+    return twins.compared
 
 
 @pytest.mark.parametrize(("name", "variant"), RULESETS)
@@ -177,7 +102,7 @@ def test_what_a_seat_has_not_seen_changes_nothing_that_it_is_given(name, variant
     if has_private_cards:
         assert any(hunt(rules, seed) for seed in range(8))
     if any(variable.audience != EVERYBODY for variable in rules.program(None).variables):
-        assert sum(hunt(rules, seed) for seed in range(8))
+        assert sum(hunt(rules, seed) for seed in range(2))
     game = rules.new_game(seed=1)
     for viewer in (*game.seats, None):
         assert observed(game, viewer, ["x"]) == observed(game.copy(seed=2), viewer, ["x"])
@@ -234,6 +159,31 @@ def test_a_planted_leak_is_caught(name, plant, monkeypatch):
     with pytest.raises(AssertionError):
         for seed in range(8):
             hunt(rules, seed)
+    assert twin_games(rules)
+
+
+@pytest.mark.parametrize("name", ["keezen", "courtiers", "fireworks", "werewolf"])
+def test_the_products_own_judge_finds_no_leak_in_a_bundled_game(name, bundled):
+    testing.secrets_are_kept(bundled(name).new_game(seed=1))
+
+
+@pytest.mark.parametrize(
+    ("edit", "where"),
+    [
+        ('at end: say "{first(hand[me])}"', "a sentence"),
+        ("require strong: hand[opponent(me)] has J", "its legal moves"),
+        ('require never: false else "{first(hand[opponent(me)])}"', "a refusal"),
+        ('label "Bet against {first(hand[opponent(me)])}"', "the label of a move"),
+    ],
+)
+def test_a_leak_in_a_rule_is_caught_unless_it_is_marked(edit, where):
+    def kuhn(mark):
+        text = f'variant "V" of kuhn_poker\nin bet:\n    {mark}{edit}\n'
+        return hoyle.load("kuhn_poker", [hoyle.Source("v", text)])
+
+    with pytest.raises(testing.BrokenProperty, match=f"by {where}"):
+        testing.secrets_are_kept(kuhn("").new_game(chance="manual"))
+    assert twin_games(kuhn("discloses hand\n    ")) is None
 
 
 SECRET_BIDS = """

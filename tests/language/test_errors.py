@@ -7,10 +7,11 @@ import pytest
 
 import hoyle
 from hoyle.bundle import RULESETS
-from hoyle.check import review, script
+from hoyle.check import TracedProgram, review, script
+from hoyle.check.seating import seats_of
 from hoyle.source import Source
 from hoyle.syntax.rules import Example
-from hoyle.variants import assemble
+from hoyle.variants import assemble, bundled_variants
 
 HERE = Path(__file__).parent
 ERRORS = sorted((HERE / "errors").glob("*.rules"))
@@ -60,3 +61,13 @@ def test_no_message_shows_a_parser_token_name():
 @pytest.mark.parametrize("game", hoyle.bundled())
 def test_a_bundled_game_has_no_warnings(game):
     assert review(assemble(game).ruleset, {}, hoyle.Limits()) == ()
+
+
+@pytest.mark.parametrize(
+    ("game", "variant"), [(g, v) for g in hoyle.bundled() for v in bundled_variants(g)]
+)
+def test_a_bundled_variant_has_no_warnings(game, variant):
+    ruleset = assemble(game, [variant]).ruleset
+    seats = seats_of(ruleset)
+    fewest = TracedProgram(ruleset, seats.seating(seats.players[0]), {}, hoyle.Limits())
+    assert fewest.warnings == ()

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import hoyle
-from hoyle.authoring import run_examples
+from hoyle.authoring import proofread, run_examples
 from hoyle.source import Source
 from hoyle.syntax.grammar import grammar
 from hoyle.syntax.layout import read_rule
@@ -42,6 +42,15 @@ def test_the_examples_of_the_secrets_sample_still_hold():
 @pytest.mark.parametrize(("variants", "count"), [([], 10), ([HERE / "detour-1.rules"], 11)])
 def test_the_examples_of_the_order_of_play_still_hold(variants, count):
     results = list(run_examples(hoyle.load(HERE / "relay-1.rules", variants)))
+    assert len(results) == count
+    assert [str(result) for result in results if result.fails(strict=True)] == []
+
+
+@pytest.mark.parametrize(("variants", "count"), [([], 3), ([HERE / "whispers-house-1.rules"], 4)])
+def test_the_examples_of_sight_still_hold_and_what_is_marked_draws_no_warning(variants, count):
+    proof = proofread(HERE / "whispers-1.rules", variants)
+    assert (proof.problems, proof.warnings) == ((), ())
+    results = list(run_examples(proof.rules))
     assert len(results) == count
     assert [str(result) for result in results if result.fails(strict=True)] == []
 

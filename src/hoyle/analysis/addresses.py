@@ -113,11 +113,16 @@ class Addresses:
 
     def at(self, address: Expression, start: int = 0, stop: int = 1) -> int:
         """The slots that may lie from `start` up to `stop` past an address."""
-        values = self._values(address) if self._precise or isinstance(address, Const) else None
+        values = self.values(address) if self._precise or isinstance(address, Const) else None
+        return self._reached(address, values or None, start, stop)
+
+    def values(self, code: Expression) -> frozenset[int] | None:
+        """All that an expression can be, or `None` for any value."""
+        values = self._values(code)
         while self._pending:
             self._solve()
-            values = self._values(address)
-        return self._reached(address, values or None, start, stop)
+            values = self._values(code)
+        return values
 
     def _reached(self, address: Expression, values: _Values, start: int, stop: int) -> int:
         size, run = len(self._program.initial), slot_mask(start, max(stop - start, 0))

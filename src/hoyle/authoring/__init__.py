@@ -8,6 +8,7 @@ from hoyle.authoring.example_runner import ExampleResult, run_example, run_examp
 from hoyle.authoring.lint import Proof, proofread
 from hoyle.authoring.programs import examples_of
 from hoyle.authoring.random_testing import Finding, Trials, never_fired, random_games
+from hoyle.authoring.twins import Difference, twin_games
 from hoyle.pickles import moved
 from hoyle.rulebook import rulebook
 
@@ -16,6 +17,7 @@ moved("hoyle.authoring.proofreading", "hoyle.authoring.lint")
 moved("hoyle.authoring.trials", "hoyle.authoring.random_testing")
 
 __all__ = [
+    "Difference",
     "Entry",
     "ExampleResult",
     "Finding",
@@ -29,4 +31,5 @@ __all__ = [
     "rulebook",
     "run_example",
     "run_examples",
+    "twin_games",
 ]

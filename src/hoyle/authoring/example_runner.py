@@ -24,7 +24,7 @@ from hoyle.core.engine import BY_CHANCE, Record, State, Transition
 from hoyle.core.expressions import Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import CHANCE, OVER, Program
-from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script
+from hoyle.core.scripts import Arrange, Claim, Holds, Line, Outcome, Script, Sees
 from hoyle.core.visibility import EventKind, Sort
 from hoyle.errors import (
     HoyleError,
@@ -256,6 +256,8 @@ class _ScriptRun:
         self.log: list[Record] = []
         self._latest = 0
         """Where in the log the latest `given` or move begins."""
+        self._arranged = 0
+        """Where the latest `given` begins."""
         self._generator = Generator.for_game(0, 0)
         self._outcomes: deque[Outcome] = deque()
         self._blamed: Span = script.span
@@ -349,12 +351,14 @@ class _ScriptRun:
         self._blamed, logged = line.span, len(self.log)
         match line:
             case Arrange(block):
-                self._latest = logged
+                self._latest = self._arranged = logged
                 self._arrive(self._engine.run(self._state, block, None))
             case Holds(test, _, found):
                 if not all(self._engine.evaluate(self._state, [test])):
                     left = self._left_side(*found) if found else ""
                     raise _Mismatch(f"this does not hold{left}")
+            case Sees():
+                self._sees(line)
             case Claim(verb="plays"):
                 self._play(self._allowed(line.seat, line.moves[0]))
                 self._latest = logged
@@ -377,6 +381,19 @@ class _ScriptRun:
             check_invariants(self._script.program, self._engine, self._state)
             check_captions(self._script.program, self._engine, self._state)
 
+    def _sees(self, claim: Sees) -> None:
+        views = self._setup.views
+        eyes, where = views.eyes(claim.seat), ""
+        if claim.audience is not None:
+            seen = bool(self._engine.evaluate(self._state, [claim.audience])[0] & eyes)
+        else:
+            events = views.events(self.log[self._arranged :], eyes)
+            told = [each.text for each in events if _names(each.to_json(), claim.name)]
+            seen = bool(told) or _names(self._game().view(claim.seat), claim.name)
+            where = f", and was told: {told[0]}" if told else ""
+        if seen != claim.expected:
+            raise _Mismatch(f"{claim.seat} {'can' if seen else 'cannot'} see {claim.name}{where}")
+
     def _can(self, claim: Claim) -> None:
         named = {self._allowed(claim.seat, text) for text in claim.moves}
         others = [move for move in self._game().legal_moves(claim.seat) if move not in named]
@@ -398,8 +415,17 @@ class _ScriptRun:
             raise _Mismatch(f"`{text}` is refused, but not because of `{claim.because}`: {refusal}")
 
 
+def _names(data: object, card: str) -> bool:
+    """Whether a card is among the values of a view or an event."""
+    if isinstance(data, dict | list):
+        return any(
+            _names(part, card) for part in (data.values() if isinstance(data, dict) else data)
+        )
+    return data == card
+
+
 def _changes_the_game(line: Line) -> bool:
-    return line.verb == "plays" if isinstance(line, Claim) else not isinstance(line, Holds)
+    return line.verb == "plays" if isinstance(line, Claim) else not isinstance(line, Holds | Sees)
 
 
 def _shown(moves: Sequence[Move]) -> str:

@@ -6,7 +6,6 @@ from contextlib import AbstractContextManager
 from attrs import evolve
 
 from hoyle.analysis.folding import cond
-from hoyle.analysis.secrecy import Secrecy
 from hoyle.check.declarations import families
 from hoyle.check.declarations.names import bits_where, team_of
 from hoyle.check.environment import Environment, Scope, declared_twice
@@ -17,9 +16,8 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Axis, Scalar, Things, Value, sort_of, thing, things
 from hoyle.core.captions import Caption, Figure
 from hoyle.core.expressions import FALSE, Const, Expression
-from hoyle.core.program import Program
 from hoyle.core.things import ThingSort
-from hoyle.core.visibility import SPECTATOR, Sort
+from hoyle.core.visibility import Sort
 from hoyle.source import Span
 from hoyle.syntax import rules
 from hoyle.syntax.expressions import Message
@@ -126,15 +124,3 @@ def _audience(scope: Scope, rule: rules.Figure, member: families.Member) -> Expr
     if sight == "team" and member.owner:
         return team_of(env, thing(member.owner))
     return Const(families.audience(env, sight, member, rule.span))
-
-
-def warn_of_telling_figures(env: Environment, program: Program) -> None:
-    """A figure that does not say who sees it should need nothing that anybody cannot see."""
-    unsaid = {rule.name.text: rule for rule in env.rules_of(rules.Figure) if rule.seen_by is None}
-    if not unsaid:
-        return
-    secrecy, everybody = Secrecy(program), SPECTATOR + (1 << len(program.seats)) - 1
-    for figure in program.figures:
-        if (rule := unsaid.get(figure.base)) and secrecy.audience(figure) != everybody:
-            hint = "add `, seen by its owner`, or if it is meant, `, seen by everybody`"
-            env.report.warn(rule.name.span, "this figure tells everybody something hidden", hint)

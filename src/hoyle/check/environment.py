@@ -115,8 +115,6 @@ class Environment:
         """For the pieces of one declaration, the address of the first of them on each place."""
         self.shown: set[tuple[visibility.Zone, ...]] = set()
         """The zones that some step so far has shown."""
-        self.revealed: set[int] = set()
-        """The addresses of the variables that some step so far has shown to everybody."""
         self.audiences: dict[int, Audience] = {}
         """Those that change in play, by the address of their bits."""
         self.entered: set[str] = set()

@@ -1,6 +1,7 @@
 """Lowers an example's lines. A `given` becomes a block that sets up the position."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 
 from hoyle.analysis.folding import cond, equal, nonzero, slot
@@ -45,6 +46,8 @@ def lower_lines(context: Context, example: rules.Example) -> list[scripts.Line]:
 
 def _checks(context: Context, line: examples.ExampleLine) -> Sequence[scripts.Line]:
     match line:
+        case examples.Claim(verb="can" | "cannot") if _is_about_sight(context, line):
+            return [*_sights(context, line)]
         case examples.Claim(seat, verb, moves, because, span):
             texts = tuple(_move_text(context, move) for move in moves)
             _seat(context, seat)
@@ -55,6 +58,30 @@ def _checks(context: Context, line: examples.ExampleLine) -> Sequence[scripts.Li
             return _holds(context, condition)
         case examples.Given():
             return []
+
+
+def _is_about_sight(context: Context, claim: examples.Claim) -> bool:
+    """`red cannot see hand[blue]` is a claim about a move only in a game that has that move."""
+    return claim.moves[0].action.text == "see" and "see" not in _move_names(context)
+
+
+def _sights(context: Context, claim: examples.Claim) -> Iterator[scripts.Sees]:
+    env, (move, *others) = context.env, claim.moves
+    if others or claim.because or not move.arguments:
+        hint = f"write what is seen with spaces between, as in `{claim.verb} see hand[blue] 4H`"
+        raise Mistake(claim.span, "`see` takes zones, variables and cards, and no more", hint)
+    _seat(context, claim.seat)
+    for node in move.arguments:
+        sees = partial(scripts.Sees, claim.seat.text, claim.verb == "can", span=node.span)
+        match value := lower.value(context.scope, node):
+            case Zone():
+                yield sees("this zone", value.audience)
+            case Scalar(cell=cell) if cell and cell.options:
+                yield sees("this variable", cell.audience)
+            case Scalar(Const(card)) if members_of(value) and card in env.copies:
+                yield sees(env.catalogue.things()[card].name, None)
+            case _:
+                raise wrong_sort(env, value, "one zone, variable or card", node.span)
 
 
 def _holds(context: Context, node: tree.Expression) -> list[scripts.Holds]:
@@ -83,9 +110,13 @@ def _text(context: Context, node: tree.Expression) -> str:
     return context.env.catalogue.written(value.constant or 0, value.type)
 
 
-def _move_text(context: Context, move: examples.MoveText) -> str:
+def _move_names(context: Context) -> dict[str, None]:
     offered = (o.action for decision in context.graph.decisions for o in decision.options)
-    known = dict.fromkeys((*offered, *context.lowering.actions))
+    return dict.fromkeys((*offered, *context.lowering.actions))
+
+
+def _move_text(context: Context, move: examples.MoveText) -> str:
+    known = _move_names(context)
     if move.action.text not in known:
         raise unknown_rule(context.env, "action or choice", move.action, known)
     return " ".join((move.action.text, *(_text(context, each) for each in move.arguments)))

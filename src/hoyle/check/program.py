@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from hoyle.check import captions, examples, lasting, lints, symbols
+from hoyle.check import captions, examples, lasting, leaks, lints, symbols
 from hoyle.check.bypasses import warn_of_bypassed_conditions
 from hoyle.check.declarations.board import finished_board
 from hoyle.check.declarations.names import build_parts, declare_names, has_won, team_of
@@ -154,7 +154,7 @@ class TracedProgram:
         lints.warn_of_unused_refusals(self._context)
         lints.warn_of_unused_names(env)
         lints.warn_of_lonely_places(env)
-        captions.warn_of_telling_figures(env, self.program)
+        leaks.warn_of_leaks(env, self._context.lowering.unmetered or self.program)
         lints.warn_of_steps_out_of_reach(env)
         warn_of_rival_turns(env)
         warn_of_bypassed_conditions(env)
@@ -335,4 +335,6 @@ def _assembled(context: Context, linked: Linked) -> Program:
         figures=figures,
         actions=tuple(context.lowering.asking),
     )
-    return metered(env, audiences.kept_right(env, program), linked.spans)
+    program = audiences.kept_right(env, program)
+    context.lowering.unmetered = context.lowering.unmetered or program
+    return metered(env, program, linked.spans)

@@ -53,9 +53,6 @@ class Report:
     def warn(self, span: Span, message: str, hint: str = "", *related: Problem) -> None:
         self._warnings.setdefault(span, Problem(span, message, hint, related))
 
-    def withdraw(self, span: Span) -> None:
-        self._warnings.pop(span, None)
-
     @contextmanager
     def noting(self, trail: Sequence[Span] = ()) -> Iterator[None]:
         """Record a mistake made inside the block, and carry on after it."""

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from attrs import asdict
 
 import hoyle
 from hoyle.cli import options
@@ -73,7 +74,8 @@ def test(
         int, typer.Option(metavar="N", min=1, help="Decisions after which a game is endless.")
     ] = 50_000,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Fail on a changed example that no `overturns` names.")
+        bool,
+        typer.Option("--strict", help="Fail on a leak, or a change that no `overturns` names."),
     ] = False,
     only: Annotated[
         list[str] | None,
@@ -83,7 +85,7 @@ def test(
     as_json: options.Json = False,
 ) -> None:
     """Run a rule file's examples, and then random games."""
-    from hoyle.authoring import never_fired, random_games, run_examples
+    from hoyle.authoring import never_fired, random_games, run_examples, twin_games
     from hoyle.authoring.example_runner import needless_overturns
     from hoyle.authoring.lint import load_for_testing, warnings_of
 
@@ -102,13 +104,20 @@ def test(
             {"kind": kind, "name": name, "file": span.source.name, "line": span.line}
             for kind, name, span in (() if trials.finding or only else never_fired(rules, fired))
         ]
+        leak = (
+            twin_games(rules, seating, seed or 0) if trials.games and not trials.finding else None
+        )
         ok = trials.finding is None and not any(result.fails(strict) for result in results)
+        ok = ok and not (strict and leak)
         if as_json:
             examples = list(map(_example_json, results))
             remarks = {"never_fired": idle, "warnings": list(map(problem_json, warnings))}
+            remarks["leaks"] = [asdict(leak)] if leak else []
             show_json({"ok": ok, "examples": examples, **_trials_json(trials), **remarks})
         else:
             _show_trials(trials, seed or 0, idle)
+            if leak:
+                say(("A secret leaks.", "bold red" if strict else "yellow"), f"\n{leak}")
         return ok
 
     if watch:

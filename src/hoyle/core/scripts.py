@@ -44,7 +44,19 @@ class Holds:
     found: tuple[Sort, Expression] | None = None
 
 
-Line = Arrange | Claim | Outcome | Holds
+@frozen
+class Sees:
+    """A seat `can see` or `cannot see` a zone, a variable or a card."""
+
+    seat: str
+    expected: bool
+    name: str
+    audience: Expression | None
+    """Who sees the zone or the variable. A card is looked for in all that the seat is given."""
+    span: Span
+
+
+Line = Arrange | Claim | Outcome | Holds | Sees
 
 
 @frozen

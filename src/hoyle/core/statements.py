@@ -2,12 +2,16 @@
 
 A zone is a run of slots: its size at its address, and its count of card `c` at `address + c`.
 It has no order, so there is none to keep secret.
+
+A `span` is for the analysis of leaks: the step that asks for the operation. Those that the checker
+adds for its own needs have none.
 """
 
-from attrs import frozen
+from attrs import field, frozen
 
 from hoyle.core.expressions import Each, Expression, Site, Spend
 from hoyle.core.visibility import Refusal
+from hoyle.source import Span
 
 
 @frozen
@@ -16,6 +20,7 @@ class Store:
 
     address: Expression
     value: Expression
+    span: Span | None = field(default=None, eq=False)
 
 
 @frozen
@@ -42,6 +47,7 @@ class If:
     test: Expression
     then: tuple["Statement", ...]
     otherwise: tuple["Statement", ...]
+    span: Span | None = field(default=None, eq=False)
 
 
 @frozen
@@ -50,6 +56,7 @@ class While:
 
     test: Expression
     body: tuple["Statement", ...]
+    span: Span | None = field(default=None, eq=False)
 
 
 @frozen
@@ -92,6 +99,7 @@ class Branch:
     test: Expression
     then: int
     otherwise: int
+    span: Span | None = field(default=None, eq=False)
 
 
 @frozen

@@ -204,7 +204,7 @@ class Instructions:
                 how = [f" for {noun(step.actor, scope)}"] if step.actor else []
                 how += [f", with {noun(each.source, scope)}" for each in step.given]
                 yield Item((f"{self._chooser(chooser, scope)} ", *moves, *how, *last, "."))
-            case steps.Say() | steps.Require() | steps.Let() | steps.Original():
+            case steps.Say() | steps.Require() | steps.Let() | steps.Original() | steps.Discloses():
                 pass
             case _:
                 yield Item((f"{capitalised(self._sentence(step, scope))}.",))

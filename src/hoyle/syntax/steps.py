@@ -260,6 +260,14 @@ class Say:
 
 
 @frozen
+class Discloses:
+    """`discloses hand`: what the rest of the block gives away of these secrets is meant."""
+
+    secrets: tuple[Name, ...]
+    span: Span
+
+
+@frozen
 class Do:
     """`do procedure(arguments)`."""
 
@@ -383,6 +391,7 @@ Step = (
     | Flip
     | Show
     | Say
+    | Discloses
     | Do
     | DoEffect
     | Cancel
@@ -407,6 +416,11 @@ def name_of(step: Step) -> Name | None:
         case ChooseValue():
             return step.parameters[0].name
     return None
+
+
+def unmarked(block: Block) -> Block:
+    """The steps without each `discloses`, which does nothing in play."""
+    return tuple(step for step in block if not isinstance(step, Discloses))
 
 
 def plays_again(step: object) -> bool:

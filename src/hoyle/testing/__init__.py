@@ -20,6 +20,7 @@ from hoyle.testing.properties import (
     listed_moves_can_be_played,
     odds_sum_to_one,
     pieces_are_conserved,
+    secrets_are_kept,
     undo_restores,
 )
 from hoyle.testing.strategies import games, move_texts, moves, new_games, state_machine
@@ -40,6 +41,7 @@ __all__ = [
     "new_games",
     "odds_sum_to_one",
     "pieces_are_conserved",
+    "secrets_are_kept",
     "state_machine",
     "undo_restores",
 ]

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from hoyle.authoring.twins import Twins
 from hoyle.errors import HoyleError, IllegalMove, PlayFault
 from hoyle.game import REFEREE, Game, Move, setup_of, state_of
 from hoyle.game.moves import CHANCE
@@ -123,6 +124,15 @@ def odds_sum_to_one(game: Game) -> None:
         _expect(sum(odds) == 1, f"the odds add up to {sum(odds)}")
 
 
+def secrets_are_kept(game: Game, seed: int = 0) -> None:
+    """From here on, two games that differ only in what a seat has not seen look the same to it.
+
+    It plays a few hundred moves, so `check_position` leaves it out.
+    """
+    if difference := Twins(game.rules, seed).search(setup_of(game), state_of(game)):
+        raise BrokenProperty(str(difference))
+
+
 PROPERTIES: tuple[Callable[[Game], None], ...] = (
     cards_are_conserved,
     pieces_are_conserved,
@@ -137,7 +147,7 @@ PROPERTIES: tuple[Callable[[Game], None], ...] = (
 
 
 def check_position(game: Game) -> None:
-    """Checks every property."""
+    """Checks every property of one position."""
     for check in PROPERTIES:
         check(game)
 

@@ -118,6 +118,8 @@ class Draft:
         self.offers: list[tuple[str, Offer]] = []
         self.withdrawn: set[str] = set()
         """The actions that have been removed."""
+        self.says: dict[Span, list[Span]] = {}
+        """Each rule's `say` steps as it was written, so that no edit changes their numbers."""
         self.preludes: set[Span] = set()
         """The steps that were put in by `at start`."""
         self.worded: set[tuple[str, Key]] = set()

@@ -109,7 +109,7 @@ def _named_steps(block: object) -> list[tuple[str, Step]]:
 
 
 def _is_condition(step: Step) -> bool:
-    return isinstance(step, steps.Require | steps.Let)
+    return isinstance(step, steps.Require | steps.Let | steps.Discloses)
 
 
 def commutes(step: Step) -> bool:
@@ -134,11 +134,17 @@ class _Editor:
         return _scripted(self._key, self._name, self._draft)
 
     def edit(self, edit: Edit) -> None:
+        if isinstance(rule := self._draft.rules.get(self._key), Scripted):
+            says = (node.span for node in walk(rule.body) if isinstance(node, steps.Say))
+            if rule.span not in self._draft.says:
+                self._draft.says[rule.span] = [*says]
         match edit:
             case AddConditions():
                 self._add_conditions(edit)
             case Insert():
                 self._insert(edit)
+            case ReplaceStep(name, True, (steps.Say() as new,)):
+                self._replace_say(edit, self._numbered(name), new)
             case ReplaceStep():
                 self._replace(edit)
             case Reword():
@@ -147,7 +153,34 @@ class _Editor:
                 self._replace_turns(edit)
             case RemoveSteps():
                 for name in edit.names:
-                    self._remove(name)
+                    self._remove(self._numbered(name))
+
+    def _numbered(self, name: Name) -> Name:
+        """`say` and `say 2` stand for a rule's sentences, unless a step is called that."""
+        word, _, number = name.text.partition(" ")
+        is_say = word == "say" and (number or "1").isdecimal()
+        if not is_say or ("say" in dict(_named_steps(self._rule.body)) and not number):
+            return name
+        says = self._draft.says.get(self._rule.span, [])
+        if not (1 <= int(number) <= len(says) if number else len(says) == 1):
+            count = f"{len(says) or 'no'} `say` step{'s' * (len(says) != 1)}"
+            places = (Problem(span, f"this is `say {n}`") for n, span in enumerate(says, 1))
+            hint = "give the number of one, as in `say 1`" if says else "add one with `at end:`"
+            raise mistake(name.span, f"{in_words(self._key)} has {count}", hint, *places)
+        return Name(f"say {int(number or 1)}", name.span)
+
+    def _replace_say(self, edit: ReplaceStep, name: Name, new: steps.Say) -> None:
+        """It is said to the same seats, unless the new one has a `to` of its own."""
+        if self._touch((name.text,), Effect.REFILLS, edit.span, wording(new)):
+            found = self._find(name)
+
+            def reworded(old: Step) -> Block:
+                inner = (node for node in walk(old) if isinstance(node, steps.Say))
+                audience = new.audience or next(inner, new).audience
+                return (steps.Named(name, (evolve(new, audience=audience),), edit.span),)
+
+            self._rewrite(name, reworded, edit.span)
+            self._draft.note("replaced", self._key, name.text, edit.span, found[0].span)
 
     def _reword(self, edit: Reword) -> None:
         """The name may be that of a `step`, if it holds just one choice."""
@@ -347,6 +380,12 @@ class _Editor:
         known, foreign = self._called(name.text)
         if found := known or foreign:
             return found
+        says = enumerate(self._draft.says.get(self._rule.span, ()), 1)
+        wanted = [span for number, span in says if name.text == f"say {number}"]
+        inside = (node for node in walk(self._rule.body) if isinstance(node, steps.Say))
+        for say in inside:
+            if say.span in wanted:
+                return [say]
         named = _named_steps(self._rule.body)
         message = f"there is no step called `{name.text}` in {in_words(self._key)}"
         home = home_of_step(name.text, self._draft)

@@ -24,7 +24,7 @@ from hoyle.core.visibility import Refusal
 from hoyle.source import Span
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Action
-from hoyle.syntax.steps import Block, ChooseAction, ChooseCards, Let, Require, Step
+from hoyle.syntax.steps import Block, ChooseAction, ChooseCards, Let, Require, Step, unmarked
 from hoyle.syntax.walk import mentions
 from hoyle.wording import description, noun, texts
 
@@ -98,8 +98,9 @@ def offer(
     index = context.lowering.asking.setdefault(name, len(context.lowering.asking))
     context = evolve(context, in_action=True, action=index, ends_turn=False)
     context.lowering.used.add(action.name.span)
-    leading = list(takewhile(lambda step: isinstance(step, Require | Let), action.body))
-    rest = action.body[len(leading) :]
+    body = unmarked(action.body)
+    leading = list(takewhile(lambda step: isinstance(step, Require | Let), body))
+    rest = body[len(leading) :]
     with context.env.report.noting(context.scope.spans):
         clauses, arguments, checked_choice = _clauses(context, action, leading, rest[:1])
         pairs = zip(action.parameters, arguments, strict=True)

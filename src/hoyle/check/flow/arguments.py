@@ -13,7 +13,6 @@ from hoyle.analysis.walk import nodes
 from hoyle.check.declarations.names import seat_bit
 from hoyle.check.expressions import collections
 from hoyle.check.flow.context import Context, read
-from hoyle.check.flow.secrets import conceal_value, warn_of_peeking
 from hoyle.check.piles import UNSEEN, Pile, in_order, is_whole_zone, may_be_unknown, pile_of
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, Zone, sort_of, values_of
@@ -80,7 +79,6 @@ def add_named(
 ) -> Argument:
     """A parameter that is picked by its name alone."""
     _refuse_naming(context, source, span)
-    warn_of_peeking(context, source.origin, span)
     sentence = _NOT_HELD if source.origin else texts.NOT_NOW.sentence(value=0)
     pick = _pick(context, clauses, name.text, source, sentence, span)
     if not source.origin and (other := _depended_on(context, pick)):
@@ -254,11 +252,3 @@ def as_written(name: str, argument: Argument, value: Scalar) -> list[tuple[str, 
     if pick := argument.position:
         parts.append((pick.name, read(pick.slot, Numbers(1, len(pick.values)), origin)))
     return parts
-
-
-def held(context: Context, argument: Argument, value: Scalar, span: Span) -> Scalar:
-    """The argument for the steps that follow, which may move the cards round it."""
-    kept = context.kept_scalar(value, span)
-    if argument.pick is None:
-        conceal_value(context, kept.code)
-    return kept

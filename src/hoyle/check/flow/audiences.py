@@ -20,7 +20,7 @@ from hoyle.check.declarations.names import bits_where, team_of
 from hoyle.check.environment import Audience, Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of
-from hoyle.check.flow.context import ALL, Context, field_of
+from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.loops import go_through
 from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, Collection, Family, Scalar, Value, thing
@@ -81,8 +81,6 @@ def _show(context: Context, variable: Scalar, audience: Expression, span: Span) 
         hint = "put its value in a `say`, or write `seen by nobody` in place of `bookkeeping`"
         raise Mistake(span, "a variable for bookkeeping is shown nowhere", hint)
     cell = evolve(variable.cell, address=context.kept(variable.cell.address, span))
-    if audience == ALL:
-        context.env.revealed.update(option.address for option in cell.options)
     if shown := _shown_slot(context.env, cell):
         viewers = table(cell.address, {each.address: each.viewers or 0 for each in cell.options})
         for address in (shown, viewers):
@@ -252,13 +250,13 @@ class _Rewriter:
                 case Emit():
                     new += self._around((statement,), written)
                     written = 0
-                case If(test, then, otherwise):
+                case If(_, then, otherwise):
                     (yes, a), (no, b) = (self._rewritten(s, written) for s in (then, otherwise))
-                    new.append(If(test, tuple(yes), tuple(no)))
+                    new.append(evolve(statement, then=tuple(yes), otherwise=tuple(no)))
                     written = a | b
-                case While(test, body):
+                case While(_, body):
                     written |= self._writes(body)
-                    new.append(While(test, tuple(self._rewritten(body, written)[0])))
+                    new.append(evolve(statement, body=tuple(self._rewritten(body, written)[0])))
                 case _:
                     new.append(statement)
                     written |= self._writes([statement])

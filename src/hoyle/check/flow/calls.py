@@ -1,7 +1,7 @@
 """Calls to procedures and triggers, each of which is lowered once for each kind of arguments.
 
 This is monomorphization. Rules declare no types, so a routine's key holds all that lowering can
-learn of its arguments (types, constants, origins, secrecy, and which of them are the same value)
+learn of its arguments (types, constants, origins, and which of them are the same value)
 and of the place of the call. What changes in play is passed in slots of the routine's frame.
 """
 
@@ -14,7 +14,6 @@ from hoyle.analysis.folding import slot
 from hoyle.analysis.walk import nodes
 from hoyle.check.environment import Scope
 from hoyle.check.expressions import collections
-from hoyle.check.flow import secrets
 from hoyle.check.flow.context import Context
 from hoyle.check.flow.routines import CallSite, Routine, RunningTest, substituted
 from hoyle.check.values import Collection, Family, Mapper, Scalar, Value, Zone
@@ -53,7 +52,6 @@ def call(
         name,
         (me is None, context.proxy is None),
         tuple(_hashable(_replaced(value, operands)) for value in values),
-        tuple(secrets.holds_secret(context, code) for code in operands),
         (context.in_action, context.in_turn, context.ends_turn, context.scheduler),
         # Only outside a turn does this matter, for the warning at `goes next`.
         context.in_turn or context.scope.triggered > 0,
@@ -78,9 +76,6 @@ def _lower(
         context, routine=routine, loop_exit=None, rule_exit=None, checked_choice=None, action=None
     )
     routine.parameters = [inner.variable(routine.span) for _ in operands]
-    for code, address in zip(operands, routine.parameters, strict=True):
-        if secrets.holds_secret(context, code):
-            secrets.conceal(context, address)
     slots = dict(zip(operands, map(slot, routine.parameters), strict=True))
     if me:
         inner = inner.as_seat(evolve(me, code=slots.get(me.code, me.code)))
@@ -105,9 +100,6 @@ def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...])
         action = context.action if context.in_action else 0
         routine.sites.append(CallSite(context.routine, graph.current, operands, then, action))
         graph.current = then
-    if routine.end is not None:
-        for code, address in zip(operands, routine.parameters, strict=True):
-            secrets.pass_back(context, address, code)
 
 
 def _is_small(context: Context, routine: Routine) -> bool:

@@ -14,7 +14,6 @@ from hoyle.check.expressions.conversions import as_all_of, as_number, as_one_of,
 from hoyle.check.flow import arguments, conditions, questions
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
-from hoyle.check.flow.secrets import conceal
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
     Collection,
@@ -97,9 +96,7 @@ def announce_move(
         if hidden_in:
             seen_by = binary(Op.BIT_OR, hidden_in.audience, seat_bit(context.env, seat))
             audience = seen_by if audience == ALL else binary(Op.BIT_AND, audience, seen_by)
-        if (hidden := secret or hidden_in is not None) and isinstance(value.code, Load):
-            assert isinstance(value.code.address, Const)
-            conceal(context, value.code.address.value)
+        hidden = secret or hidden_in is not None
         fields.append(field_of(name, value, hidden))
         unveiled.append(None if hidden else index)
     sentence, veiled = (
@@ -115,7 +112,7 @@ def make_move(
     """Announce a move, and give its arguments for the steps that follow."""
     written = [part for each in given for part in arguments.as_written(*each)]
     announce_move(context, seat, written, secret, span)
-    return [(name, arguments.held(context, each, value, span)) for name, each, value in given]
+    return [(name, context.kept_scalar(value, span)) for name, _, value in given]
 
 
 def plain_option(
@@ -242,8 +239,6 @@ def roll(context: Context, step: Roll) -> Context:
     graph.close(AwaitChance(len(graph.chances) - 1), onward)
     result = read(address, source.type)
     name = noun(step.name.text)
-    if step.secret:
-        conceal(context, address)
     evolve(context, rule=step.name.text).announce(
         EventKind.ROLL,
         span,

@@ -23,6 +23,7 @@ from hoyle.core.expressions import (
     Range,
     Site,
 )
+from hoyle.core.program import Program
 from hoyle.core.statements import Emit, Refuse, Tick
 from hoyle.core.texts import SILENCE, Sentence
 from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal
@@ -89,8 +90,6 @@ class Lowering:
     """The rules with steps that the flow never reaches."""
     asking: dict[str, int] = Factory(lambda: {"": 0})
     """The actions that a question can be part of, each with its index."""
-    secrets: set[int] = Factory(set)
-    """The slots that hold a card or a choice that has not been shown to everybody."""
     mutable: set[int] = Factory(set)
     """The slots of frames that a `var` step has named, and that later steps may assign to."""
     interruptions: list[tuple[int, Span]] = Factory(list)
@@ -103,10 +102,10 @@ class Lowering:
     """If the game can undo, the position before the action under way, and before the last one."""
     beginning: int | None = None
     """If the game can start again, the block at which it does."""
-    told: dict[int, list[Span]] = Factory(dict)
-    """The messages that have been warned of, by the secret slot that they tell."""
     narrated: set[Span] = Factory(set)
     """The steps that the rule file tells of in its own words."""
+    unmetered: Program | None = None
+    """The game's own program as it was before metering, which is simpler to analyse."""
 
 
 @frozen

@@ -24,7 +24,6 @@ from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.scalars import checked
 from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.loops import go_through
-from hoyle.check.flow.secrets import reveal
 from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
@@ -58,7 +57,8 @@ def test_endings(context: Context, mid_turn: bool) -> None:
     for ending in context.env.rules_of(Ending):
         scope = Scope(context.env, me=context.scope.me)
         inner = evolve(context, scope=scope, rule=ending.name.text)
-        with context.env.report.noting():
+        # What an ending tests is no leak: the result is there to be told.
+        with context.env.report.noting(), context.graph.writing(None):
             _test_ending(
                 inner, ending, partial(finish, inner, ending.name.span, ending.text, mid_turn)
             )
@@ -137,7 +137,6 @@ def _is_everybody(env: Environment, seats: Expression) -> Expression:
 def drop_out(context: Context, seat: Scalar, span: Span) -> None:
     env = context.env
     assert env.playing is not None
-    reveal(context, seat)
     context.announce(EventKind.OUT, span, texts.OUT.sentence(seat=0), [field_of("seat", seat)])
     context.graph.store(add(env.seat_index(seat.code), env.playing), 0)
 

@@ -1,6 +1,7 @@
 """The control-flow graph: builds its blocks one step at a time, and then links them."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 
 from attrs import Factory, define, evolve, frozen
@@ -57,6 +58,16 @@ class Graph:
         """The barriers that can stand within a move, each with its step."""
         self._loops: dict[int | None, Span] = {}
         """Each loop, by the block that follows it."""
+        self.step: Span | None = None
+        """The step that the stores and tests now being written belong to."""
+
+    @contextmanager
+    def writing(self, step: Span | None) -> Iterator[None]:
+        outer, self.step = self.step, step
+        try:
+            yield
+        finally:
+            self.step = outer
 
     def block(self) -> int:
         self.builders.append(BlockBuilder())
@@ -66,7 +77,8 @@ class Graph:
         self.builders[self.current].statements += statements
 
     def store(self, address: Expression | int, value: Expression | int) -> None:
-        self.emit(Store(*(Const(x) if isinstance(x, int) else x for x in (address, value))))
+        address, value = (Const(x) if isinstance(x, int) else x for x in (address, value))
+        self.emit(Store(address, value, self.step))
 
     def mark(self, span: Span, loop_exit: int | None = None) -> None:
         """Note that a step begins in the current block, perhaps within a loop."""
@@ -91,7 +103,7 @@ class Graph:
     def unless(self, test: Expression, otherwise: int) -> None:
         """Go on if the test holds, and leave for another block if not."""
         onward = self.block()
-        self.close(_branch(test, onward, otherwise), onward)
+        self.close(_branch(test, onward, otherwise, self.step), onward)
 
     def branch(
         self, test: Expression, then: Callable[[], object], otherwise: Callable[[], object] = tuple
@@ -104,11 +116,11 @@ class Graph:
             if isinstance(test, Const):
                 self.emit(*(yes if test.value else no))
             elif yes or no:
-                self.emit(If(test, yes, no))
+                self.emit(If(test, yes, no, self.step))
             return
         after = self.block()
         self.builders[a_end].exit = self.builders[b_end].exit = Jump(after)
-        self.close(_branch(test, a, b), after)
+        self.close(_branch(test, a, b, self.step), after)
 
     def loop(self, test: Expression, span: Span, body: Callable[[int], object]) -> None:
         """Run the body while the test holds. It is given the block that follows the loop."""
@@ -117,13 +129,13 @@ class Graph:
         start, end = self._in_new_block(lambda: body(after))
         self.current = before
         if start == end:
-            self.emit(While(test, tuple(self.builders[start].statements)))
+            self.emit(While(test, tuple(self.builders[start].statements), self.step))
             return
         head = self.block()
         self.builders[end].exit = Jump(head)
         self.enter(head)
         self.mark(span)
-        self.close(_branch(test, start, after), after)
+        self.close(_branch(test, start, after, self.step), after)
 
     def _in_new_block(self, write: Callable[[], object]) -> tuple[int, int]:
         self.current = start = self.block()
@@ -131,10 +143,10 @@ class Graph:
         return start, self.current
 
 
-def _branch(test: Expression, then: int, otherwise: int) -> Exit:
+def _branch(test: Expression, then: int, otherwise: int, span: Span | None) -> Exit:
     if isinstance(test, Const):
         return Jump(then if test.value else otherwise)
-    return Branch(test, then, otherwise)
+    return Branch(test, then, otherwise, span)
 
 
 @frozen
@@ -230,8 +242,8 @@ class _Renumbering:
         match exit_:
             case Jump(block):
                 return Jump(number(block))
-            case Branch(test, then, otherwise):
-                return Branch(test, number(then), number(otherwise))
+            case Branch(test, then, otherwise, span):
+                return Branch(test, number(then), number(otherwise), span)
             case Call(block, link, then):
                 return Call(number(block), link, number(then))
             case Return(link, sites):

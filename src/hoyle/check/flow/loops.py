@@ -16,8 +16,7 @@ from hoyle.analysis.folding import (
 )
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.context import Context, read
-from hoyle.check.flow.secrets import conceal_value
-from hoyle.check.piles import in_order, is_whole_zone, origin_of, pile_of
+from hoyle.check.piles import in_order, is_whole_zone, origin_of
 from hoyle.check.values import Collection, Scalar, things
 from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce
 from hoyle.source import Span
@@ -65,8 +64,6 @@ def _through_indexes(context: Context, source: Collection, span: Span, body: Bod
         def visit() -> None:
             member = inner.kept(within(bindings, item(cursor)), span)
             origin = origin_of(source, lambda part: inner.kept(part(cursor), span))
-            if origin and not origin.public and pile_of(context.env, origin):
-                conceal_value(context, member)
             body(inner, Scalar(member, source.type, origin))
 
         graph.branch(within(bindings, present(cursor)), visit)
@@ -94,14 +91,16 @@ def _through_cards(
             member = Scalar(
                 inner.kept(within(source.bindings, source.item(slot(card))), span), source.type
             )
-        elif source.origin and not source.origin.public:
-            context.lowering.secrets.add(card)
-        body(inner, member)
+        with graph.writing(step):
+            body(inner, member)
         graph.store(left, add(slot(left), -1))
         graph.branch(either(equal(slot(left), 0), equal(copies, 0)), advance)
 
-    advance()
-    context.loop(nonzero(slot(card)), span, round_)
+    # Everybody sees a zone's size, so a round for each of its cards gives nothing away.
+    step = graph.step
+    with graph.writing(None if is_whole_zone(env, evolve(source, item=None)) else step):
+        advance()
+        context.loop(nonzero(slot(card)), span, round_)
 
 
 def repeat(context: Context, step: Repeat) -> None:

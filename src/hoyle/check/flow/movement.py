@@ -25,7 +25,6 @@ from hoyle.check.flow import calls, piles, triggers
 from hoyle.check.flow.context import ALL, Context, field_of, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.flow.piles import Destination
-from hoyle.check.flow.secrets import conceal, reveal
 from hoyle.check.flow.undecided import decide
 from hoyle.check.piles import Pile, pile_of
 from hoyle.check.report import Mistake
@@ -84,15 +83,11 @@ def transfer(context: Context, card: Scalar, source: Zone, to: Destination, span
         audience=_witnesses(source, target),
         veiled=texts.CARD_UNSEEN.sentence(source=0, target=1),
     )
-    if target.public:
-        reveal(context, card)
     triggers.card_entered(context, card, target, span)
 
 
 def _transfer_if_there(context: Context, card: Scalar, to: Destination, span: Span) -> None:
     cards = things(context.env.copies)
-    if to.zone.public:
-        reveal(context, card)
     code = narrowed(context.env, card, cards, span, "`move`")
     card = context.kept_scalar(evolve(code, origin=card.origin), span)
     source = card.origin
@@ -274,8 +269,6 @@ def deal(context: Context, step: steps.Deal) -> Context:
     graph.barrier(span)
     cards, left = things(env.copies), context.variable(span, amount.code)
     dealt = context.variable(span, 0 if step.name else None)
-    if not (source.public or to.zone.public):
-        conceal(context, dealt)
     empty, refill = equal(Load(source.address), 0), _refill(context, source)
     available = negation(empty)
     if refill:
@@ -286,9 +279,11 @@ def deal(context: Context, step: steps.Deal) -> Context:
         if refill:
             # It sets off no trigger: one could empty the zone again before the card is dealt.
             quiet = evolve(context, quiet=True)
-            graph.branch(empty, lambda: _shuffle_into(quiet, refill, source, span))
+            with graph.writing(None):
+                graph.branch(empty, lambda: _shuffle_into(quiet, refill, source, span))
         found = take_from_end(pile) if pile and pile.order.ordered else take_at_random()
-        transfer(context, read(dealt, cards), found, to, span)
+        with graph.writing(None):
+            transfer(context, read(dealt, cards), found, to, span)
 
     def take_from_end(pile: Pile) -> Zone:
         position = TRUE if from_bottom else pile.size
@@ -326,8 +321,6 @@ def show(context: Context, step: steps.Show, audience: Expression) -> None:
     cards = as_all_of(env, what, "card", step.what.span)
     zone = _origin(cards, step.what.span)
     env.shown.add(zone.options)
-    if isinstance(what, Scalar) and audience == ALL:
-        reveal(context, what)
     if (pile := pile_of(env, zone)) and (pile.order.ordered or pile.is_open):
         piles.show(context, cards, context.kept(audience, step.span), step.span)
         return

@@ -12,7 +12,6 @@ from hoyle.check.expressions import collections
 from hoyle.check.flow import triggers
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.flow.loops import go_through
-from hoyle.check.flow.secrets import reveal
 from hoyle.check.flow.undecided import counting_up, decide
 from hoyle.check.piles import Pile, pile_of
 from hoyle.check.report import Mistake
@@ -118,8 +117,6 @@ def transfer(context: Context, card: Scalar, source: Zone, to: Destination, span
         audience=ALL if ALL in (before, after) else binary(Op.BIT_OR, before, after),
         veiled=veiled.sentence(source=0, target=1),
     )
-    if ALL in (before, after) or (taker and taker.top_audience == ALL and not to.position):
-        reveal(context, card)
     if giver and was_top != FALSE:
         graph.branch(was_top, lambda: uncover(context, giver, span))
     triggers.card_entered(context, card, to.origin, span)

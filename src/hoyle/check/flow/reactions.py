@@ -9,7 +9,7 @@ from hoyle.check.declarations.cards import cards_named
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.unknown_names import unknown_rule
-from hoyle.check.flow import actions, choices, questions, secrets
+from hoyle.check.flow import actions, choices, questions
 from hoyle.check.flow.context import Context, read
 from hoyle.check.flow.loops import go_through
 from hoyle.check.report import AlreadyReported, Mistake
@@ -135,8 +135,6 @@ def _changeable(context: Context, reactions: Sequence[Reaction], spot: int, valu
         return value
     address = context.variable(targets[0].span, value.code)
     context.lowering.mutable.add(address)
-    if secrets.is_secret(context, value):
-        secrets.conceal(context, address)
     return evolve(read(address, _widest(context.env, value.type)), cell=Cell(Const(address), ()))
 
 

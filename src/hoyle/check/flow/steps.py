@@ -32,10 +32,9 @@ from hoyle.check.flow import (
     variables,
 )
 from hoyle.check.flow.context import ALL, Context, field_of
-from hoyle.check.flow.secrets import conceal, is_secret, warn_of_telling
 from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
-from hoyle.core.expressions import FALSE, Const, Expression, Fault, Load, Op
+from hoyle.core.expressions import FALSE, Expression, Fault, Load, Op
 from hoyle.core.statements import Jump
 from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.syntax import expressions as tree
@@ -45,17 +44,32 @@ from hoyle.wording import texts
 
 _PARTS_TO_A_STEP = 3
 _PARTS_TO_A_ROUTINE = 20
+_HANDLES_CARDS = (
+    steps.Move,
+    steps.Flip,
+    steps.Show,
+    steps.Shuffle,
+    steps.ChooseCards,
+    steps.Undo,
+    steps.StartAgain,
+)
+"""Steps that go through hidden cards only to do what they say, which is no leak."""
 
 
 def run(context: Context, block: steps.Block) -> Context:
     """Lower a block's steps, and give the context with the names that they declare."""
     ends_turn, env, graph = context.ends_turn, context.env, context.graph
+    block = steps.unmarked(block)
     for index, step in enumerate(block, 1):
         if ends_turn:
             context = evolve(context, ends_turn=index == len(block))
         written = None
         graph.mark(step.span, context.loop_exit)
-        with env.report.noting(context.scope.spans), env.deeper(step.span, _PARTS_TO_A_STEP):
+        with (
+            env.report.noting(context.scope.spans),
+            env.deeper(step.span, _PARTS_TO_A_STEP),
+            graph.writing(None if isinstance(step, _HANDLES_CARDS) else step.span),
+        ):
             laws.note_step(context, step)
             written = _step(context, step) or context
         context = written or _with_error_values(context, step)
@@ -142,6 +156,8 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             restoring.start_again(context, step)
         case steps.Stop():
             context.graph.close(Jump(_exit(context, step)))
+        case steps.Discloses():
+            pass
         case steps.Original(span):
             raise Mistake(span, "`original` has a meaning only where a variant replaces something")
         case _:
@@ -171,13 +187,7 @@ def _exit(context: Context, step: steps.Stop) -> int:
 
 def _let(context: Context, step: steps.Let) -> Context:
     value = lower.value(context.scope, step.value)
-    kept = context.kept_value(value, step.span)
-    match kept:
-        case Scalar(Load(Const(address))) if isinstance(value, Scalar) and is_secret(
-            context, value
-        ):
-            context.lowering.secrets.add(address)
-    return context.naming(step.name.text, kept)
+    return context.naming(step.name.text, context.kept_value(value, step.span))
 
 
 def _require(context: Context, step: steps.Require) -> None:
@@ -275,14 +285,7 @@ def _assign(context: Context, step: steps.Assign) -> None:
         piles.assign(context, cell, value, span)
         return
     context.graph.store(cell.address, value.code)
-    if isinstance(cell.address, Const) and not cell.options:
-        if is_secret(context, value):
-            conceal(context, cell.address.value)
-        return
-    if cell.options and cell.options[0].bookkeeping:
-        if is_secret(context, value):
-            message = "this keeps something hidden in bookkeeping, which bots may read"
-            env.report.warn(span, message, "write `seen by nobody` in place of `bookkeeping`")
+    if not cell.options or cell.options[0].bookkeeping:
         return
     audiences.end_showing(context, cell)
     fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
@@ -334,10 +337,6 @@ def _show(context: Context, step: steps.Show) -> None:
 
 def _say(context: Context, step: steps.Say) -> None:
     sentence, values = lower.message(context.scope, step.message)
-    parts = [part for part in step.message.parts if not isinstance(part, str)]
-    if step.audience is None:
-        for value, part in zip(values, parts, strict=True):
-            warn_of_telling(context, value, part.span)
     fields = [field_of(str(index), value) for index, value in enumerate(values)]
     context.announce(
         EventKind.SAY, step.span, sentence, fields, audience=_audience(context, step.audience)

@@ -82,7 +82,8 @@ def _call(
             name in lowering.open_triggers or len(lowering.open_triggers) >= _MOST_LOWERED_AT_ONCE
         )
         run = partial(graph.branch, test, defer if later else call)
-        calls.unless_running(context, frozenset([name]), run)
+        with graph.writing(trigger.span):
+            calls.unless_running(context, frozenset([name]), run)
 
 
 def lower_deferred(context: Context) -> None:

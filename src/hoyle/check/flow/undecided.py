@@ -45,4 +45,5 @@ def decide(graph: Graph, pile: Pile, position: Expression) -> None:
         graph.store(pile.address(pile.order.cards, position), slot(outcome))
 
     graph.barrier(span)
-    graph.branch(both(nonzero(position), equal(pile.entry(position), 0)), draw)
+    with graph.writing(None):
+        graph.branch(both(nonzero(position), equal(pile.entry(position), 0)), draw)

@@ -4,7 +4,6 @@ from hoyle.check.declarations.storage import variable_type
 from hoyle.check.expressions import lower
 from hoyle.check.expressions.scalars import narrowed
 from hoyle.check.flow.context import Context
-from hoyle.check.flow.secrets import conceal, is_secret
 from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, Scalar
 from hoyle.core.expressions import Const, Fault, Load
@@ -25,6 +24,4 @@ def declare(context: Context, step: steps.Var) -> Context:
         if isinstance(code, Fault) and lower.is_literal(context.scope, step.start):
             raise Mistake(step.start.span, code.site.message)
         context.graph.store(address, code)
-        if is_secret(context, start):
-            conceal(context, address)
     return context.naming(name, Scalar(Load(Const(address)), type_, cell=Cell(Const(address), ())))

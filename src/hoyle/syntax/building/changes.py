@@ -13,7 +13,7 @@ from hoyle.syntax.building.steps import Body, Sentence, only_steps, part_text
 from hoyle.syntax.captions import Caption
 from hoyle.syntax.changes import Change, Variant
 from hoyle.syntax.edits import Edit
-from hoyle.syntax.expressions import Expression, Field, Name, Number
+from hoyle.syntax.expressions import Expression, Field, Message, Name, Number
 from hoyle.syntax.rules import Rule, Ruleset, Table
 from hoyle.syntax.steps import Step
 
@@ -107,13 +107,13 @@ class _ChangeBuilder(CardBuilder):
         return edits.Inside(first if second else None, second or first, inner, text, span)
 
     def add_step(self, span: Span, step: Step) -> Edit:
-        if not isinstance(step, steps.Require | steps.Let):
+        if not isinstance(step, steps.Require | steps.Let | steps.Discloses):
             hint = "put it under `at start:`, `at end:`, `before some_step:` or `after some_step:`"
             raise mistake(span, "this step does not say where it goes", hint)
         return edits.AddConditions((step,), span)
 
     def replace_step(self, span: Span, step: Step) -> Edit:
-        name = steps.name_of(step)
+        name = Name("say", step.span) if isinstance(step, steps.Say) else steps.name_of(step)
         if name is None:
             hint = "write `replace some_step:` with the new steps under it"
             raise mistake(step.span, "this step has no name to say which one it replaces", hint)
@@ -132,6 +132,18 @@ class _ChangeBuilder(CardBuilder):
         until: Expression | None,
     ) -> Edit:
         return edits.ReplaceTurns(once, within, first, skipping, until, span)
+
+    def replace_say(
+        self, span: Span, number: Number, message: Message, audience: Expression | None
+    ) -> Edit:
+        name = Name(f"say {number.value}", number.span)
+        return edits.ReplaceStep(name, True, (steps.Say(message, audience, span),), span)
+
+    def remove_say(self, span: Span, word: Name, number: Number) -> Edit:
+        if word.text != "say":
+            hint = f"write `remove {word.text}`"
+            raise mistake(number.span, "only a `say` is reached by its number", hint)
+        return edits.RemoveSteps((Name(f"say {number.value}", number.span),), span)
 
     def remove_steps(self, span: Span, names: tuple[Name, ...]) -> Edit:
         return edits.RemoveSteps(names, span)

@@ -284,6 +284,9 @@ class StepBuilder(ExpressionBuilder):
     def say(self, span: Span, message: Message, audience: Expression | None) -> Step:
         return steps.Say(message, audience, span)
 
+    def discloses(self, span: Span, secrets: tuple[Name, ...]) -> Step:
+        return steps.Discloses(secrets, span)
+
     def do(self, span: Span, what: Expression) -> Step:
         match what:
             case Name():

@@ -76,6 +76,7 @@ STEPS = {
     "undo": "undo last move keeping some_variable",
     "start": "start again keeping some_variable",
     "cancel": "cancel",
+    "discloses": "discloses hand",
     "original": "original",
 }
 
