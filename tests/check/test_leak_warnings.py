@@ -111,6 +111,7 @@ def test_a_leak_is_named_with_its_secret_and_a_mark_excuses_it(action, words, se
         ':|show code[me]|say "{code[me] + 1}"',
         ":|may choose x: hand[me]|if x is not none: move x to hand[next(me)]",
         ":|for each x in hand[me]: move x to deck",
+        ":|for each x in hand[me] sorted by x.rank: move x to deck",
         ":|choose xs: 0..2 cards from hand[me]|move xs to table|total = count(2S from xs)",
         ':|deal 1 from deck to hand[me] as x|say "You get {x}." to me',
         ':|deal 1 from deck to table as x|say "{x}"',

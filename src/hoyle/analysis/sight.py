@@ -239,6 +239,11 @@ class Sight:
                     continue
                 case Binary(Op.EQ | Op.NE, Load(Const(slot)), Const(0)) if slot in self._outcomes:
                     continue
+                case Each(_, Held(zone, 1, high, True), Const(1), Const()) if (
+                    high == self._program.cards
+                ):
+                    waiting.append(zone)  # It only counts the cards.
+                    continue
                 case Temp(index):
                     reads.free.add(index)
                 case Load(Const(slot)) if slot >= self._program.frames:

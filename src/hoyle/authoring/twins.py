@@ -23,7 +23,7 @@ from hoyle.syntax.rules import Figure, Viewers
 from hoyle.syntax.steps import Discloses
 from hoyle.syntax.walk import walk
 
-_MOVES = 400
+_MOVES = 250
 """Those of one search, with chance's, in both games of each pair."""
 _DECISIONS_COMPARED = 6
 _FORKS_OF_A_KIND = 3
