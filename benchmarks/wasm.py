@@ -150,11 +150,11 @@ def main(names: list[str]) -> int:
     print(f"{'':14}{'Hoyle':>18}{'OpenSpiel':>20}")
     print(f"{'game':14}{'M/s':>9}{'a game':>9}{'M/s':>11}{'a game':>9}{'ratio':>8}")
     ratios = {name: compare(name) for name in names or (*SAME_GAMES, *RACES)}
-    met = all(ratio >= (0.5 if name in RACES else 1) for name, ratio in ratios.items())
+    met = all(ratio >= (2 if name == "keezen" else 1) for name, ratio in ratios.items())
     if not names:
         mean, wait = statistics.geometric_mean(ratios[name] for name in SAME_GAMES), first_playout()
         print(f"Geometric mean where the game is the same: {mean:.1f} (target 3, and none below 1)")
-        print(f"The peer of {' and '.join(RACES)} is {RACE_PEER} (target 0.5)")
+        print(f"The peer of {' and '.join(RACES)} is {RACE_PEER} (target 2 for keezen)")
         print(f"From `import hoyle` to the first playout of parkkipeli: {wait:.2f} s (target 1)")
         print(f"Peak memory, from 10 thousand playouts to 10 million: {growth // 1024:+} KiB")
         met = met and mean >= 3 and wait < 1 and growth < 2**20

@@ -106,7 +106,7 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
     lobby.get_by_text("Settings", exact=True).click()
     for name, value in settings.items():
         lobby.locator(f"[name='set {name}']").fill(str(value))
-        with lobby.expect_response("**/api/rules"):
+        with lobby.expect_response("**/api/rules*"):
             lobby.keyboard.press("Tab")
         expect(lobby.locator("#start")).to_be_enabled()
     lobby.locator("#counts [value='2']").check()
@@ -152,7 +152,7 @@ in flow:
     )
     settled(page, 0)
     page.get_by_role("button", name="J of hearts").click()
-    expect(page.locator("#notice")).to_contain_text("J♥ does not bring a pawn on.")
+    expect(page.locator("#notice")).to_contain_text("The pawns must differ in colour.")
     page.get_by_role("button", name="5 of hearts").click()
     expect(page.locator(".board .lit")).to_have_count(2)
     pawn, landing = (

@@ -142,8 +142,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case rules.Definition(parameters=names) | rules.Procedure(parameters=names):
             inner = yield from _declare(names, node, scope)
             yield from occurrences(tuple(children(node)), inner)
-        case rules.Figure(_, subject, things, sight, label):
-            yield from occurrences(things or (), scope)
+        case rules.Figure(name, subject, things, sight, label):
+            yield from occurrences(things or () if subject else name, scope)
             inner = yield from _declare([subject], node, scope, things or Name("seat", node.span))
             owner = Local(Name("owner", node.span), node, Name("seat", node.span), {})
             yield from occurrences(label or (), inner)
