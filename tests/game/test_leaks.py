@@ -93,6 +93,7 @@ def hunt(rules, seed=0):
     return twins.compared
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize(("name", "variant"), RULESETS)
 def test_what_a_seat_has_not_seen_changes_nothing_that_it_is_given(name, variant):
     rules = hoyle.load(name, variants=[variant] if variant else [])

@@ -140,3 +140,52 @@ def test_each_wrapper_of_a_definition_gives_its_own_refusal():
             game.play("draw" if game.to_move == ("ann",) else "regret_moving")
     said = {card: game.why_not(f"perform {card}").message for card in ("Jig", "Reel", "Waltz")}
     assert said == {"Jig": "No jigs.", "Reel": "No reels.", "Waltz": "Not from the start."}
+
+
+STAND_IN = """game "Stand-in"
+seats a, b, c
+cards spell: Zap
+zone hand per seat
+var hit per seat = 0
+var posted = false
+card Zap:
+    effect:
+        choose victim: others(me)
+        add 1 to hit[victim]
+action post: posted = true
+action cast: do effect of Zap
+action drive: choose cast for next(me)
+action regret: undo last move
+flow:
+    a chooses post
+    take turns skipping hit[me] > 3: choose cast, drive, regret
+draw tired: turn = 9
+"""
+
+
+def test_the_chooser_makes_the_choices_of_an_effect_that_is_run_for_another_seat():
+    game = hoyle.loads(STAND_IN).new_game()
+    for move in ("post", "drive", "cast"):
+        game.play(move)
+    assert (game.to_move, legal(game)) == (("a",), {"victim a", "victim c"})
+
+
+def test_an_action_of_the_set_up_is_not_undone():
+    game = hoyle.loads(STAND_IN).new_game()
+    for move in ("post", "regret"):
+        game.play(move)
+    assert game.view(None)["vars"]["posted"]
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ("in cast:\n    at end: me gets another turn", "in a move for another seat"),
+        ("in regret:\n    at end: c goes next", "if that seat is skipped"),
+        ("in regret:\n    at end: if hit[c] <= 3: c goes next", None),
+    ],
+)
+def test_a_turn_that_may_go_to_the_wrong_seat_is_warned_of(change, warning):
+    files = Source("stand_in", STAND_IN), [Source("v", f'variant "V" of stand_in\n{change}\n')]
+    found = review(assemble(*files).ruleset, {}, hoyle.Limits())
+    assert [warning in each.message for each in found] == [True] * bool(warning)

@@ -13,7 +13,7 @@ from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Binary, Field, Name, Number
 from hoyle.syntax.steps import AnotherTurn, GoesNext, Reverses, plays_again
 from hoyle.syntax.uses import stored_in
-from hoyle.syntax.walk import children, walk, wording
+from hoyle.syntax.walk import children, mentions, walk, wording
 
 TurnStep = GoesNext | AnotherTurn | Reverses
 _Scripted = (
@@ -26,6 +26,22 @@ def warn_of_rival_turns(env: Environment) -> None:
     if len(found) > 1 and any(not isinstance(s, Reverses) and not plays_again(s) for s in found):
         for earlier, later in _Turns(env).meetings():
             _judge(env, earlier, later)
+    if any(isinstance(step, GoesNext) for step in found):
+        _warn_of_skipped_seats(env)
+
+
+def _warn_of_skipped_seats(env: Environment) -> None:
+    """If a seat that is named to go next is skipped, so are all the seats before it."""
+    turns = (node for node in env.nodes if isinstance(node, steps.TakeTurns))
+    for skipping in filter(None, (each.skipping for each in turns)):
+        tested = mentions(skipping) - {"me"}
+        for rule in env.ruleset.rules:
+            named = (s for s in walk(rule) if isinstance(s, GoesNext) and "me" not in mentions(s))
+            for step in named:
+                if tested.isdisjoint(env.uses.names_under(rule)):
+                    message = "if that seat is skipped, the seats before it lose their turns too"
+                    related = Problem(skipping.span, "seats are skipped by this")
+                    env.report.warn(step.span, message, "test for that with an `if`", related)
 
 
 def _judge(env: Environment, earlier: TurnStep, later: TurnStep) -> None:

@@ -153,8 +153,13 @@ def resume(context: Context, chooser: Chooser, after: int) -> None:
     context.graph.current = after
     if not context.in_action:
         context.graph.barrier()
-    elif chooser.seat:
+    elif chooser.seat and not _is_the_mover(context, lower.value(context.scope, chooser.seat)):
         context.lowering.interruptions.append((after, chooser.span))
+
+
+def _is_the_mover(context: Context, seat: object) -> bool:
+    mover = context.proxy or context.scope.me
+    return isinstance(seat, Scalar) and mover is not None and seat.code == mover.code
 
 
 def choose_value(context: Context, step: ChooseValue) -> Context:

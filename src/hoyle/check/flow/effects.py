@@ -67,7 +67,8 @@ def _for_any_caller(context: Context, span: Span) -> Context:
     """The context without what would make each caller's effects a routine of their own."""
     me, seats = context.scope.me, things(context.env.seats)
     if me and context.scheduler is None:
-        context = context.as_seat(read(context.variable(span, me.code), seats))
+        proxy = context.proxy and read(context.variable(span, context.proxy.code), seats)
+        context = evolve(context.as_seat(read(context.variable(span, me.code), seats)), proxy=proxy)
     return evolve(context, scope=context.scope.entering_trigger("effects", span), ends_turn=False)
 
 

@@ -27,6 +27,7 @@ from hoyle.syntax.steps import (
     Reverses,
     TakeTurns,
 )
+from hoyle.syntax.walk import mentions, walk
 from hoyle.wording import texts
 
 
@@ -57,6 +58,12 @@ def give_turn(context: Context, step: GoesNext | AnotherTurn) -> None:
             lowering.next_seat if isinstance(step, GoesNext) else _slot_for(lowering, AnotherTurn)
         )
         assert address is not None
+        if context.proxy:
+            message = "this can come in a move for another seat, where that seat is `me`"
+            hint = "for the seat whose turn it is, keep `me` in a variable at `turn starts`"
+            rule = next((r for r in context.env.ruleset.rules if step in walk(r)), None)
+            if "me" in mentions(rule or ()):
+                context.env.report.warn(step.span, message, hint)
         context.graph.store(address, seat.code)
         return
     hint = "write `take turns from SEAT` to say who begins"
@@ -80,6 +87,10 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     if context.scheduler is not None:
         raise Mistake(span, "seats cannot take turns within `everyone at once`")
     graph.barrier(span)
+    if snapshots := context.lowering.snapshots:
+        # The actions of the set-up cannot be undone.
+        taken = snapshots[1].taken
+        graph.store(taken, both(nonzero(slot(env.turn)), nonzero(slot(taken))))
     seats = env.seats
     first = lower.seat(context.scope, step.first).code if step.first else Const(seats[0])
     current = context.variable(span, first)
