@@ -2,8 +2,13 @@ import gc
 import signal
 import zlib
 from collections import Counter
+from functools import cache
 
 import pytest
+
+import hoyle
+from hoyle.game import Setup
+from hoyle.wasm import engine
 
 # Checking rules makes so many objects that, beside a whole test run's own, looking for garbage at
 # the usual rate would be much of its cost.
@@ -12,6 +17,30 @@ gc.set_threshold(100_000, 20, 50)
 # A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands that
 # the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_programs():
+    """Hundreds of tests load a bundled game. Each seating is lowered and compiled only once."""
+    prepare, build, programs = hoyle.Rules._prepare, engine._Builds.get, {}
+    native = cache(lambda program, kind: build(engine._Builds(program), kind))
+
+    def prepared(rules, seating):
+        if rules.name not in hoyle.bundled() or rules.given_settings:
+            return prepare(rules, seating)
+        if (key := (*rules.assembly.texts(), seating, rules.limits)) not in programs:
+            programs[key] = prepare(rules, seating).program
+        return Setup(programs[key])
+
+    def built(builds, kind):
+        if any(builds._program is each for each in [*programs.values()]):
+            return native(builds._program, kind)
+        return build(builds, kind)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(hoyle.Rules, "_prepare", prepared)
+        patch.setattr(engine._Builds, "get", built)
+        yield
 
 
 def pytest_addoption(parser):

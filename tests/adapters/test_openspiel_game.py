@@ -22,7 +22,7 @@ def after(game, *texts):
     return state
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_bundled_game_passes_openspiels_own_test(rules_of, name):
     pyspiel.random_sim_test(as_game(rules_of(name)), num_sims=1, serialize=True, verbose=False)

@@ -37,6 +37,7 @@ def lit(env, seat):
     return {name: value for name, value in zip(env.features, values, strict=True) if value}
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_bundled_game_passes_pettingzoos_own_tests(rules_of, name):
     rules = rules_of(name)

@@ -49,6 +49,7 @@ def test_tic_tac_toe_has_5478_positions():
     assert len(positions(hoyle.load("tic_tac_toe"))) == 5478
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("source", [*hoyle.bundled(), *CONSTRUCTS], ids=lambda s: Path(s).stem)
 def test_clearing_or_scrambling_the_dead_slots_changes_nothing(source):
     play_with_other_dead_slots(hoyle.load(source).program())

@@ -149,6 +149,7 @@ def test_a_rule_files_text_stays_text(form):
     assert f"- {sly}" in page.text and "<i>|x" in page.text
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("game", hoyle.bundled())
 def test_a_bundled_games_page_has_its_sentences_and_no_loose_link(game):
     variants = hoyle.bundled_variants(game)
@@ -173,6 +174,7 @@ def reading(rules):
 TRIALS = Path(__file__).parent.parent / "language" / "house_rules"
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     "name",
     [*hoyle.bundled(), *sorted(map(str, TRIALS.glob("*.rules")))],

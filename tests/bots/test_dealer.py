@@ -70,7 +70,7 @@ def hands(scripted, *moves):
     return {"".join(cards(world, "hand.bob")) for world in worlds(game, "ann", 200)}
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("ruleset", RULESETS, ids="-".join)
 def test_a_world_looks_the_same_has_every_card_and_can_be_played(bundled, stroll, ruleset):
     rules = bundled(*ruleset)

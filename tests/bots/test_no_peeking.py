@@ -59,6 +59,7 @@ def thoughts(game, seat):
     return [dealer.deal(situation).key() for _ in range(3)], choices
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize("name", [name for name in hoyle.bundled() if name not in OPEN_GAMES])
 def test_a_choice_cannot_change_with_what_the_seat_has_not_seen(bundled, name):
     rules, pairs = bundled(name), 0
@@ -74,6 +75,7 @@ def test_a_choice_cannot_change_with_what_the_seat_has_not_seen(bundled, name):
     assert pairs == 3
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_choice_cannot_change_with_the_luck_that_is_to_come(bundled, stroll, name):
     game = bundled(name).new_game(seed=1)

@@ -55,7 +55,7 @@ def choices(name, game, seeds=3):
     return {str(bots.ask(bots.make(name, seed), game)) for seed in range(seeds)}
 
 
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_both_engines_grow_the_same_tree(bundled, stroll, name):
     game = bundled(name).new_game(seed=2)

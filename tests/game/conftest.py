@@ -10,7 +10,12 @@ from hoyle.game.engines import Engines
 @pytest.fixture(autouse=True, params=["interpreter", "wasm"])
 def engine(request, monkeypatch):
     """Runs each test of the library twice, with each engine as the one that games get."""
-    monkeypatch.setattr(Engines, "_first", lambda self, name: self.named(name or request.param))
+    # A property, since rules that the tests share have chosen their engine already.
+    for_game = property(
+        lambda self: lambda name: self.named(name or request.param),
+        lambda self, usual: vars(self).update(for_game=usual),
+    )
+    monkeypatch.setattr(Engines, "for_game", for_game, raising=False)
     return request.param
 
 

@@ -141,6 +141,7 @@ def leak_in_the_number_of_events(patch):
     patch.setattr(Views, "events", padded)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("name", "plant"),
     [

@@ -34,7 +34,7 @@ def test_moving_cards_keeps_each_zones_size_with_its_counts(machine_for, stateme
 @pytest.mark.parametrize(
     ("body", "limits", "line", "said"),
     [
-        ("var n = 0\nflow:\n    repeat:\n        n = 1 - n\n", {}, 5, ""),
+        ("var n = 0\nflow:\n    repeat:\n        n = 1 - n\n", {"work": 5000}, 5, ""),
         ("flow:\n    repeat:\n        roll die: 1..6\n", {"work": 500}, 4, ""),
         ("flow:\n    a chooses x: 1..40, y: 1..40\n", {"moves": 1000}, 4, "1000 moves"),
         ("var n = 0\nflow:\n    a chooses x: 1..3 where x < n\n", {}, 5, "a must choose"),

@@ -48,7 +48,7 @@ def test_every_count_of_a_game_that_always_goes_alike(how):
     )
 
 
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("game", hoyle.bundled())
 def test_either_engine_gives_the_same_result(game):
     rules = hoyle.load(game)

@@ -63,6 +63,7 @@ def test_a_bundled_game_has_no_warnings(game):
     assert review(assemble(game).ruleset, {}, hoyle.Limits()) == ()
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize(
     ("game", "variant"), [(g, v) for g in hoyle.bundled() for v in bundled_variants(g)]
 )

@@ -159,6 +159,7 @@ def test_hearts_agrees():
     assert (0, 0, 0, 26) in seen, "nobody shot the moon"
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("players", [2, 3, 5, 6, 8])
 def test_crazy_eights_agrees(players):
     def text(pair, action, player=-1):

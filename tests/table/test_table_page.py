@@ -127,7 +127,7 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
-@pytest.mark.sampled(2)
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize("game", sorted({*hoyle.bundled()} - {"keezen", "parkkipeli"}))
 def test_every_other_game_can_be_played_by_clicking(server, visit, game):
     outline = server.http.post("api/rules", json={"game": game}).json()

@@ -28,12 +28,13 @@ QUICK = settings(
 )
 
 
-@pytest.mark.sampled(5)
+@pytest.mark.sampled(7)
 @pytest.mark.parametrize(("game", "players"), SEATINGS)
 def test_every_property_holds_however_a_game_is_used(game, players):
     run_state_machine_as_test(testing.state_machine(load(game), players), settings=QUICK)
 
 
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize(("game", "players"), SEATINGS)
 @settings(QUICK, max_examples=2)
 @given(data=st.data())

@@ -30,7 +30,7 @@ CONFLICTS = {
 MOST_DECISIONS = 50_000
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(5)
 @pytest.mark.parametrize(("game", "name"), VARIANTS)
 def test_a_variants_examples_fail_without_it(game, name):
     rules = hoyle.load(game, [name])
@@ -54,7 +54,7 @@ def test_a_pair_combines_or_is_a_named_conflict(game, one, other):
         assert problem.file != problem.related[0].file
 
 
-@pytest.mark.sampled(7)
+@pytest.mark.sampled(11)
 @pytest.mark.parametrize(("game", "one", "other"), [p for p in PAIRS if p[1:] not in CONFLICTS])
 def test_a_pair_plays_to_the_end(game, one, other):
     setup = hoyle.load(game, [one, other]).setup()

@@ -41,8 +41,8 @@ class Difference:
 
     Examples:
         >>> import hoyle
-        >>> blab = 'variant "Blab" of kuhn_poker\\nin bet: at end: say "{first(hand[me])}!"'
-        >>> twin_games(hoyle.load("kuhn_poker", [hoyle.Source("blab", blab)])).where
+        >>> blab = 'variant "Blab" of high_card\\nin play: at end: say "{first(hand[me])}!"'
+        >>> twin_games(hoyle.load("examples/high_card.rules", [hoyle.Source("blab", blab)])).where
         'a sentence'
     """
 

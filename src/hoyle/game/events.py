@@ -63,8 +63,8 @@ class Event(_Deferred):
 
     def to_json(self) -> dict[str, Any]:
         """The event as `Game.history` gives it."""
-        worded = {"text": self.text, "key": self.key, "values": self.values, "story": self.story}
-        return {"kind": self.kind, "rule": self.rule, **worded, **self.data}
+        worded = {"key": self.key, "values": self.values, "story": self.story} if self.key else {}
+        return {"kind": self.kind, "rule": self.rule, "text": self.text, **worded, **self.data}
 
     def __str__(self) -> str:
         return self.text

@@ -31,7 +31,7 @@ def _runs(events: Iterable[Json]) -> Iterator[tuple[str | None, list[Json]]]:
         if kind == EventKind.TURN or (kind == EventKind.MOVE and event["seat"] != seat):
             yield seat, run
             seat, run = event["seat"], []
-        if event["story"]:
+        if event.get("story", True):
             run.append(event)
     yield seat, run
 
@@ -40,7 +40,11 @@ def _sentences(names: Names, events: Sequence[Json]) -> Iterator[dict[str, Any]]
     """Cards that go the same way share a sentence, and so does an event that is repeated."""
     for way, group in groupby(events, lambda event: _way(event) or event["text"]):
         first, *others = group
-        said = {key: first[key] for key in ("text", "key", "values")}
+        said = {
+            "text": first["text"],
+            "key": first.get("key", ""),
+            "values": first.get("values", {}),
+        }
         if isinstance(way, tuple) and (others or first["kind"] == EventKind.CARDS):
             cards = [card for e in (first, *others) for card in e.get("cards", [e.get("card")])]
             source, target = (names.named(Sort.ZONE, zone) for zone in way)
