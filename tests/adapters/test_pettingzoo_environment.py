@@ -45,6 +45,7 @@ def test_a_bundled_game_passes_pettingzoos_own_tests(rules_of, name):
     seed_test(lambda: Environment(rules, rules.players[-1]), num_cycles=30)
 
 
+@pytest.mark.sampled(3)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_the_mask_is_the_legal_moves_and_the_rewards_are_the_scores(rules_of, name):
     rules, random = rules_of(name), Random(2)

@@ -150,3 +150,27 @@ def test_rules_that_are_too_large_to_check_say_so(monkeypatch):
     monkeypatch.setattr(leaks, "_MOST_WORK", 5)
     (warning,) = warnings(":|total = 1")
     assert "too large" in warning.message
+
+
+def test_cards_that_set_each_other_off_in_any_order_are_checked_to_the_end():
+    spells = "".join(
+        f"when cast_{card}: '{card}' enters table: deal 1 from deck to table\n"
+        for card in ("1S", "2S", "3S", "1H", "2H", "3H")
+    )
+    text = f"""game "G"
+seats a, b
+kind rank: 1..3
+kind suit: S, H
+cards pc: 1 of each rank, suit
+zone deck: seen by nobody
+zone hand per seat: seen by its owner
+zone table
+action play(card: hand[me]):
+    move card to table
+    say "{{first(hand[me])}} is left."
+{spells}flow:
+    for each player in seat: deal 2 from deck to hand[player]
+    take one turn each: choose play
+"""
+    (warning,) = review(assemble(Source("g", text)).ruleset, {}, hoyle.Limits())
+    assert (warning.line, "tells everybody" in warning.message) == (11, True)

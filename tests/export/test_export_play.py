@@ -16,7 +16,7 @@ VARIANTS = [
 ]
 
 
-@pytest.mark.sampled(3)
+@pytest.mark.sampled(4)
 @pytest.mark.parametrize(("name", "variants"), [(g, []) for g in hoyle.bundled()] + VARIANTS)
 def test_a_bundled_game_gives_the_same_results_and_saves(name, variants, script, in_node, tmp_path):
     rules = hoyle.load(name, variants)

@@ -128,3 +128,23 @@ def test_the_rule_book_tells_of_piles(orchard):
         "Shuffle the waste pile into the deck.",
     ):
         assert sentence in book
+
+
+def test_a_hand_that_its_owner_cannot_see_is_played_by_position_without_being_called_ordered():
+    game = hoyle.loads("""game "Blind"
+seats ann, bo
+cards beast: Otter, Heron, Newt
+zone deck: seen by nobody
+zone hand per seat: seen by others
+zone table
+action play(card: hand[me]): move card to table
+flow:
+    deal 2 from deck to hand[ann]
+    ann chooses play
+""").new_game(chance="manual")
+    game.play("deal Newt")
+    game.play("deal Otter")
+    assert [str(move) for move in game.legal_moves()] == ["play 1", "play 2"]
+    assert game.view("ann")["zones"]["hand.ann"]["cards"] == []
+    game.play("play 2")
+    assert game.view("ann")["zones"]["table"]["cards"] == [{"name": "Otter"}]

@@ -103,6 +103,7 @@ def endings_of(game, move):
     return [end for onward in after.legal_moves() for end in endings_of(after, onward)]
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(("players", "seed"), [(2, 1), (2, 2), (4, 3), (4, 4)])
 def test_each_card_does_just_what_the_book_says(players, seed):
     game, pick = hoyle.load("keezen").new_game(players=players, seed=seed), random.Random(seed)

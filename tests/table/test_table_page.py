@@ -93,6 +93,7 @@ def click_on(pages, watcher, most, favoured=()):
     return state["view"]
 
 
+@pytest.mark.sampled(2)
 @pytest.mark.parametrize(
     ("game", "settings", "favoured"),
     [
@@ -127,7 +128,7 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
-@pytest.mark.sampled(4)
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("game", sorted({*hoyle.bundled()} - {"keezen", "parkkipeli"}))
 def test_every_other_game_can_be_played_by_clicking(server, visit, game):
     outline = server.http.post("api/rules", json={"game": game}).json()

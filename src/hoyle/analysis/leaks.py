@@ -65,6 +65,8 @@ from hoyle.source import Span
 
 _MOST_WORK = 60_000
 """Blocks and statements that are interpreted before the analysis gives up."""
+_CONTEXTS = 16
+"""A routine that has been followed from so many chains of calls is not from further long ones."""
 _OPEN = (Origin.OPEN_ROLL, Origin.OPEN_CHOICE)
 _UNASKED = (Origin.ROLL, Origin.CHOICE)
 """Secrets that have no declaration, and are there to be kept in a variable or acted on."""
@@ -124,6 +126,7 @@ class _Interpreter:
         """The slots that are live where each region begins."""
         self._reported: set[tuple[Span | None, str]] = set()
         """The conditions that have been found to give a secret away. Once is enough."""
+        self._contexts: dict[int, set[tuple[int, ...]]] = {}
         self._depth = 0
         self._work = 0
 
@@ -172,7 +175,11 @@ class _Interpreter:
             case Branch() as branch:
                 return self._branch(calls, Region(calls, self._joins[index]), branch)
             case Call(target, _, then):
-                return [((calls, then) if then in calls else ((*calls, then), target), state)]
+                known, inner = self._contexts.setdefault(target, set()), (*calls, then)
+                if then in calls or (calls[1:] and inner not in known and len(known) >= _CONTEXTS):
+                    return [((calls, then), state)]
+                known.add(inner)
+                return [((inner, target), state)]
             case Return() if calls:
                 state.control = {r: t for r, t in state.control.items() if r.calls != calls}
                 return [((calls[:-1], calls[-1]), state)]

@@ -16,7 +16,7 @@ from hoyle.core.visibility import EVERYBODY, NOBODY, Order, Variable, Zone
 from hoyle.errors import did_you_mean
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
-from hoyle.syntax.walk import walk
+from hoyle.syntax.walk import walk, wording
 
 _UNKNOWN = ""
 """Stands for a zone that only lowering can tell, such as a procedure's argument."""
@@ -144,7 +144,8 @@ def with_list(
     """One of the rule's zones, with the list that it needs, if any."""
     name, owned = rule.name.text, variables_in(env, rule)
     has_facing = name in uses.face_down and not is_unseen(rule)
-    if not (rule.ordered or owned or has_facing):
+    ordered = rule.ordered or _is_played_blind(env, rule)
+    if not (ordered or owned or has_facing):
         return zone
     capacity = max(sum(env.copies.values()), 1)
 
@@ -158,7 +159,7 @@ def with_list(
         type_, own = env.per_copy[each.name.text][0], each.name.text
         audience = families.audience(env, each.seen_by, member, each.span)
         # The list of a zone without order would let others follow a card that they cannot see.
-        audience &= EVERYBODY if rule.ordered else zone.audience
+        audience &= EVERYBODY if ordered else zone.audience
         values = values_of(type_)
         return Variable(own, column(), sort_of(type_), audience, values, parts=NameParts(own))
 
@@ -167,16 +168,23 @@ def with_list(
     order = Order(
         column(),
         capacity,
-        rule.ordered,
+        ordered,
         families.audience(env, rule.top_seen_by, member, rule.span) if rule.top_seen_by else NOBODY,
         column() if has_facing else None,
         tuple(map(variable, owned)),
         column() if any(copies > 1 for copies in env.copies.values()) else None,
     )
     is_mixed = rule is env.rules_of(rules.Zone)[0] or rule.refill or uses.shuffles(name)
-    if rule.ordered and is_mixed and not (zone.audience or zone.viewers):
+    if ordered and is_mixed and not (zone.audience or zone.viewers):
         env.shuffled.add(zone.address)
     return evolve(zone, order=order)
+
+
+def _is_played_blind(env: Environment, rule: rules.Zone) -> bool:
+    """Whether a seat chooses from a zone of its own that it cannot see, and so goes by position."""
+    own = wording(tree.Index(rule.name, tree.Name("me", rule.span), rule.span))
+    sources = (node.source for node in env.nodes if isinstance(node, steps.Parameter))
+    return rule.seen_by == "others" and own in map(wording, sources)
 
 
 def list_all_cards(env: Environment, zone: Zone) -> None:

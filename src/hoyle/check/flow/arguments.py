@@ -155,8 +155,6 @@ def _refuse_naming(context: Context, source: Collection, span: Span) -> None:
         rule.name.text for rule in context.env.rules_of(rules.Zone) if rule.seen_by == "others"
     )
     if is_own and name in blind and zone.options not in context.env.shown:
-        if not (pile and pile.order.ordered):
-            hint = f"add `ordered` to the line `zone {name}`, and a card is chosen by its position"
         raise Mistake(span, f"the chooser cannot see `{name}`, so cannot name a card of it", hint)
 
 
