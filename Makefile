@@ -5,7 +5,7 @@ BIN := .venv/bin
 GAME ?= keezen
 MINUTES ?= 5
 
-.PHONY: play table types lint test test-all bench strength fuzz pyodide docs
+.PHONY: play table checks pytest test test-all bench strength fuzz pyodide docs
 
 play: .venv/.play
 	@$(BIN)/hoyle play $(GAME)
@@ -13,21 +13,21 @@ play: .venv/.play
 table: .venv/.table
 	@$(BIN)/hoyle serve
 
-types: .venv/.dev
-	$(BIN)/mypy
-
-lint: .venv/.dev
+checks: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/mypy
 	$(BIN)/lint-imports
 	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build --strict
 
-# The tests start hundreds of processes, which are slow to start without bytecode.
 test: .venv/.dev
-	$(MAKE) --no-print-directory -j2 types lint
+	$(MAKE) --no-print-directory -j2 pytest checks
+
+# The tests start hundreds of processes, which are slow to start without bytecode.
+pytest: .venv/.dev
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n auto --dist worksteal $(CASES)
 
-test-all: CASES = --all-cases
+test-all: export CASES = --all-cases
 test-all: test
 
 bench: .venv/.dev

@@ -12,6 +12,7 @@ import pytest
 import hoyle
 from hoyle import bots
 from hoyle.authoring import contents, examples_of, run_example
+from hoyle.variants import assemble
 
 RELEASE = Path(__file__).parent / "release-1"
 PICKLES = RELEASE / "pickles"
@@ -35,8 +36,8 @@ def holds(found, recorded):
     return found == recorded
 
 
-def names_in(rules):
-    entries = contents(rules.assembly.ruleset)
+def names_in(*files):
+    entries = contents(assemble(*files).ruleset)
     return {
         (entry.kind, entry.name, part)
         for entry in entries
@@ -61,7 +62,7 @@ def test_a_released_house_rule_passes_its_examples_on_todays_game(path):
 def test_a_bundled_file_keeps_its_released_names(path):
     today = path.relative_to(RELEASE / "rulesets").with_suffix("").as_posix()
     base = [RELEASE / "rulesets" / f"{path.parent.name}.rules"] if path in VARIANTS else []
-    assert names_in(hoyle.load(path, base)) <= names_in(hoyle.load(today))
+    assert names_in(path, base) <= names_in(today)
 
 
 @pytest.mark.parametrize("path", GAMES, ids=lambda path: path.stem)
