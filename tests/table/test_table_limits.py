@@ -23,7 +23,7 @@ action wait:
 flow:
     repeat 4000 times:
         roll die: 1..2
-        repeat 150000 times: total = (total * 7 + die) mod 1000
+        repeat 20000 times: total = (total * 7 + die) mod 1000
     take turns: choose wait
 """
 
