@@ -12,6 +12,7 @@ from typing import Any
 
 from attrs import frozen
 
+from hoyle.analysis.sight import name_of
 from hoyle.authoring.programs import programs_of
 from hoyle.core.engine import State
 from hoyle.core.visibility import EventKind, Variable, Zone
@@ -216,7 +217,7 @@ class Twins:
         program, ours, theirs = setup_of(game).program, state_of(game), state_of(twin)
         parts: list[Zone | Variable] = [*program.zones, *program.variables]
         for part in parts if self._marked else ():
-            if (part.parts.base or part.name) in self._marked:
+            if name_of(part) in self._marked:
                 runs = [slice(part.address, part.address + 1)]
                 if isinstance(part, Zone):
                     runs = [slice(part.address, part.address + program.cards + 1)]

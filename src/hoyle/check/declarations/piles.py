@@ -182,9 +182,11 @@ def with_list(
 
 def _is_played_blind(env: Environment, rule: rules.Zone) -> bool:
     """Whether a seat chooses from a zone of its own that it cannot see, and so goes by position."""
+    if rule.seen_by != "others":
+        return False
     own = wording(tree.Index(rule.name, tree.Name("me", rule.span), rule.span))
     sources = (node.source for node in env.nodes if isinstance(node, steps.Parameter))
-    return rule.seen_by == "others" and own in map(wording, sources)
+    return own in map(wording, sources)
 
 
 def list_all_cards(env: Environment, zone: Zone) -> None:

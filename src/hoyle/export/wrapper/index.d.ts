@@ -154,8 +154,10 @@ export interface Zone {
   copies?: { card: string | null; face_up: boolean; vars: Record<string, Value> }[];
 }
 
-/** Something that happened. A field that the viewer did not see is left out. */
-/** `story` says whether a player should be told of it. */
+/**
+ * Something that happened. A field that the viewer did not see is left out.
+ * `story` says whether a player should be told of it.
+ */
 export type GameEvent = Said & { rule: string; story: boolean } & (
   | { kind: "move"; seat: string; action: string; args: Record<string, Value> }
   | {
