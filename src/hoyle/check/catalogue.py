@@ -66,12 +66,15 @@ class Catalogue:
         return self.numbers[name]
 
     def add_route(self, route: Route, span: Span) -> int:
-        """A route is named for its places, and numbered if another route has that name."""
+        """A route is named for its places, and numbered if a link or a route has that name."""
         stops = [self.names[place] for place in route.places]
         name = plain = route.separator.join(stops if len(stops) > 1 else [*stops, ""])
         # `A` to `B-C` and `A` to `B` to `C` are two routes.
         suffixes = count(2)
-        while self._routes.get(self.numbers.get(name, NONE), route) != route:
+        while (known := self.numbers.get(name, NONE)) and (
+            self._routes.get(known, route) != route
+            or ThingSort.LINK in self._sorts.get(known, ())
+        ):
             name = f"{plain}/{next(suffixes)}"
         index = self.add(NameParts(name), "line" if route.is_line else "route", span)
         self.mark([index], ThingSort.ROUTE)

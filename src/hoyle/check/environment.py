@@ -27,7 +27,7 @@ from hoyle.core import visibility
 from hoyle.core.expressions import TRUE, Expression, Load, Temp
 from hoyle.core.program import ASKED
 from hoyle.core.texts import Text
-from hoyle.core.things import Shape
+from hoyle.core.things import Link, Shape
 from hoyle.errors import Problem
 from hoyle.limits import Limits
 from hoyle.source import Span
@@ -122,6 +122,9 @@ class Environment:
         self.temps = 0
         self.open_temps: set[int] = set()
         self.links: Callable[[], Sequence[tuple[int, int]]] = tuple
+        self.named_links: list[Link] = []
+        self.plain_links: set[tuple[int, int]] = set()
+        """The pairs of places that a shape or a lane joins."""
         self.distances: dict[tuple[tuple[int, ...], tuple[int, ...]], tuple[int, ...]] = {}
         self.routes: dict[tuple[int, frozenset[int]], tuple[int, ...]] = {}
         self.built_in: dict[str, Callable[[], Value]] = {}

@@ -195,7 +195,7 @@ def warn_of_lonely_places(env: Environment) -> None:
     for start, end in env.links():
         onward.setdefault(start, []).append(end)
     starts = [env.state[address] for address, _ in env.positions.values() if env.state[address]]
-    if not env.rules_of(rules.Lane):
+    if not (env.rules_of(rules.Lane) or env.named_links):
         return
     reached = distances_from(starts or list(onward)[:1], onward)
     for table in env.rules_of(rules.Table):
@@ -207,6 +207,6 @@ def warn_of_lonely_places(env: Environment) -> None:
         joined = any(env.catalogue.numbers.get(row.name.text) in onward for row in table.rows)
         if table.role == "places" and lonely and joined:
             names = listed([f"`{name.text}`" for name in lonely], "or")
-            env.report.warn(
-                lonely[0].span, f"no lane leads to {names}", "add a `lane`, or remove the place"
-            )
+            way, written = ("link", "link") if env.named_links else ("lane", "`lane`")
+            hint = f"add a {written}, or remove the place"
+            env.report.warn(lonely[0].span, f"no {way} leads to {names}", hint)

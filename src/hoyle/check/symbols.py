@@ -97,6 +97,10 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case tree.Call(name, arguments):
             yield Occurrence(name, Role.FUNCTION, scope)
             yield from occurrences(arguments, scope)
+        case tree.Search(counting=counting):
+            yield from occurrences(tuple(children(node)), scope)
+            if counting:
+                yield Occurrence(counting, Role.COLUMN, scope, node.over or counting)
 
         # These give names that last to the end of the block.
         case steps.Parameter(name, source) | steps.Let(name, source) | steps.Roll(name, source):

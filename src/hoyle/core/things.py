@@ -47,6 +47,7 @@ class ThingSort(StrEnum):
     PIECE = auto()
     PLACE = auto()
     ROUTE = auto()
+    LINK = auto()
 
 
 @frozen
@@ -96,9 +97,21 @@ class Shape:
 
 
 @frozen
+class Link:
+    """A row of a `links` table. It is a thing, and joins two places both ways."""
+
+    thing: int
+    table: str
+    start: int
+    end: int
+
+
+@frozen
 class Board:
     """The board as a graph. A link is a pair of places; a two-way link is there both ways."""
 
     surface: str
     shapes: tuple[Shape, ...]
     links: tuple[tuple[int, int], ...]
+    named_links: tuple[Link, ...] = ()
+    """Those that are things. Their pairs are among `links` too."""

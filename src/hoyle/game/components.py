@@ -3,7 +3,7 @@
 from typing import Any
 
 from hoyle.core.program import Program
-from hoyle.core.things import Shape
+from hoyle.core.things import Link, Shape
 from hoyle.core.visibility import SPECTATOR, Sort, Zone
 from hoyle.game.setup import Setup
 from hoyle.layout import positions
@@ -52,8 +52,10 @@ def components(setup: Setup) -> dict[str, Any]:
             ],
             "places": [names.thing(place) for place in places],
             "positions": {things[place]: list(point) for place, point in places.items()},
-            "standing": _standing(setup),
+            "standing": _standing(setup, "place"),
+            "claims": _standing(setup, "link"),
             "links": [[things[start], things[end]] for start, end in board.links],
+            "named_links": [_link(setup, link) for link in board.named_links],
             "routes": [
                 {
                     **names.thing(number),
@@ -79,10 +81,16 @@ def _coordinates(program: Program, shape: Shape) -> dict[str, list[str]]:
     return {"columns": list(shape.letters) or columns, "rows": rows}
 
 
-def _standing(setup: Setup) -> list[dict[str, Any]]:
-    """The variables of places that hold seats or owned pieces, each with all that it can hold."""
+def _link(setup: Setup, link: Link) -> dict[str, Any]:
+    columns = setup.names.thing(link.thing)
+    own = {key: columns.pop(key) for key in ("name", "from", "to")}
+    return {**own, "table": link.table, "columns": columns}
+
+
+def _standing(setup: Setup, sort: str) -> list[dict[str, Any]]:
+    """The variables of places or links that hold seats or owned pieces, with what each can hold."""
     program, names = setup.program, setup.names
-    places = {(program.things[place].parts,) for place in names.families["place"]}
+    places = {(program.things[place].parts,) for place in names.families[sort]}
     owned = {n for n, thing in enumerate(program.things) if {"owner", "kind"} <= {*thing.columns}}
     holders = {0, *owned, *program.seats}
     found = {

@@ -126,7 +126,9 @@ class Components:
 
     def _table(self, table: kinds.Table, copies: dict[str, int] | None = None) -> Section:
         sentences, names = self._sentences, [row.name.text for row in table.rows]
-        unshown = ("x", "y", "count") if copies else ("x", "y")
+        unshown = ["x", "y", "count"] if copies else ["x", "y"]
+        if all(row.is_unnamed for row in table.rows):
+            unshown += kinds.ENDS
         shown = [i for i, column in enumerate(table.columns) if column.text not in unshown]
         counted = bool(copies and (shown or any(copies[name] != 1 for name in names)))
         body: Block
@@ -201,7 +203,7 @@ class Components:
         yield Points(tuple(self._item(r, self._how_many(r, self._count(r))) for r in parts))
         yield self._sentences.notes([*parts, *lanes])
         yield Points(tuple(filter(None, map(self._lane, lanes))))
-        yield from map(self._table, self._tables("places"))
+        yield from map(self._table, self._tables("places") + self._tables("links"))
 
     def _count(self, rule: kinds.Shape | kinds.Piece) -> int:
         name = rule.name.text

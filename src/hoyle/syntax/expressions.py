@@ -92,6 +92,17 @@ class Call:
 
 
 @frozen
+class Search:
+    """`distance(a, b) through places over links counting length`, with one or more of the terms."""
+
+    call: Call
+    through: "Expression | None"
+    over: "Expression | None"
+    counting: Name | None
+    span: Span
+
+
+@frozen
 class Unary:
     """An operator with one operand: `not`, `-`, `empty` (`x is empty`), `top` or `bottom`."""
 
@@ -200,6 +211,7 @@ Expression = (
     | Index
     | Field
     | Call
+    | Search
     | Unary
     | Binary
     | Conditional

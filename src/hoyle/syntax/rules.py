@@ -19,6 +19,17 @@ class Row:
     span: Span
     doubts: tuple[Problem, ...] = ()
     """Where the text could have been read in another way, for the checker to warn of."""
+    is_unnamed: bool = False
+    """Whether its table has no column of names, so that it is named for its `ENDS`."""
+
+
+ENDS = ("from", "to")
+"""The columns that say which places a link joins."""
+
+
+def dotted(cell: str) -> str:
+    """The name of a thing that a cell has with indexes: `track[3]` is `track.3`."""
+    return cell.replace("[", ".").replace("]", "")
 
 
 def column_key(heading: str) -> str:
@@ -28,7 +39,7 @@ def column_key(heading: str) -> str:
 
 @frozen
 class Table:
-    """Named things: `role` is `seats`, `cards`, `places`, `pieces` or `kind`.
+    """Named things: `role` is `seats`, `cards`, `places`, `links`, `pieces` or `kind`.
 
     A plain list of names, with ranges such as `2..10` and `w1..w31` written out, is a table with no
     columns. `seats red, blue` is a table named `seats`. An empty cell is the name `none`.

@@ -39,7 +39,7 @@ from hoyle.variants.editing import edit_rule, home_of_step
 from hoyle.variants.original import first_original, refuse_original, wrap_rule, wrapper_form
 
 _KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
-    **dict.fromkeys(("cards", "kind", "pieces", "places", "seats"), "table"),
+    **dict.fromkeys(("cards", "kind", "links", "pieces", "places", "seats"), "table"),
     **dict.fromkeys(("ring", "line", "grid"), "place"),
     **dict.fromkeys(("win", "lose", "draw", "end"), "ending"),
     "var": "variable",
@@ -49,7 +49,7 @@ _KIND_WORDS = {kind: kind for kind in KINDS.values() if kind != "card"} | {
     "always": "invariant",
     "never": "law",
 }
-_ROW_WORDS = {"card": "cards", "seat": "seats", "place": "places"}
+_ROW_WORDS = {"card": "cards", "seat": "seats", "place": "places", "link": "links"}
 
 
 def apply(made: Iterable[Change], draft: Draft) -> list[Problem]:

@@ -16,7 +16,7 @@ from hoyle.syntax.rules import Ruleset
 from hoyle.variants.applying import apply
 from hoyle.variants.cards import with_listed_cards
 from hoyle.variants.commutation import applied, order_dependence, wrong_order
-from hoyle.variants.components import lost_rows, places_lost_to_lanes
+from hoyle.variants.components import lost_rows, places_lost_to_lanes, with_numbered_rows
 from hoyle.variants.draft import Amendment, Draft, Exhausted, Key
 from hoyle.variants.loader import Given, Shelf, file_name
 from hoyle.variants.no_effect import changes_without_effect
@@ -63,7 +63,8 @@ class Assembly:
         """The changes that have no effect, and those whose effect depends on a file's name."""
         if not self.variants:
             return ()
-        game, variants = with_listed_cards(self._files.game), self._files.variants
+        game = with_numbered_rows(with_listed_cards(self._files.game))
+        variants = self._files.variants
         found: list[Problem] = []
         for lint in (changes_without_effect, order_dependence):
             with suppress(Exhausted):
@@ -109,7 +110,7 @@ def with_changes(
 
 
 def _applied(files: Stack, limits: Limits) -> Assembly:
-    game = with_listed_cards(files.game)
+    game = with_numbered_rows(with_listed_cards(files.game))
     if not files.variants:
         return Assembly(files.name, game, (), (), files)
     draft, problems = applied(game, files.variants, limits)
@@ -121,7 +122,7 @@ def _applied(files: Stack, limits: Limits) -> Assembly:
         *(Name(each.column or each.part or each.name, each.span) for each in draft.amendments),
         *(Name(row, each.span) for each, rows in lost_rows(game, draft) for row in rows),
     )
-    ruleset = evolve(game, rules=tuple(draft.rules.values()), amended=amended)
+    ruleset = with_numbered_rows(evolve(game, rules=tuple(draft.rules.values()), amended=amended))
     overlays = tuple(overlay for overlay, _ in files.variants)
     return Assembly(
         files.name, ruleset, overlays, tuple(draft.amendments), files, frozenset(draft.worded)

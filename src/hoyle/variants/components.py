@@ -1,6 +1,6 @@
 """A variant's changes to components: the rows and cells of tables, and the links of lanes."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import reduce
 from itertools import groupby, islice, pairwise, product
 
@@ -10,7 +10,7 @@ from hoyle.errors import Problem, did_you_mean
 from hoyle.source import Span
 from hoyle.syntax.changes import RemoveLinks
 from hoyle.syntax.expressions import Binary, Conditional, Expression, Listing, Name, Number
-from hoyle.syntax.rules import Lane, Pack, Row, Rule, Ruleset, Shape, Table, column_key
+from hoyle.syntax.rules import ENDS, Lane, Pack, Row, Rule, Ruleset, Shape, Table, column_key
 from hoyle.syntax.walk import mentions, wording
 from hoyle.variants.conflicts import Effect, Touch
 from hoyle.variants.draft import Amendment, Draft, Key, choices, mistake
@@ -18,6 +18,31 @@ from hoyle.variants.original import refuse_original
 
 _ROWS_TO_A_STEP = 20
 """Rows that can be looked through for the cost of one step of work."""
+_ON_BOARD = ("places", "links")
+
+
+def with_numbered_rows(ruleset: Ruleset) -> Ruleset:
+    """A second row that is named `A-B` for its ends becomes `A-B/2`, in any table of links."""
+    links: set[str] = set()
+
+    def renamed(table: Table) -> Table:
+        taken = links if table.role == "links" else set()
+        return evolve(table, rows=tuple(_numbered(table.rows, taken)))
+
+    found = (renamed(rule) if isinstance(rule, Table) else rule for rule in ruleset.rules)
+    return evolve(ruleset, rules=tuple(found))
+
+
+def _numbered(rows: Iterable[Row], taken: set[str]) -> Iterator[Row]:
+    """Gives each unnamed row a name that is not yet taken, and takes it."""
+    latest: dict[str, int] = {}
+    for row in rows:
+        name = plain = row.name.text
+        while row.is_unnamed and name in taken:
+            latest[plain] = latest.get(plain, 1) + 1
+            name = f"{plain}/{latest[plain]}"
+        taken.add(name)
+        yield row if name == plain else evolve(row, name=Name(name, row.name.span))
 
 
 def tables(draft: Draft, span: Span) -> dict[Key, Table]:
@@ -64,7 +89,7 @@ def add_rows(added: Table, draft: Draft) -> None:
         table = _with_column(table, column)
     given = {column.text: index for index, column in enumerate(added.columns)}
     existing = {row.name.text: row for row in table.rows}
-    for row in rows:
+    for row in _numbered(rows, set(existing)):
         if old := existing.get(row.name.text):
             message = f"`{key[1]}` already has `{row.name.text}`"
             hint = (
@@ -236,7 +261,7 @@ def _set_copies(key: Key, card: Name, copies: Expression, draft: Draft) -> None:
 
 def is_on_board(rule: Rule) -> bool:
     """Whether a rule declares places or links."""
-    return isinstance(rule, Shape | Lane) or (isinstance(rule, Table) and rule.role == "places")
+    return isinstance(rule, Shape | Lane) or (isinstance(rule, Table) and rule.role in _ON_BOARD)
 
 
 def touch_board(effect: Effect, span: Span, form: Hashable, draft: Draft) -> bool:
@@ -294,6 +319,11 @@ def remove_links(change: RemoveLinks, draft: Draft) -> None:
 
 def cut_links_to(place: Name, draft: Draft) -> None:
     """Close every link to a place."""
+    for key, table in tables(draft, place.span).items():
+        if table.role == "links":
+            ends = [n for n, column in enumerate(table.columns) if column.text in ENDS]
+            rows = (r for r in table.rows if all(wording(r.cells[n]) != place.text for n in ends))
+            draft.rules[key] = evolve(table, rows=tuple(rows))
     for key, lane in _lanes(draft, place.span):
         stops = _stops(lane)
         if links := {n for n, ends in enumerate(pairwise(stops)) if place.text in ends}:

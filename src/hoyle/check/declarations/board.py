@@ -10,9 +10,11 @@ from hoyle.check.expressions.conversions import as_one_of
 from hoyle.check.expressions.lower import fixed_number, fixed_scalar
 from hoyle.check.grids import VECTORS, Grid
 from hoyle.check.report import Mistake
-from hoyle.check.values import Collection, Numbers, Value
+from hoyle.check.values import Collection, Numbers, Value, thing
 from hoyle.core import things
-from hoyle.syntax.rules import Lane, Shape, Surface
+from hoyle.errors import did_you_mean
+from hoyle.syntax.expressions import Name, Number
+from hoyle.syntax.rules import ENDS, Lane, Shape, Surface, Table, dotted
 
 Link = tuple[int, int]
 
@@ -42,6 +44,35 @@ def all_places(env: Environment) -> Collection:
     return fixed_things(env.catalogue.of_kind("place"))
 
 
+def declare_ends(env: Environment) -> None:
+    """Finds the two places that each row of a `links` table joins."""
+    catalogue = env.catalogue
+    for table in (table for table in env.rules_of(Table) if table.role == "links"):
+        headings = [column.text for column in table.columns]
+        with env.report.noting():
+            all_places(env)
+        for row in table.rows:
+            with env.report.noting():
+                start, end = (_place(env, row.cells[headings.index(each)]) for each in ENDS)
+                if start == end:
+                    raise Mistake(row.span, "a link cannot join a place to itself")
+                if link := catalogue.numbers.get(row.name.text):
+                    catalogue.columns[link] |= {"from": thing(start), "to": thing(end)}
+                    env.named_links.append(things.Link(link, table.name.text, start, end))
+
+
+def _place(env: Environment, cell: Name | Number) -> int:
+    catalogue = env.catalogue
+    name = cell.text if isinstance(cell, Name) else str(cell.value)
+    places = catalogue.kinds.get("place", set())
+    for spelling in (name, dotted(name)):
+        if (place := catalogue.numbers.get(spelling)) in places:
+            return place
+    known = (catalogue.names[place] for place in sorted(places))
+    hint = did_you_mean(name, known) or "list it on the board, as in `places town: Here, There`"
+    raise Mistake(cell.span, f"there is no place called `{name}`", hint)
+
+
 class Links:
     """The board's links, worked out when they are first needed."""
 
@@ -57,6 +88,9 @@ class Links:
             for lane in env.rules_of(Lane):
                 with env.report.noting():
                     links += _lane_links(env, lane)
+            env.plain_links = set(links)
+            for link in env.named_links:
+                links += [(link.start, link.end), (link.end, link.start)]
             self._links = tuple(dict.fromkeys(links))
         return self._links
 
@@ -97,4 +131,4 @@ def _lane_links(env: Environment, lane: Lane) -> list[Link]:
 
 def finished_board(env: Environment) -> things.Board:
     surface = next((rule.name.text for rule in reversed(env.rules_of(Surface))), "")
-    return things.Board(surface, tuple(env.shapes), tuple(env.links()))
+    return things.Board(surface, tuple(env.shapes), tuple(env.links()), tuple(env.named_links))

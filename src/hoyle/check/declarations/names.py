@@ -54,6 +54,7 @@ def build_parts(env: Environment) -> None:
         if shape.letters:  # Any rule may name its cells.
             with env.report.noting():
                 env.declared(shape.name)
+    board.declare_ends(env)
     count_packs(env)
     for declared in list(env.names.values()):
         if isinstance(declared, Lazy):

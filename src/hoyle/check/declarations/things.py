@@ -15,9 +15,9 @@ from hoyle.core.expressions import Const
 from hoyle.core.things import NameParts, Shape, ThingSort
 from hoyle.errors import Problem, did_you_mean
 from hoyle.syntax.expressions import Name, Number
-from hoyle.syntax.rules import Pack, Table
+from hoyle.syntax.rules import ENDS, Pack, Table
 
-_NOUNS = {"seats": "seat", "cards": "card", "places": "place"}
+_NOUNS = {"seats": "seat", "cards": "card", "places": "place", "links": "link"}
 _RESERVED = ("none", "me", "true", "false")
 _RESERVED_SEATS = ("chance", "referee")
 
@@ -35,7 +35,7 @@ def declare_tables(env: Environment) -> None:
                 _declare_pack(env, rule, tables, first_named)
             elif isinstance(rule, Table) and rule.role == "cards":
                 _declare_rows(env, rule, first_named)
-    for role in ("seats", "places", "kind", "pieces"):
+    for role in ("seats", "places", "links", "kind", "pieces"):
         for table in tables:
             if table.role == role:
                 _declare_rows(env, table, first_named)
@@ -88,6 +88,8 @@ def _declare_rows(env: Environment, table: Table, first_named: dict[tuple[str, s
     elif table.role == "places":
         env.shapes.append(Shape("places", table.name.text, members))
         env.catalogue.mark(members, ThingSort.PLACE)
+    elif table.role == "links":
+        env.catalogue.mark(members, ThingSort.LINK)
     # A kind's order goes before that of a table which happens to list the same names.
     env.catalogue.orders.insert(0 if table.role == "kind" else len(env.catalogue.orders), members)
 
@@ -156,6 +158,8 @@ def count_packs(env: Environment) -> None:
 
 def _fill_columns(env: Environment, table: Table) -> None:
     for position, column in enumerate(table.columns):
+        if table.role == "links" and column.text in ENDS:
+            continue  # These wait until the board has its places.
         cells = [row.cells[position] for row in table.rows]
         for row, cell, value in zip(table.rows, cells, _values(env, column, cells), strict=True):
             member = env.catalogue.numbers.get(row.name.text, NONE)

@@ -95,7 +95,7 @@ export interface Move {
 export interface Argument {
   name: string;
   value: Value;
-  sort: "card" | "seat" | "piece" | "place" | "route" | "thing" | "number" | "flag";
+  sort: "card" | "seat" | "piece" | "place" | "route" | "link" | "thing" | "number" | "flag";
 }
 
 export interface View {
@@ -215,6 +215,10 @@ export interface Components {
     places: Thing[];
     positions: Record<string, [x: number, y: number]>;
     links: [from: string, to: string][];
+    /** The rows of the tables of links. Each joins two places both ways. */
+    named_links: { name: string; table: string; from: string; to: string; columns: object }[];
+    /** The variables of links that hold seats or pieces, each with all that it can hold. */
+    claims: { name: string; values: Thing[] }[];
     routes: Route[];
   };
   /** An entry for the name of each thing, zone and variable, but for routes that are their own words. */

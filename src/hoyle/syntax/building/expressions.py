@@ -21,6 +21,7 @@ from hoyle.syntax.expressions import (
     Name,
     Number,
     Quantifier,
+    Search,
     Selection,
     Unary,
 )
@@ -77,6 +78,24 @@ class ExpressionBuilder:
 
     def call(self, span: Span, name: Name, arguments: tuple[Expression, ...] | None) -> Call:
         return Call(name, arguments or (), span)
+
+    def search_term(self, _: Span, word: Token, operand: Expression) -> tuple[Token, Expression]:
+        return word, operand
+
+    def search(self, span: Span, call: Call, *terms: tuple[Token, Expression]) -> Search:
+        given: dict[str, Expression] = {}
+        for word, operand in terms:
+            if given.setdefault(str(word), operand) is not operand:
+                hint = "say it once, and join the two with `+` or in one `where`"
+                raise mistake(span_of(word, self.source), f"`{word}` is said twice", hint)
+        counting = given.get("counting")
+        if not isinstance(counting, Name | None):
+            hint = "name a column, a variable or a definition of links, as in `counting length`"
+            raise mistake(counting.span, "`counting` takes only a name", hint)
+        return Search(call, given.get("through"), given.get("over"), counting, span)
+
+    def link_end(self, span: Span, word: Token) -> Name:
+        return Name(str(word), span)
 
     def brackets(self, span: Span, items: tuple[Expression, ...] | None) -> Expression:
         return items[0] if items and len(items) == 1 else Listing(items or (), span)

@@ -68,7 +68,16 @@ class RuleBuilder(GridBuilder):
         return *read_table(heading, rest, self.source), text
 
     def table(self, span: Span, role: str, name: Name, contents: Contents) -> Table:
-        return Table(role, name, *contents, span)
+        columns, rows, text = contents
+        if role == "links":
+            columns = tuple(
+                Name(key, c.span) if (key := c.text.casefold()) in rules.ENDS else c
+                for c in columns
+            )
+            if not {column.text for column in columns}.issuperset(rules.ENDS):
+                hint = "start the table with a line such as `from  to  length`"
+                raise mistake(name.span, "links need the columns `from` and `to`", hint)
+        return Table(role, name, columns, rows, text, span)
 
     def seats(self, span: Span, members: Values, text: str) -> Table:
         name = Name("seats", evolve(span, end_line=span.line, end_column=span.column + 5))

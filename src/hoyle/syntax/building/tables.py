@@ -14,7 +14,7 @@ from hoyle.syntax.building.expressions import mistake, number
 from hoyle.syntax.delimited import QUOTED, TYPED, Field
 from hoyle.syntax.expressions import Name, Number
 from hoyle.syntax.lines import DOUBLE_QUOTES, plain, unquoted
-from hoyle.syntax.rules import Row
+from hoyle.syntax.rules import ENDS, Row, dotted
 
 _SPACED_CELL = re.compile(r"\S+(?: \S+)*")
 _TABBED_CELL = re.compile(r"[^\s](?:[^\t]*[^\s])?|(?<=\t) *(?=\t)")
@@ -50,7 +50,8 @@ def read_table(
         raise RulesError(problems[:_MOST_PROBLEMS])
     if rows and doubts:
         rows[-1] = evolve(rows[-1], doubts=(*rows[-1].doubts, *doubts))
-    return tuple(c for index, c in enumerate(table.columns) if index != table.name), tuple(rows)
+    columns = (c for index, c in enumerate(table.columns) if table.ends or index != table.name)
+    return tuple(columns), tuple(rows)
 
 
 class _Record:
@@ -147,14 +148,19 @@ class _Table:
         """With those that are empty."""
         self.columns = [column for column in self._headings if column.text]
         folded = [column.text.casefold() for column in self.columns]
-        if "name" not in folded:
+        has_ends = "name" not in folded and set(ENDS) <= set(folded)
+        self.ends = [folded.index(end) for end in ENDS] if has_ends else []
+        """Where `from` and `to` are, if the rows are named for them."""
+        if "name" not in folded and not has_ends:
             hint = "start with a line such as `name  count`"
             if not self._is_typed:
                 hint = "start at the row of headings, and call the column of names `name`"
                 hint += "; a plain list stays on the colon's line"
+            if not set(ENDS).isdisjoint(folded):
+                hint = "add one, or for links, have both of the columns `from` and `to`"
             span = self.columns[0].span if self.columns else heading.span()
             raise mistake(span, "this table has no column called `name`", hint)
-        self.name = folded.index("name")
+        self.name = folded.index("from" if has_ends else "name")
         self._check_headings()
         # Tabs before a row are its empty cells, unless they are how the whole table is indented.
         is_indented = all(record.margin.startswith(heading.margin) for record in records)
@@ -169,14 +175,22 @@ class _Table:
             record.doubts.append(Problem(record.span(), "this line is read as a comment", hint))
             return None
         cells = self._cells(record)
-        name = cells.pop(self.name)
+        name = self._joined_ends(cells) if self.ends else cells.pop(self.name)
         if not name.text:
             raise mistake(name.span, "this row has no name")
         for cell in (name, *cells):
             if cell.text.startswith('"') and cell.text.count('"') == 1:
                 hint = 'end the cell with `"`, and write `""` for a quote inside it'
                 record.doubts.append(Problem(cell.span, "this quote is never closed", hint))
-        return Row(name, tuple(map(self._value, cells)), record.span())
+        values = tuple(map(self._value, cells))
+        return Row(name, values, record.span(), is_unnamed=bool(self.ends))
+
+    def _joined_ends(self, cells: Sequence[Name]) -> Name:
+        start, end = (cells[index] for index in self.ends)
+        for heading, cell in zip(ENDS, (start, end), strict=True):
+            if not cell.text:
+                raise mistake(cell.span, f"this row has no `{heading}`")
+        return Name(dotted(f"{start.text}-{end.text}"), start.span)
 
     def _read_headings(self, heading: _Record, sample: Sequence[_Record]) -> list[Name]:
         start = len(heading.margin)

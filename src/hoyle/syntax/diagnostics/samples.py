@@ -22,6 +22,7 @@ RULES = {
     "effects": "effects nest 12 deep",
     "board": "board:",
     "places": "places town: Here, There",
+    "links": "links track:",
     "ring": "ring track of 40",
     "line": "line home of 4 per seat",
     "grid": "grid cell 3 by 3",
