@@ -36,13 +36,14 @@ NAMES = {
 }
 MEMBERS = {
     hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine)
-        players playouts(games,players,seed,engine) program(players) seats settings setup(players)
-        title variants worded(language,names)""",
-    hoyle.Game: """can_take_back(seat) copy(seed) dumps() history(seat) key()
+        players playouts(games,players,seed,engine) program(players) resume(snapshot,engine) seats
+        settings setup(players) title variants worded(language,names)""",
+    hoyle.Game: """can_take_back(seat,freely) copy(seed) dumps() history(seat,since) key()
         last_events(seat,moves) legal_moves(seat) moves_made narrate(events) over
         parse_move(move,seat) play(move,seat)
-        playouts(games,seed,engine) replay() result rules save(path) scores seats take_back(seat)
-        to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
+        preview(move,seat) snapshot()
+        playouts(games,seed,engine) replay() result rules save(path) scores seats
+        take_back(seat,freely) to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
     hoyle.Move: "action args arguments description label label_key probability seat to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",

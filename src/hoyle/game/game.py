@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from attrs import evolve
@@ -9,6 +10,7 @@ from attrs import evolve
 from hoyle.core import faults
 from hoyle.core.engine import BY_CHANCE, Engine, State, Transition
 from hoyle.core.program import ASKED, CHANCE, OVER
+from hoyle.core.visibility import SPECTATOR
 from hoyle.errors import (
     HoyleError,
     IllegalMove,
@@ -17,10 +19,11 @@ from hoyle.errors import (
     Problem,
     SaveError,
     UsageError,
+    echoed,
     needing_memory,
     shortened,
 )
-from hoyle.game import history, move_parsing, saves
+from hoyle.game import history, move_parsing, saves, snapshots
 from hoyle.game.events import Event
 from hoyle.game.history import Chooser, Step
 from hoyle.game.moves import Move, chance_moves
@@ -218,6 +221,23 @@ class Game:
         eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
         return setup.views.deferred_events(transition.trace, eyes)
 
+    def preview(self, move: Move | str, seat: str | None = None) -> tuple[Event, ...]:
+        """The first of the events that `play` would give: those that the mover can be sure of.
+
+        They stop at chance, and where a rule first reads what the mover does not see.
+
+        Examples:
+            >>> import hoyle
+            >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+            >>> print(game.preview("play Jack")[1])
+            Jack goes from north's hand to north's table.
+        """
+        legal, setup = self.parse_move(move, seat), self._setup
+        if (index := setup.indexes[legal.seat]) == BY_CHANCE:
+            return self.copy().play(legal)
+        log, _ = setup.previews.run(self._state, index, legal._candidate, 1 << index)
+        return setup.views.events(log, 1 << index)
+
     def view(self, seat: Viewer) -> dict[str, Any]:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
         # A score can count hidden cards, so none is shown before the end.
@@ -225,11 +245,13 @@ class Game:
         return self._setup.views.view(self._state, seat, self.to_move, scores, self._engine)
 
     @needing_memory()
-    def history(self, seat: Viewer) -> list[dict[str, Any]]:
-        """Every event so far as that viewer saw it, ready for JSON."""
+    def history(self, seat: Viewer, since: int = 0) -> list[dict[str, Any]]:
+        """The events so far as that viewer saw them, but for the first `since`, ready for JSON."""
+        if not isinstance(since, Integral) or isinstance(since, bool):
+            raise UsageError(f"`since` is a number of events, not {echoed(since)}")
         views = self._setup.views
-        log = (record for step in history.steps_to(self._step) for record in step.log)
-        return [event.to_json() for event in views.events(log, views.eyes(seat))]
+        events = history.events_since(views, self._step, views.eyes(seat), int(since))
+        return [event.to_json() for event in events]
 
     def last_events(self, seat: Viewer, moves: int = 1) -> tuple[Event, ...]:
         """The events of the latest `moves` as that viewer saw them. The set-up counts as one."""
@@ -280,19 +302,21 @@ class Game:
         self._step, self._generator = step.before, step.generator
         return step.move
 
-    def can_take_back(self, seat: str) -> bool:
-        """Whether the latest move is the seat's own, and neither chance nor a secret came of it."""
-        if seat not in self.seats:
-            raise no_such_seat(seat, self.seats)
-        step = self._step
-        if step.move is None or step.move.seat != seat or step.outcomes:
-            return False
-        return not self._setup.views.discloses(step.log, self._setup.indexes[seat])
+    def can_take_back(self, seat: str, freely: bool = False) -> bool:
+        """Whether the latest move is the seat's own, and neither chance nor a secret came of it.
 
-    def take_back(self, seat: str) -> Move:
-        """A player's undo. Unless `can_take_back` allows it, raises `IllegalMove`."""
-        if not self.can_take_back(seat):
+        Where a host allows it `freely`, the seat need only have made a move.
+        """
+        return self._to_take_back(seat, freely) is not None
+
+    def take_back(self, seat: str, freely: bool = False) -> Move:
+        """A player's undo, of the seat's latest move and all that followed it.
+
+        Unless `can_take_back` allows it, raises `IllegalMove`.
+        """
+        if (step := self._to_take_back(seat, freely)) is None:
             raise self._setup.names.language.say(texts.NO_TAKE_BACK).refusing("take_back")
+        self._step = step
         return self.undo()
 
     def replay(self) -> Iterator["Game"]:
@@ -314,6 +338,9 @@ class Game:
     def dumps(self) -> str:
         """The game as JSON text for `hoyle.restore`. It holds every secret, and the seed."""
         rules, steps = self.rules, history.steps_to(self._step)
+        entries, first = [saves.entry(self._setup, step) for step in steps], steps[0]
+        if first.checkpoint is not None:
+            entries[0] = {"snapshot": self._snapshot(first.checkpoint, first.left, first.number)}
         return saves.dumps(
             {
                 "rules": [{"name": name, "text": text} for name, text in rules.assembly.texts()],
@@ -324,9 +351,21 @@ class Game:
                     "start": f"{steps[0].generator:016x}",
                     "now": f"{self._generator:016x}",
                 },
-                "steps": [saves.entry(self._setup, step) for step in steps],
+                "steps": entries,
             }
         )
+
+    def snapshot(self) -> str:
+        """The position without its past, as short text for `Rules.resume`. It holds every secret.
+
+        Examples:
+            >>> import hoyle
+            >>> rules = hoyle.load("examples/high_card.rules")
+            >>> game = rules.new_game(seed=1)
+            >>> rules.resume(game.snapshot()).view("north") == game.view("north")
+            True
+        """
+        return self._snapshot(self._state, self._generator, self.moves_made)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes `dumps()` to a file. If that fails, an earlier file of that name is untouched."""
@@ -353,6 +392,31 @@ class Game:
         return Game(
             self._rules, self._setup, self._engine_name, state, step, generator, self._manual
         )
+
+    def _snapshot(self, state: State, generator: int, moves_made: int) -> str:
+        rules, setup = self.rules, self._setup
+        seats = [*map(rules.seats.index, self.seats)]
+        changes = snapshots.changes(setup.program, state)
+        parts = (generator, self._manual, moves_made, seats, changes)
+        return snapshots.dumps(snapshots.Snapshot(rules._digest, setup.layout_digest, *parts))
+
+    def _to_take_back(self, seat: str, freely: bool) -> Step | None:
+        """The step of the move that a seat may take back, if there is one."""
+        if seat not in self.seats:
+            raise no_such_seat(seat, self.seats)
+        setup, step = self._setup, self._step
+        while freely and step.before and step.move and step.move.seat != seat:
+            step = step.before
+        if (move := step.move) is None or move.seat != seat:
+            return None
+        index = setup.indexes[seat]
+
+        def is_public() -> bool:
+            before = history.state_before(setup, self._engine, step)
+            return setup.previews.run(before, index, move._candidate, SPECTATOR)[1]
+
+        final = not freely and (step.outcomes or setup.views.discloses(step.log, index, is_public))
+        return None if final else step
 
     def _mover(self, seat: str | None) -> int | None:
         """The index of the seat that is meant, or `None` if it is not to move."""
@@ -387,7 +451,7 @@ class Game:
         """Moves on to where a move has led."""
         setup, step, before = self._setup, self._step, self._generator
         self._generator = after = before if transition.generator is None else transition.generator
-        checkpoint = None if step.number % setup.checkpoint_gap else self._state
+        checkpoint = None if step.number % setup.checkpoint_gap and step.before else self._state
         self._step = Step(transition.trace, step, step.number + 1, move, before, after, checkpoint)
         self._state = state = transition.state
         self._to_move, self._legal = setup.to_move(state), {}
@@ -452,6 +516,22 @@ def game_at(
     return _begun(None, setup, engine, start, generator, manual)
 
 
+def resumed(rules: "Rules", text: str | bytes, engine: str | None) -> Game:
+    """The game at a snapshot's position."""
+    snapshot = snapshots.loads(text)
+    if snapshot.rules != rules._digest:
+        raise SaveError("the snapshot is of other rules: a file, a variant or a setting differs")
+    try:
+        setup = rules.setup([rules.seats[index] for index in snapshot.seats])
+    except (IndexError, UsageError):
+        raise snapshots.damaged() from None
+    if snapshot.layout != setup.layout_digest:
+        raise SaveError("the snapshot was made under other limits, or by another version of Hoyle")
+    state, generator = snapshots.changed(setup.program, snapshot.changes), snapshot.generator
+    first = Step((), None, snapshot.moves_made, None, generator, generator, state)
+    return Game(rules, setup, engine, state, first, generator, snapshot.manual)
+
+
 def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: str | None) -> Game:
     """The game that a save's moves lead to, when they are played again by its rules."""
     if save["chance"] not in ("auto", "manual"):
@@ -468,7 +548,9 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
                 raise SaveError(f"the save takes too much work to play: {limits.advice('replay')}")
             place = f"steps[{index}]"
             outcomes = saves.Outcomes(setup.names, step, place)
-            if index == 0:
+            if index == 0 and "snapshot" in step:
+                game = _opening(rules, step["snapshot"], engine, setup, manual)
+            elif index == 0:
                 generator = saves.generator(save["generator"], "generator", "start")
                 start = (first := setup.engines.for_game(engine)).start(None)
                 if not manual:
@@ -489,6 +571,17 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
     # Replaying first lets an altered move be named, where the checksum could only say "somewhere".
     saves.verify(save, ["steps"])
     game._generator = saves.generator(save["generator"], "generator", "now")
+    return game
+
+
+def _opening(rules: "Rules", snapshot: str, engine: str | None, setup: Setup, manual: bool) -> Game:
+    """The game at the snapshot with which a save begins."""
+    try:
+        game = resumed(rules, snapshot, engine)
+    except SaveError as error:
+        raise saves.damaged("steps[0].snapshot", error) from None
+    if (game.seats, game._manual) != (setup.names.seats, manual):
+        raise saves.damaged("steps[0].snapshot", "its seats or its chance are not the save's")
     return game
 
 
@@ -514,4 +607,4 @@ def latest_step(game: Game) -> Step:
 
 def is_arranged(game: Game) -> bool:
     """Whether a game began at a position that play did not lead to."""
-    return game._rules is None
+    return game._rules is None or history.steps_to(game._step)[0].checkpoint is not None

@@ -10,8 +10,10 @@ from hoyle.core.decisions import Chance
 from hoyle.core.engine import BY_CHANCE, Engine, State, Traced, Transition, packed
 from hoyle.core.generator import Generator
 from hoyle.core.program import CHANCE
+from hoyle.game.events import Event
 from hoyle.game.moves import Move, candidate_of
 from hoyle.game.setup import Setup
+from hoyle.game.views import Views
 
 Chooser = Callable[[Chance, Sequence[int]], int]
 """Says which of its possible outcomes a chance has."""
@@ -29,7 +31,12 @@ class Step(Traced):
     left: int
     """Its state as the step ended, from which the next begins unless a copy was given a seed."""
     checkpoint: State | None
-    """The state as the step began. Only some steps keep it, and always the first move."""
+    """The state as the step began. Only some steps keep it, and always the first move.
+
+    The first step has one if the game began at that state, in place of a set-up.
+    """
+    counts: dict[int, int] | None = None
+    """For some viewers' eyes, the events that they have seen up to the end of this step."""
 
 
 def steps_to(last: Step | None, most: float = inf) -> list[Step]:
@@ -39,6 +46,31 @@ def steps_to(last: Step | None, most: float = inf) -> list[Step]:
         steps.append(last)
         last = last.before
     return steps[::-1]
+
+
+def events_since(views: Views, last: Step, eyes: int, since: int) -> list[Event]:
+    """The events that some eyes have seen, as a slice from `since` would give them.
+
+    Their total is kept in the latest step, so that the next call counts only what is new.
+    """
+    wanted = -since if since < 0 else _count(views, last, eyes) - since if since else inf
+    found: list[Event] = []
+    step: Step | None = last
+    while step is not None and len(found) < wanted:
+        found += reversed(views.events(step.log, eyes))
+        step = step.before
+    return found[: int(max(0, min(wanted, len(found))))][::-1]
+
+
+def _count(views: Views, last: Step, eyes: int) -> int:
+    total = 0
+    step: Step | None = last
+    while step is not None and eyes not in (step.counts or ()):
+        total += len(views.deferred_events(step.trace, eyes))
+        step = step.before
+    total += step.counts[eyes] if step and step.counts else 0
+    last.counts = (last.counts or {}) | {eyes: total}
+    return total
 
 
 def state_before(setup: Setup, engine: Engine, step: Step) -> State:

@@ -3,7 +3,8 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import zip_longest
 from numbers import Integral
 from types import MappingProxyType
 from typing import Any
@@ -14,12 +15,21 @@ from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
 from hoyle.core.program import Program
 from hoyle.core.things import Cell
-from hoyle.errors import HoyleError, OutOfMemory, UsageError, echoed, needing_memory, printable
-from hoyle.game import saves
+from hoyle.errors import (
+    HoyleError,
+    OutOfMemory,
+    SaveError,
+    UsageError,
+    echoed,
+    needing_memory,
+    printable,
+)
+from hoyle.game import saves, snapshots
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
 from hoyle.game.engines import checked_engine
-from hoyle.game.game import Game, new_game, restored
+from hoyle.game.game import Game, new_game, restored, resumed
+from hoyle.game.names import written
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.setup import Setup
 from hoyle.game.views import no_such_seat
@@ -95,6 +105,11 @@ class Rules:
         """The value of every setting."""
         return MappingProxyType({setting.name: setting.value for setting in self.outline.settings})
 
+    @cached_property
+    def _digest(self) -> bytes:
+        """What tells a snapshot of these rules from one of any others."""
+        return snapshots.rules_digest((text for _, text in self.assembly.texts()), self.settings)
+
     def new_game(
         self,
         players: Players = None,
@@ -110,6 +125,10 @@ class Rules:
         if chance != "auto" and chance != "manual":
             raise UsageError(f"chance is 'auto' or 'manual', not {echoed(chance)}")
         return new_game(self, self.setup(players), seed, chance == "manual", checked_engine(engine))
+
+    def resume(self, snapshot: str | bytes, engine: str | None = None) -> Game:
+        """The game at the position that `Game.snapshot` gave this text for, with no past."""
+        return resumed(self, snapshot, checked_engine(engine))
 
     def playouts(
         self,
@@ -241,11 +260,17 @@ def restore(
     *,
     engine: str | None = None,
     language: Given | None = None,
+    rules: Rules | None = None,
 ) -> Game:
-    """The game that `Game.dumps` gave this text for. It reads no rule file."""
-    limits, engine = checked_limits(limits), checked_engine(engine)
-    save = saves.loads(text, limits)
-    return restored(_rules_of(save, limits).worded(language), save, limits, engine)
+    """The game that `Game.dumps` gave this text for. It reads no rule file.
+
+    Given the save's own `rules`, it uses those, with their language, and does not load them again.
+    """
+    if not isinstance(rules, Rules | None):
+        raise UsageError(f"rules are what `hoyle.load` gives, not {type(rules).__name__}")
+    limits = checked_limits(rules.limits if rules and limits is None else limits)
+    engine, save = checked_engine(engine), saves.loads(text, limits)
+    return restored(_rules_of(save, limits, rules).worded(language), save, limits, engine)
 
 
 def unpickled(text: str, limits: Limits) -> Game:
@@ -254,15 +279,30 @@ def unpickled(text: str, limits: Limits) -> Game:
     return restored(_rules_of(save, limits), save, Limits(), None)
 
 
-def _rules_of(save: Mapping[str, Any], limits: Limits) -> Rules:
+def _rules_of(save: Mapping[str, Any], limits: Limits, loaded: Rules | None = None) -> Rules:
     saves.verify(save, [part for part in saves.PARTS if part != "steps"])
     texts, settings = saves.rule_texts(save), saves.settings(save)
     try:
-        return from_texts(texts, settings, limits)
-    except OutOfMemory:
+        return _matching(loaded, texts, settings) if loaded else from_texts(texts, settings, limits)
+    except (OutOfMemory, SaveError):
         raise
     except HoyleError as error:
         raise saves.damaged("rules` or `settings" if settings else "rules", error) from error
+
+
+def _matching(
+    rules: Rules, texts: Sequence[tuple[str, str]], settings: Sequence[tuple[str, str]]
+) -> Rules:
+    """The rules, if they have a save's texts and settings."""
+    for mine, saved in zip_longest(rules.assembly.texts(), texts):
+        if not mine or not saved or mine[1].splitlines() != saved[1].splitlines():
+            name = printable((saved or mine)[0])
+            raise SaveError(f"the save is of other rules than those given: they differ in {name}")
+    if dict(settings) != {name: written(value) for name, value in rules.given_settings.items()}:
+        for each in outline(rules.assembly.ruleset, dict(settings), rules.limits).settings:
+            if each.value != rules.settings[each.name]:
+                raise SaveError(f"the save has another value for the setting `{each.name}`")
+    return rules
 
 
 @lru_cache(maxsize=8)

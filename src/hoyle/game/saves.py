@@ -20,7 +20,9 @@ from hoyle.game.setup import Setup
 from hoyle.limits import Limits
 
 FORMAT = "hoyle-save"
-VERSION = 1
+VERSION = 2
+"""The latest. A game that was set up by its rules and has only had moves is saved as version 1."""
+_IN_VERSION_1 = {"seat", "move", "generator", "chance"}
 PARTS: dict[str, type[object]] = {
     "rules": list,
     "settings": dict,
@@ -39,10 +41,16 @@ _KEY = re.compile(rf'^ *"({"|".join([*PARTS, "checksums"])})":', re.MULTILINE)
 def dumps(parts: Mapping[str, Any]) -> str:
     """JSON with a line for each part and for each step, so that a line number says much."""
     checksums = {name: checksum(part) for name, part in parts.items()}
-    whole = {"format": FORMAT, "version": VERSION, **parts, "checksums": checksums}
+    whole = {"format": FORMAT, "version": _version(parts), **parts, "checksums": checksums}
     lines = {name: json.dumps(part) for name, part in whole.items()}
     lines["steps"] = "[\n  " + ",\n  ".join(map(json.dumps, parts["steps"])) + "\n ]"
     return "{\n" + ",\n".join(f' "{name}": {text}' for name, text in lines.items()) + "\n}\n"
+
+
+def _version(parts: Mapping[str, Any]) -> int:
+    """The earliest version that can hold a game."""
+    keys = {key for step in parts["steps"] if isinstance(step, dict) for key in step}
+    return 1 if keys <= _IN_VERSION_1 else VERSION
 
 
 def checksum(part: object) -> str:
@@ -70,13 +78,15 @@ def loads(text: str | bytes, limits: Limits = Limits()) -> dict[str, Any]:
     if not isinstance(whole, dict) or whole.get("format") != FORMAT:
         raise SaveError(f'this is no saved game: its `format` is not "{FORMAT}"')
     version = typed(whole.get("version"), int, "version")
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise SaveError(
-            f"the save's `version` is {echoed(version)}, and this Hoyle reads version {VERSION}"
+            f"the save's `version` is {echoed(version)}, and this Hoyle reads 1 to {VERSION}"
         )
     for name, kind in PARTS.items():
         typed(whole.get(name), kind, name)
     typed(whole.get("checksums"), dict, "checksums")
+    if version > _version(whole):
+        raise SaveError(f"the save has been altered: its `version` is {version}, but not its steps")
     return whole
 
 

@@ -15,12 +15,13 @@ from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Engine, State
 from hoyle.core.expressions import CanMake, Held, Load
 from hoyle.core.program import ASKED, CHANCE, Program
-from hoyle.game import moves
+from hoyle.game import moves, snapshots
 from hoyle.game.captions import told
 from hoyle.game.engines import Engines
 from hoyle.game.move_parsing import Notation
 from hoyle.game.moves import Move
 from hoyle.game.names import Names
+from hoyle.game.preview import Previews
 from hoyle.game.views import Views
 from hoyle.wording import Language
 
@@ -36,7 +37,7 @@ class Setup:
         self._speak(names := Names(program))
         self.indexes = {moves.CHANCE: BY_CHANCE} | {n: seat for seat, n in enumerate(names.seats)}
         self._wordings = Memo(self._worded, _MOST_WORDINGS)
-        self._wordings[names.language, ()] = self
+        self._wordings[names.language, ()] = self._english = self
         self.labels_vary = Memo(self._labels_vary)
         """By an `ASKED` slot, whether a label of that decision depends on the position."""
         sizes = (len(decision.options) for decision in program.decisions)
@@ -49,6 +50,16 @@ class Setup:
     @cached_property
     def liveness(self) -> Liveness:
         return Liveness(self.program)
+
+    @cached_property
+    def previews(self) -> Previews:
+        english = self._english
+        return Previews(self.program, self.liveness) if self is english else english.previews
+
+    @cached_property
+    def layout_digest(self) -> bytes:
+        english = self._english
+        return snapshots.layout_digest(self.program) if self is english else english.layout_digest
 
     def to_move(self, state: State) -> tuple[str, ...]:
         """The seats that owe a decision, or else chance, or nobody."""

@@ -5,7 +5,7 @@ own slots and the random generator are shown to nobody.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property, partial
 from itertools import compress, count
@@ -169,31 +169,32 @@ class Views:
         seats = enumerate(self._names.seats) if state[WINNERS] else ()
         return tuple([name for seat, name in seats if state[WINNERS] >> seat & 1])
 
-    def discloses(self, log: Sequence[Record], seat: int) -> bool:
+    def discloses(self, log: Sequence[Record], seat: int, is_public: Callable[[], bool]) -> bool:
         """Whether a seat's move may have shown anybody something that was hidden.
 
-        Any step of a rule can act on a secret. So in a game that has secrets, a move is harmless
-        only if it is a bare choice, or puts the seat's own cards where no more eyes see them.
-        This is judged from what the seat saw, so that the answer itself gives nothing away.
-        An audience can change by a step that the seat did not see, so where one can, any move may.
+        A bare choice shows nothing, nor does putting one's own cards where no more eyes see them.
+        Any other step can act on a secret, so then the move must be one that `is_public`: it read
+        only what everybody sees. The answer rests on what the seat saw, and gives nothing away.
         """
         if not self.has_secrets:
             return False
-        if self._viewers:
-            return True
-        eyes, zones = 1 << seat, self._names.zones
+        # An audience can change by a step that the seat did not see.
+        eyes, zones, bare = 1 << seat, self._names.zones, not self._viewers
         for record in log:
             kind = self._program.events[record[0]].kind
             if kind is EventKind.MOVE or not self.events([record], eyes):
                 continue
-            if kind not in (EventKind.CARD, EventKind.CARDS):
+            if kind in (EventKind.SHOW, EventKind.REVEAL, EventKind.FLIP):
                 return True
+            if kind not in (EventKind.CARD, EventKind.CARDS):
+                bare = False
+                continue
             source, target = zones[record[2]], zones[record[3]]
             before = source.audience
             after = target.audience | (target.order.top_audience if target.order else 0)
             if not before & eyes or after & ~before or _covers(source):
                 return True
-        return False
+        return not (bare or is_public())
 
     @cached_property
     def has_secrets(self) -> bool:
@@ -236,12 +237,7 @@ class Views:
         """A zone that keeps a list of its cards, with what is seen of the copy at each position."""
         size, names = state[zone], self._names
         held = state[order.cards : order.cards + size]
-        face_up = [order.face_down is None or not state[order.face_down + n] for n in range(size)]
-        sees_top = order.top_audience & eyes == eyes
-        in_sight = [
-            eyes == ALL_SEEING or (face_up[n] and (seen or (sees_top and n == size - 1)))
-            for n in range(size)
-        ]
+        visible = in_sight(state, zone, order, seen, eyes)
         variables = [
             each
             for each in order.variables
@@ -249,14 +245,14 @@ class Views:
         ]
         copies = [
             {
-                "card": names.things[card] if card and in_sight[n] else None,
-                "face_up": face_up[n],
+                "card": names.things[card] if card and visible[n] else None,
+                "face_up": order.face_down is None or not state[order.face_down + n],
                 "vars": {v.name: names.value(v.sort, state[v.address + n]) for v in variables},
             }
             for n, card in enumerate(held)
         ]
-        cards = [card for card in compress(held, in_sight) if card]
-        if seen and 0 in held and all(in_sight[n] for n in range(size) if not held[n]):
+        cards = [card for card in compress(held, visible) if card]
+        if seen and 0 in held and all(visible[n] for n in range(size) if not held[n]):
             # These cards are known to be there, though chance has yet to say where.
             counts = Counter(dict(enumerate(state[zone + 1 : zone + 1 + self._program.cards], 1)))
             cards = [*(counts - Counter(held)).elements(), *cards]
@@ -330,6 +326,16 @@ class Views:
         if field.sort is Sort.VARIABLE and (piece := names.variables[number].piece):
             details.append(("piece", names.things[piece]))
         return tuple(details), names.phrase(field.sort, number)
+
+
+def in_sight(state: State, zone: int, order: Order, seen: bool, eyes: int) -> list[bool]:
+    """For each position of a zone's list, whether some eyes see the card there."""
+    size, down, sees_top = state[zone], order.face_down, order.top_audience & eyes == eyes
+    return [
+        eyes == ALL_SEEING
+        or (not (down and state[down + n]) and (seen or (sees_top and n == size - 1)))
+        for n in range(size)
+    ]
 
 
 def _covers(zone: Zone) -> bool:

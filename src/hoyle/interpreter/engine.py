@@ -64,6 +64,15 @@ class Interpreter:
             self._machine.make(m, seat, candidate, log)
         return self._settled(m, log, generator)
 
+    def attempt(self, state: State, seat: int, candidate: Candidate) -> tuple[list[Record], bool]:
+        """The events of a seat's move up to any chance or fault, and whether it met no fault."""
+        log = list[Record]()
+        try:
+            self._machine.make(self._machine.memory(state), seat, candidate, log)
+        except PlayFault:
+            return log, False
+        return log, True
+
     def why_not(
         self, state: State, seat: int, option: int, wanted: Sequence[int | None]
     ) -> Objection | None:
