@@ -30,8 +30,9 @@ SAME_GAMES = (
     "othello",
     "draughts",
     "chess",
+    "kalah",
 )
-PEER_NAMES = {"draughts": "checkers"}
+PEER_NAMES = {"draughts": "checkers", "kalah": "mancala"}
 RACES = ("keezen", "parkkipeli")
 RACE_PEER = "maedn"
 RACE_PLAYERS = 4

@@ -51,6 +51,16 @@ def test_draughts_agrees_with_openspiel(seeds=range(60)):
     assert results == {(1, -1), (0, 0), (-1, 1)}
 
 
+def test_kalah_agrees_with_openspiel(seeds=range(100)):
+    def theirs(_, pit):
+        return f"house.south.{pit}" if pit < 7 else f"house.north.{pit - 7}"
+
+    results = lockstep(
+        "kalah", "mancala", ("south", "north"), lambda _, m: m.args[0], theirs, seeds
+    )
+    assert results == {(1, -1), (0, 0), (-1, 1)}
+
+
 def test_the_components_say_what_stands_on_a_grid():
     board = load("draughts").components()["board"]
     (shape,), (variable,) = board["shapes"], board["standing"]
