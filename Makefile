@@ -33,6 +33,7 @@ test-all: test
 bench: .venv/.dev
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/wasm.py
+	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/lab.py
 	$(BIN)/python benchmarks/table.py
 	$(BIN)/python benchmarks/scale.py

@@ -2,11 +2,14 @@
 
 import struct
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from typing import Literal
 
+from hoyle.core.features import Features
 from hoyle.core.numbering import Numbering
 from hoyle.core.program import Program
-from hoyle.errors import IllegalMove, UsageError
+from hoyle.errors import HoyleError, IllegalMove, UsageError
 from hoyle.wasm.host import Instance, Native
 from hoyle.wasm.layout import Build, aligned
 from hoyle.wasm.module import compile_module
@@ -29,11 +32,14 @@ class Batch:
     """The index of the seat that is to move, or -1 in a game that is over."""
     scores: memoryview
     """Each seat's score."""
+    features: tuple[str, ...]
+    """What each entry of an observation measures."""
 
     def __init__(
         self, program: Program, games: int, seed: int, start: Sequence[int] | None = None
     ) -> None:
         self.numbering = Numbering.of_moves(program)
+        self.features = Features(program).names
         if games < 1:
             raise UsageError(f"A batch holds at least 1 game, and not {games}.")
         if not 0 < self.numbering.size <= _MOST_NUMBERS:
@@ -52,9 +58,16 @@ class Batch:
             "generators": games * 8,
             "starts": layout.state_size,
         }
-        end, self._rows = instance.reserve(sum(map(aligned, sizes.values()))), {}
+        total = sum(map(aligned, sizes.values()))
+        end, self._rows = instance.reserve(total), {}
         for name, size in sizes.items():
             self._rows[name], end = end, end + aligned(size)
+        # The memory cannot grow once there are views of it. Pages that stay unused cost nothing.
+        size = 4 * games * len(self.features)
+        self._observations: slice | None = None
+        with suppress(HoyleError):
+            instance.reserve(total + 2 * size)  # The module's lists follow the rows.
+            self._observations = slice(end, end + size)
         if start is None:
             del self._rows["starts"]
         else:
@@ -71,6 +84,20 @@ class Batch:
         self.seats = view("seats", "i")
         self.scores = view("results", "q", layout.seats)
         self.restart()
+
+    @cached_property
+    def observations(self) -> memoryview:
+        """What the seat that is to move sees, as 32-bit floats. It is 0 in a game that is over.
+
+        The module computes them only once they have been asked for.
+        """
+        if (rows := self._observations) is None:
+            raise UsageError(
+                f"There is no room for the observations of {len(self):,} games."
+                " Ask for fewer games at a time."
+            )
+        self._instance.call("observe", rows.start)
+        return self._instance.memory[rows].cast("f", (len(self), len(self.features))).toreadonly()
 
     def __len__(self) -> int:
         return len(self.seats)

@@ -12,7 +12,7 @@ from hoyle.core.program import Program
 from hoyle.core.visibility import Refusal, Sort
 from hoyle.errors import Problem, UsageError
 from hoyle.limits import LARGEST
-from hoyle.wasm import binding, decisions, flow, readings, why_not
+from hoyle.wasm import binding, decisions, flow, observing, readings, why_not
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.layout import JOB_FIELDS, PAGE, RESULT_FIELDS, Build, Layout
 from hoyle.wasm.optimise import optimise
@@ -21,7 +21,7 @@ from hoyle.wasm.text import const
 _RUNTIMES = {
     Build.PLAYOUTS: ("playouts",),
     Build.COUNTING: ("playouts",),
-    Build.STEPPING: ("stepping",),
+    Build.STEPPING: ("stepping", "observing"),
     Build.FULL: ("full", "game"),
 }
 _FROM_LAYOUT = (
@@ -92,6 +92,7 @@ def _functions(assembly: Assembly, original: Program) -> list[str]:
         parts += [readings.broken_invariant(assembly), readings.reading(assembly, original)]
     elif assembly.build is Build.STEPPING:
         parts.append(readings.number(assembly, Numbering.of_moves(program)))
+        parts += observing.functions(assembly)
     else:
         parts.append(readings.per_seat(assembly, "$estimates", program.estimates or ()))
     return parts

@@ -57,7 +57,8 @@
     (i32.mul (local.get $game) (i32.const {SCORES_SIZE}))))
   (i32.store (call $seat_of (local.get $game)) (local.get $seat))
   (i64.store (call $generator_of (local.get $game)) (global.get $generator))
-  (memory.copy (call $state_of (local.get $game)) (i32.const 0) (i32.const {STATE_SIZE})))
+  (memory.copy (call $state_of (local.get $game)) (i32.const 0) (i32.const {STATE_SIZE}))
+  (if (global.get $observations) (then (call $observe (local.get $game) (local.get $seat)))))
 
 ;; The address of the legal move that has a number.
 (func $find (param $number i32) (result i32) (local $fallback i32) (local $at i32) (local $end i32)
