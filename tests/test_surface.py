@@ -43,7 +43,8 @@ MEMBERS = {
         parse_move(move,seat) play(move,seat)
         preview(move,seat) snapshot()
         playouts(games,seed,engine) replay() result rules save(path) scores seats
-        take_back(seat,freely) to_move undo() view(seat) why_not(move,seat) winners worded(language,names)""",
+        take_back(seat,freely) to_move undo() view(seat) why_not(move,seat) winners
+        worded(language,names)""",
     hoyle.Move: "action args arguments description label label_key probability seat to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",

@@ -12,7 +12,7 @@ from operator import and_
 from hoyle.analysis.addresses import slot_mask
 from hoyle.analysis.liveness import Liveness
 from hoyle.analysis.walk import Node, nodes
-from hoyle.core.expressions import Binary, Cond, Const, Expression, Let, Lookup, Op
+from hoyle.core.expressions import Binary, Cond, Const, Expression, Let, Load, Lookup, Op
 from hoyle.core.program import Program
 from hoyle.core.statements import Emit, Store
 from hoyle.core.visibility import EVERYBODY, NOBODY, SPECTATOR, Variable, Zone
@@ -97,11 +97,18 @@ class Secrecy:
     def _stores(self) -> list[tuple[int, int]]:
         """For each store to the flow's slots, those that it may write and all that it reads."""
         addresses = self._addresses
-        return [
-            (written, addresses.reads(store))
+        stores = [
+            (store, written)
             for store in self._statements
             if isinstance(store, Store) and (written := addresses.at(store.address) & self._flow)
         ]
+        # A slot that is restored from a stack gets back only what it had.
+        pops = {
+            Store(store.value.address, Load(store.address))
+            for store, written in stores
+            if isinstance(store.value, Load) and not written & addresses.scalars
+        }
+        return [(written, addresses.reads(store)) for store, written in stores if store not in pops]
 
 
 def _sure_audience(audience: Expression) -> int:

@@ -23,12 +23,13 @@ from hoyle.core.expressions import (
     Held,
     Let,
     Load,
+    Not,
     Op,
     Site,
     Temp,
 )
 from hoyle.core.program import Program
-from hoyle.core.statements import Emit, If, MoveAll
+from hoyle.core.statements import Emit, If, MoveAll, Store
 from hoyle.source import Source, Span
 
 UNKNOWN = -(2**31) + 2**15
@@ -62,6 +63,9 @@ def guard_reads(program: Program, addresses: Addresses, maskable: int) -> Progra
             return evolve(node, clauses=tuple(c for old in node.clauses for c in guard_clause(old)))
         new = map_children(node, guard)
         match node, new:
+            case If(Binary(Op.EQ, Load(address), Const(0)), (Store(_, Fault()),), ()), If():
+                # An assertion that a zone holds a card tells nothing, since no move survives it.
+                return evolve(new, test=Not(Load(guard(address))))
             case Load(address), Load() if addresses.at(address) & maskable:
                 return Let(scratch.index, new, if_known(scratch, scratch))
             case Fold(_, each), Fold():

@@ -72,8 +72,7 @@ class Catalogue:
         # `A` to `B-C` and `A` to `B` to `C` are two routes.
         suffixes = count(2)
         while (known := self.numbers.get(name, NONE)) and (
-            self._routes.get(known, route) != route
-            or ThingSort.LINK in self._sorts.get(known, ())
+            self._routes.get(known, route) != route or ThingSort.LINK in self._sorts.get(known, ())
         ):
             name = f"{plain}/{next(suffixes)}"
         index = self.add(NameParts(name), "line" if route.is_line else "route", span)

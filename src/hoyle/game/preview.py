@@ -3,7 +3,7 @@
 Both come from making the move on a state whose secrets are masked, until it would read one.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 
 from hoyle.analysis.addresses import slot_mask, slots_in
@@ -11,8 +11,9 @@ from hoyle.analysis.liveness import Liveness
 from hoyle.analysis.secrecy import Secrecy
 from hoyle.analysis.unknowns import UNKNOWN, guard_reads
 from hoyle.cache import Memo
-from hoyle.core.decisions import Candidate
+from hoyle.core.decisions import Candidate, Decision
 from hoyle.core.engine import Record, State
+from hoyle.core.expressions import Const, Load
 from hoyle.core.program import ASKED, Program
 from hoyle.core.visibility import SPECTATOR, Variable, Zone
 from hoyle.game.views import in_sight
@@ -60,8 +61,9 @@ class Previews:
         def sees(part: Zone | Variable) -> bool:
             return bool((part.audience | (state[part.viewers] if part.viewers else 0)) & eyes)
 
-        own = self._own_pile(state, eyes)
-        yield from (slot for slot in self.flow_secrets[eyes] if slot not in own)
+        asked = 0 if eyes == SPECTATOR else state[ASKED + eyes.bit_length() - 1]
+        shown = in_prompt(program, program.decisions[asked - 1]) if asked else ()
+        yield from (slot for slot in self.flow_secrets[eyes] if slot not in shown)
         yield from (variable.address for variable in program.variables if not sees(variable))
         for zone in program.zones:
             size, order = state[zone.address], zone.order
@@ -74,8 +76,9 @@ class Previews:
                 unseen = (each.address for each in order.variables if not sees(each))
                 yield from (at + n for at in unseen for n in range(size))
 
-    def _own_pile(self, state: State, eyes: int) -> Sequence[int]:
-        """The slots of the cards that a seat is choosing, which its prompt shows."""
-        asked = 0 if eyes == SPECTATOR else state[ASKED + eyes.bit_length() - 1]
-        pile = self._program.decisions[asked - 1].pile if asked else None
-        return () if pile is None else range(pile, pile + 1 + self._program.cards)
+
+def in_prompt(program: Program, decision: Decision) -> set[int]:
+    """The slots that a decision's prompt shows as they are, with the cards chosen so far."""
+    loads = (code.address for code in decision.question.codes if isinstance(code, Load))
+    pile = () if decision.pile is None else range(decision.pile, decision.pile + 1 + program.cards)
+    return {*pile, *(address.value for address in loads if isinstance(address, Const))}
