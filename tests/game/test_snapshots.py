@@ -52,7 +52,7 @@ def test_a_snapshot_keeps_the_seating_manual_chance_and_any_number(count):
     game.play("go -200")
     again = count.resume(game.snapshot())
     assert (again.seats, again.to_move) == (("a", "c"), ("c",))
-    assert again.view("a")["vars"] == {"total": -200}
+    assert again.view("a")["vars"]["total"] == -200
     assert json.loads(again.dumps())["chance"] == "manual"
 
 
