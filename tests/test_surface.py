@@ -32,6 +32,8 @@ NAMES = {
         listed_moves_can_be_played move_texts moves new_games odds_sum_to_one pieces_are_conserved
         secrets_are_kept
         state_machine undo_restores""",
+    "hoyle.types": """ArgumentJson Board ChanceMode Components EngineName EventJson Figure MoveJson
+        Paragraph Prompt Result Route Thing Value View Zone""",
     "hoyle.wasm": "Batch Build Counts Engine Module Results available compile_module",
 }
 MEMBERS = {
@@ -45,7 +47,7 @@ MEMBERS = {
         playouts(games,seed,engine) replay() result rules save(path) scores seats
         take_back(seat,freely) to_move undo() view(seat) why_not(move,seat) winners
         worded(language,names)""",
-    hoyle.Move: "action args arguments description label label_key probability seat to_json()",
+    hoyle.Move: "action args arguments description label label_key probability seat text to_json()",
     hoyle.Playouts: "decisions draws games wins",
     hoyle.Problem: "column file hint line message related span",
 }
@@ -99,24 +101,29 @@ METHODS = {
     "load": "file variants? settings? language?",
     "rules_of": "game",
     "components": "rules players? language? names?",
+    "rulebook": "rules format? players? language?",
     "new_game": "rules players? seed? chance?",
     "status": "game",
     "legal_moves": "game seat? language? names?",
     "parse_move": "game move seat? language? names?",
     "why_not": "game move seat? language? names?",
     "play": "game move seat? language? names?",
+    "preview": "game move seat? language? names?",
+    "state": "game seat? since? language? names?",
     "view": "game seat? referee? language? names?",
-    "history": "game seat? referee? language? names?",
+    "history": "game seat? referee? language? names? since?",
     "last_events": "game seat? referee? language? names?",
     "scores": "game",
     "suggest": "game seat? bot? seed?",
     "undo": "game",
-    "can_take_back": "game seat",
-    "take_back": "game seat",
+    "can_take_back": "game seat freely?",
+    "take_back": "game seat freely?",
     "copy": "game seed? moves?",
     "playouts": "game games seed? engine?",
     "dumps": "game",
-    "restore": "save language?",
+    "restore": "save language? rules?",
+    "snapshot": "game",
+    "resume": "rules snapshot",
     "close": "handle",
 }
 

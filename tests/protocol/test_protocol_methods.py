@@ -194,3 +194,43 @@ def test_each_bot_suggests_a_legal_move_and_no_other_code_is_imported(call):
     totals = call("playouts", game=game, games=20, seed=1, engine="interpreter")
     assert sum(totals["wins"].values()) + totals["draws"] == 20
     assert call("status", game=game)["moves_made"] == 4
+
+
+def test_one_reply_has_all_that_a_seat_is_shown(call):
+    game = call.start("kuhn_poker", seed=1)
+    first, second = call("status", game=game)["seats"]
+    before = call("state", game=game, seat=first)
+    assert before["moves"] == call("legal_moves", game=game)
+    move = before["moves"][0]["text"]
+    foreseen = call("preview", game=game, move=move)
+    events = call("play", game=game, move=move)["events"]
+    assert foreseen == events[: len(foreseen)] != []
+    after = call("state", game=game, seat=first, since=len(before["events"]))
+    assert (after["events"], after["moves"]) == (events, [])
+    assert after["view"] == call("view", game=game, seat=first)
+    assert after["story"][0]["seat"] == first
+    assert call("history", game=game, seat=first, since=len(before["events"])) == events
+    assert call("state", game=game, seat=second)["moves"]
+    assert call("state", game=game)["view"] == call("view", game=game)
+
+
+def test_a_snapshot_and_a_save_open_with_rules_that_are_loaded(call):
+    rules, other = (call("load", file=name)["rules"] for name in ("tic_tac_toe", "pig"))
+    game = call("new_game", rules=rules)["game"]
+    for cell in ("cell.1.1", "cell.2.2"):
+        call("play", game=game, move=f"place {cell}")
+    snapshot, save = call("snapshot", game=game), call("dumps", game=game)
+    resumed = call("resume", rules=rules, snapshot=snapshot)["game"]
+    for again in (resumed, call("restore", save=save, rules=rules)["game"]):
+        assert call("view", game=again) == call("view", game=game)
+    assert call.error("resume", rules=other, snapshot=snapshot)["code"] == 4
+    assert call.error("restore", rules=other, save=save)["code"] == 4
+    assert "from 2 to 2" in call.error("copy", game=resumed, moves=1)["message"]
+    assert call("take_back", game=game, seat="x", freely=True)["moves_made"] == 0
+
+
+def test_the_rule_book_comes_in_either_form_and_any_language(call):
+    rules = call("load", file="tic_tac_toe")["rules"]
+    assert call("rulebook", rules=rules).startswith("# ")
+    assert '<html lang="fi">' in call("rulebook", rules=rules, format="html", language="fi")
+    assert call.error("rulebook", rules=rules, format="pdf")["code"] == -32602

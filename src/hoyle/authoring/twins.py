@@ -193,7 +193,7 @@ class Twins:
             given["a sentence"] = [event.text for event in events if event.kind == "say"]
         if not whole:
             return given
-        view = game.view(viewer)
+        view: dict[str, Any] = {**game.view(viewer)}
         prompt, values, labels = view.pop("prompt"), view.pop("shown"), view.pop("figures")
         given["its view"] = view
         given["a figure"] = {

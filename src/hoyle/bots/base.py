@@ -1,10 +1,11 @@
 """The interface of bots: what one is told, how it is asked, and the simplest bot."""
 
-from typing import Any, Protocol, runtime_checkable
+from typing import Protocol, runtime_checkable
 
 from hoyle.errors import HoyleError, IllegalMove, UsageError
 from hoyle.game import Game, Move
 from hoyle.game.seeds import generator_for
+from hoyle.types import EventJson, View
 
 
 class Situation:
@@ -36,11 +37,11 @@ class Situation:
             raise UsageError("chance is to move, and a bot plays only for a seat")
         self._game = game.copy()
 
-    def view(self) -> dict[str, Any]:
+    def view(self) -> View:
         """The position, as `Game.view` gives it for the seat."""
         return self._game.view(self.seat)
 
-    def history(self) -> list[dict[str, Any]]:
+    def history(self) -> list[EventJson]:
         """The events so far, as `Game.history` gives them for the seat."""
         return self._game.history(self.seat)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, cast
 
 from hoyle.cache import Memo
 from hoyle.core.captions import Caption, Figure
@@ -11,6 +11,7 @@ from hoyle.core.expressions import Const
 from hoyle.core.program import Program
 from hoyle.core.visibility import Sort
 from hoyle.game.names import Names
+from hoyle.types import Prompt
 from hoyle.wording import Said, texts, verb
 
 Json = dict[str, Any]
@@ -38,14 +39,14 @@ class Captions:
 
     def prompt(
         self, seat: str, decision: int, values: Values, picked: list[Json], only_pass: bool
-    ) -> Json:
+    ) -> Prompt:
         """What a seat is asked. The values are those of the decision's question."""
         prompt = self._prompts[seat, decision, values, len(picked), only_pass].copy()
         for part in ("values", "actions", "wanted", "sum"):
             if prompt[part] is not None:
                 prompt[part] = prompt[part].copy()
         prompt["picked"] = picked
-        return prompt
+        return cast("Prompt", prompt)
 
     def figures(self, eyes: int, values: Values) -> tuple[Json, Json]:
         """The value of each figure that some eyes see, and the label of each that has one."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from time import perf_counter
-from typing import TypeVar
+from typing import TypeVar, cast, get_args
 
 from hoyle import wasm
 from hoyle.cache import Memo
@@ -15,6 +15,7 @@ from hoyle.core.engine import Engine, Listing, State, Transition
 from hoyle.core.program import Program
 from hoyle.errors import HoyleError, UsageError, echoed
 from hoyle.interpreter import Interpreter
+from hoyle.types import EngineName
 
 Result = TypeVar("Result")
 
@@ -100,7 +101,7 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(before=finish_compiling)
 
 
-def checked_engine(name: str | None) -> str | None:
-    if name not in (None, "interpreter", "wasm"):
+def checked_engine(name: str | None) -> EngineName | None:
+    if name not in (None, *get_args(EngineName)):
         raise UsageError(f"there is no engine {echoed(name)}; choose 'interpreter' or 'wasm'")
-    return name
+    return cast("EngineName | None", name)

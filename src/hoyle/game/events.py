@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from attrs import field, fields_dict, frozen
 
 from hoyle.core.things import Cell
 from hoyle.core.visibility import EventKind
+from hoyle.types import EventJson
 
 Detail = Cell | tuple[Cell, ...]
 
@@ -61,10 +62,11 @@ class Event(_Deferred):
             data["args"] = dict(self._args)
         return data
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> EventJson:
         """The event as `Game.history` gives it."""
         worded = {"key": self.key, "values": self.values, "story": self.story} if self.key else {}
-        return {"kind": self.kind, "rule": self.rule, "text": self.text, **worded, **self.data}
+        whole = {"kind": self.kind, "rule": self.rule, "text": self.text, **worded, **self.data}
+        return cast("EventJson", whole)
 
     def __str__(self) -> str:
         return self.text

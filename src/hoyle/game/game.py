@@ -34,6 +34,7 @@ from hoyle.game.setup import Setup
 from hoyle.game.story import narrate
 from hoyle.game.views import ALL_SEEING, Viewer, no_such_seat
 from hoyle.limits import Limits
+from hoyle.types import EngineName, EventJson, Paragraph, Result, View
 from hoyle.wording import texts
 from hoyle.wording.loader import Given
 
@@ -132,7 +133,7 @@ class Game:
         return self._setup.views.winners(self._state)
 
     @property
-    def result(self) -> str | None:
+    def result(self) -> Result | None:
         """`"won"`, `"drawn"`, `"lost"` by all, or only `"scored"`; `None` before the end."""
         return self._setup.views.result(self._state)
 
@@ -238,14 +239,14 @@ class Game:
         log, _ = setup.previews.run(self._state, index, legal._candidate, 1 << index)
         return setup.views.events(log, 1 << index)
 
-    def view(self, seat: Viewer) -> dict[str, Any]:
+    def view(self, seat: Viewer) -> View:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
         # A score can count hidden cards, so none is shown before the end.
         scores = self.scores if self.over else None
         return self._setup.views.view(self._state, seat, self.to_move, scores, self._engine)
 
     @needing_memory()
-    def history(self, seat: Viewer, since: int = 0) -> list[dict[str, Any]]:
+    def history(self, seat: Viewer, since: int = 0) -> list[EventJson]:
         """The events so far as that viewer saw them, but for the first `since`, ready for JSON."""
         if not isinstance(since, Integral) or isinstance(since, bool):
             raise UsageError(f"`since` is a number of events, not {echoed(since)}")
@@ -258,7 +259,7 @@ class Game:
         views, steps = self._setup.views, history.steps_to(self._step, moves)
         return views.events((record for step in steps for record in step.log), views.eyes(seat))
 
-    def narrate(self, events: Iterable[Event | Mapping[str, Any]]) -> list[dict[str, Any]]:
+    def narrate(self, events: Iterable[Event | Mapping[str, Any]]) -> list[Paragraph]:
         """The story in one viewer's events, ready for JSON.
 
         Each paragraph has the `seat` whose move it was, and `sentences`, each with its `kind`,
@@ -330,7 +331,9 @@ class Game:
                 state = history.replayed(setup, self._engine, state, [step])
             yield self._at(state, step, generator)
 
-    def playouts(self, games: int, seed: int | None = None, engine: str | None = None) -> Playouts:
+    def playouts(
+        self, games: int, seed: int | None = None, engine: EngineName | None = None
+    ) -> Playouts:
         """Plays random games on from this position, which stays as it is."""
         return run_playouts(self._setup, games, seed, engine, self._state)
 

@@ -12,6 +12,7 @@ from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
 from hoyle.game.names import Names, written
+from hoyle.types import ArgumentSort, MoveJson
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""
@@ -30,7 +31,7 @@ class Argument:
 
     name: str
     value: Cell
-    sort: str
+    sort: ArgumentSort
     """`card`, `seat`, `piece`, `place`, `route`, `thing`, `number` or `flag`."""
 
 
@@ -65,6 +66,11 @@ class Move:
     _candidate: Candidate = field(default=(), eq=False, kw_only=True)
     _quoted: bool = field(default=False, eq=False, kw_only=True)
 
+    @property
+    def text(self) -> str:
+        """The move as text that `Game.play` accepts, which is also what `str` gives."""
+        return str(self)
+
     def __str__(self) -> str:
         words = map(written, self.args)
         return " ".join(
@@ -81,19 +87,21 @@ class Move:
         """An older pickle lacks some fields, which get their defaults."""
         Move.__init__(self, **{name.lstrip("_"): value for name, value in state.items()})
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> MoveJson:
         """The move as a dictionary that is ready for JSON."""
-        odds = {} if self.probability is None else {"probability": str(self.probability)}
-        return {
+        move: MoveJson = {
             "seat": self.seat,
             "action": self.action,
             "text": str(self),
             "label": self.label,
-            **({"label_key": self.label_key} if self.label_key else {}),
             "description": self.description,
             "args": [{"name": a.name, "value": a.value, "sort": a.sort} for a in self.arguments],
-            **odds,
         }
+        if self.label_key:
+            move["label_key"] = self.label_key
+        if self.probability is not None:
+            move["probability"] = str(self.probability)
+        return move
 
 
 def candidate_of(move: Move) -> Candidate:
@@ -110,7 +118,7 @@ class Form:
         self.picks = option.picks
 
     @cached_property
-    def _sorts(self) -> list[str]:
+    def _sorts(self) -> list[ArgumentSort]:
         return [self._names.sort_of(pick.sort, pick.values) for pick in self.picks]
 
     @cached_property

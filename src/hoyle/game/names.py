@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 from hoyle.cache import Memo
 from hoyle.core.program import Program
 from hoyle.core.texts import Sentence
 from hoyle.core.things import Cell, NameParts, Thing, ThingSort
 from hoyle.core.visibility import Sort, Variable, Zone
+from hoyle.types import ArgumentSort
 from hoyle.wording import ENGLISH, Language, Phrase, Said, noun, texts, verb
 from hoyle.wording.naming import Naming
 
@@ -142,12 +143,11 @@ class Names:
             card["text"] = text
         return card
 
-    def sort_of(self, sort: Sort, values: Sequence[int]) -> str:
+    def sort_of(self, sort: Sort, values: Sequence[int]) -> ArgumentSort:
         """What all of some values are. One name can be, say, both a card and a place."""
-        if sort is not Sort.THING:
-            return str(sort.value)
-        things = set(values) - {0}
-        return next((name for name, all_ in self.families.items() if things <= all_), "thing")
+        things, families = set(values) - {0}, self.families if sort is Sort.THING else {}
+        found = next((name for name, all_ in families.items() if things <= all_), sort.value)
+        return cast("ArgumentSort", found)
 
     @cached_property
     def _numbers(self) -> dict[str | None, int]:

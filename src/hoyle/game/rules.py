@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from itertools import zip_longest
 from numbers import Integral
 from types import MappingProxyType
-from typing import Any
+from typing import Any, cast
 
 from attrs import asdict
 
@@ -35,6 +35,8 @@ from hoyle.game.setup import Setup
 from hoyle.game.views import no_such_seat
 from hoyle.limits import LARGEST, Limits
 from hoyle.source import Source
+from hoyle.syntax.rules import Pack, Piece, Shape, Table, Variable, Zone
+from hoyle.types import ChanceMode, Components, EngineName
 from hoyle.variants import Assembly, assemble, reassemble
 from hoyle.wording import ENGLISH, Language, description, load_language, summary, title
 from hoyle.wording.loader import Given
@@ -114,8 +116,8 @@ class Rules:
         self,
         players: Players = None,
         seed: int | None = None,
-        chance: str = "auto",
-        engine: str | None = None,
+        chance: ChanceMode = "auto",
+        engine: EngineName | None = None,
     ) -> Game:
         """Starts a game. With `chance="manual"`, the caller plays each draw and roll.
 
@@ -126,7 +128,7 @@ class Rules:
             raise UsageError(f"chance is 'auto' or 'manual', not {echoed(chance)}")
         return new_game(self, self.setup(players), seed, chance == "manual", checked_engine(engine))
 
-    def resume(self, snapshot: str | bytes, engine: str | None = None) -> Game:
+    def resume(self, snapshot: str | bytes, engine: EngineName | None = None) -> Game:
         """The game at the position that `Game.snapshot` gave this text for, with no past."""
         return resumed(self, snapshot, checked_engine(engine))
 
@@ -135,7 +137,7 @@ class Rules:
         games: int,
         players: Players = None,
         seed: int | None = None,
-        engine: str | None = None,
+        engine: EngineName | None = None,
     ) -> Playouts:
         """Plays random games. The engine is `"wasm"` if it is installed, else `"interpreter"`."""
         return run_playouts(self.setup(players), games, seed, engine, None)
@@ -178,9 +180,15 @@ class Rules:
             ],
         }
 
-    def components(self, players: Players = None) -> dict[str, Any]:
-        """The seats, cards, zones, pieces and board, ready for JSON."""
-        return components(self.setup(players)) | {"title": self.title}
+    def components(self, players: Players = None) -> Components:
+        """The seats, cards, zones, pieces and board, with their sentences, ready for JSON."""
+        sentences = {
+            rule.name.text: self.language(description(rule.name.text, rule.text, self.settings))
+            for rule in self.assembly.ruleset.rules
+            if isinstance(rule, Table | Pack | Shape | Piece | Zone | Variable) and rule.text
+        }
+        named = {"title": self.title, "texts": sentences}
+        return cast("Components", components(self.setup(players)) | named)
 
     def program(self, players: Players = None) -> Program:
         """The core for a seating, for engines and tools."""
@@ -258,7 +266,7 @@ def restore(
     text: str | bytes,
     limits: Limits | None = None,
     *,
-    engine: str | None = None,
+    engine: EngineName | None = None,
     language: Given | None = None,
     rules: Rules | None = None,
 ) -> Game:

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
 from hoyle.core.visibility import EventKind, Sort
 from hoyle.game.events import Event
 from hoyle.game.names import Names
+from hoyle.types import Paragraph, Sentence
 from hoyle.wording import Phrase, texts
 
 Json = Mapping[str, Any]
@@ -15,7 +16,7 @@ Json = Mapping[str, Any]
 _MOST_CARDS_NAMED = 13
 
 
-def narrate(names: Names, events: Iterable[Event | Json]) -> list[dict[str, Any]]:
+def narrate(names: Names, events: Iterable[Event | Json]) -> list[Paragraph]:
     """A paragraph for each run of one seat's moves that has something to tell."""
     return [
         {"seat": seat, "sentences": [*_sentences(names, run)]}
@@ -36,7 +37,7 @@ def _runs(events: Iterable[Json]) -> Iterator[tuple[str | None, list[Json]]]:
     yield seat, run
 
 
-def _sentences(names: Names, events: Sequence[Json]) -> Iterator[dict[str, Any]]:
+def _sentences(names: Names, events: Sequence[Json]) -> Iterator[Sentence]:
     """Cards that go the same way share a sentence, and so does an event that is repeated."""
     for way, group in groupby(events, lambda event: _way(event) or event["text"]):
         first, *others = group
@@ -56,7 +57,7 @@ def _sentences(names: Names, events: Sequence[Json]) -> Iterator[dict[str, Any]]
             said = names.language.say(texts.REPEATED, event=event, count=count)._asdict()
         elif first["kind"] == EventKind.MOVE:
             said["text"] += "."
-        yield {"kind": first["kind"], **said}
+        yield cast("Sentence", {"kind": first["kind"], **said})
 
 
 def _way(event: Json) -> tuple[str, str] | None:

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from enum import Enum
 from functools import cached_property, partial
 from itertools import compress, count
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
+from hoyle import types
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
 from hoyle.core.engine import Engine, Record, State, Trace
@@ -127,7 +128,7 @@ class Views:
         to_move: Sequence[str],
         scores: dict[str, int] | None,
         engine: Engine | None = None,
-    ) -> dict[str, Any]:
+    ) -> types.View:
         """What a viewer sees of a position. It takes an engine to read a prompt or figures."""
         eyes = self.eyes(viewer)
         visible = self._visible[eyes, *[slot for slot in self._viewers if state[slot] & eyes]]
@@ -136,7 +137,7 @@ class Views:
         for piece, name, address, values in visible.variables:
             group = pieces[piece] if piece else variables
             group[name] = values[state[address]] if values else state[address]
-        zones = {
+        zones: dict[str, types.Zone] = {
             name: {"count": state[address], "cards": self._cards(state, address) if seen else []}
             for name, address, seen in visible.zones
         }
@@ -153,7 +154,7 @@ class Views:
             "result": self.result(state),
             "winners": list(self.winners(state)),
             "scores": scores,
-            "prompt": engine and self._prompt(engine, state, viewer),
+            "prompt": self._prompt(engine, state, viewer) if engine else None,
             "zones": zones,
             "pieces": pieces,
             "vars": variables,
@@ -161,9 +162,9 @@ class Views:
             "figures": figures,
         }
 
-    def result(self, state: State) -> str | None:
+    def result(self, state: State) -> types.Result | None:
         number = state[self._program.result]
-        return Result(number).name.lower() if number else None
+        return cast(types.Result, Result(number).name.lower()) if number else None
 
     def winners(self, state: State) -> tuple[str, ...]:
         seats = enumerate(self._names.seats) if state[WINNERS] else ()
@@ -231,9 +232,7 @@ class Views:
             [(zone, zone.order, sees(zone)) for zone in program.zones if zone.order],
         )
 
-    def _listed(
-        self, state: State, zone: int, order: Order, seen: bool, eyes: int
-    ) -> dict[str, Any]:
+    def _listed(self, state: State, zone: int, order: Order, seen: bool, eyes: int) -> types.Zone:
         """A zone that keeps a list of its cards, with what is seen of the copy at each position."""
         size, names = state[zone], self._names
         held = state[order.cards : order.cards + size]
@@ -243,7 +242,7 @@ class Views:
             for each in order.variables
             if (each.audience | (0 if each.viewers is None else state[each.viewers])) & eyes == eyes
         ]
-        copies = [
+        copies: list[types.Copy] = [
             {
                 "card": names.things[card] if card and visible[n] else None,
                 "face_up": order.face_down is None or not state[order.face_down + n],
@@ -268,7 +267,7 @@ class Views:
             held = [card for card in held for _ in range(counts[card - 1])]
         return [faces[card].copy() for card in held]
 
-    def _prompt(self, engine: Engine, state: State, viewer: Viewer) -> dict[str, Any] | None:
+    def _prompt(self, engine: Engine, state: State, viewer: Viewer) -> types.Prompt | None:
         if not isinstance(viewer, str) or state[CHANCE]:
             return None
         seat = self._names.seats.index(viewer)

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from importlib.resources import files
-from itertools import count, islice
+from itertools import chain, count
 from typing import Any, TypeVar
 
 from attrs import asdict
@@ -14,13 +14,15 @@ from hoyle import Game, IllegalMove, Limits, Rules, UsageError, bots
 from hoyle.game import Viewer
 from hoyle.game.rules import File, Players
 from hoyle.protocol.parameters import Parameters, quoted
+from hoyle.rulebook import rulebook
+from hoyle.types import ChanceMode, EngineName
 from hoyle.wording import languages
 from hoyle.wording.loader import Given, kept
 
 VERSION = 1
 """It rises only when a client would break. Methods, parameters and fields may be added."""
 
-Json = dict[str, Any]
+Json = Mapping[str, Any]
 People = dict[str, str] | None
 Held = TypeVar("Held", Rules, Game)
 
@@ -66,8 +68,21 @@ class Session:
     ) -> Json:
         return self._get(Rules, rules).worded(language, names).components(players)
 
+    def rulebook(
+        self,
+        rules: str,
+        format: str = "markdown",
+        players: Players = None,
+        language: Given | None = None,
+    ) -> str:
+        return rulebook(self._get(Rules, rules).worded(language), format, players)
+
     def new_game(
-        self, rules: str, players: Players = None, seed: int | None = None, chance: str = "auto"
+        self,
+        rules: str,
+        players: Players = None,
+        seed: int | None = None,
+        chance: ChanceMode = "auto",
     ) -> Json:
         return self.status(self._hold(self._get(Rules, rules).new_game(players, seed, chance)))
 
@@ -120,6 +135,34 @@ class Session:
             held.play(move, seat)
         return {**self.status(game), "events": [event.to_json() for event in events]}
 
+    def preview(
+        self,
+        game: str,
+        move: str,
+        seat: str | None = None,
+        language: Given | None = None,
+        names: People = None,
+    ) -> list[Json]:
+        return [each.to_json() for each in self._worded(game, language, names).preview(move, seat)]
+
+    def state(
+        self,
+        game: str,
+        seat: str | None = None,
+        since: int = 0,
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        held = self._worded(game, language, names)
+        view, events = held.view(seat), held.history(seat, since)
+        return {
+            "view": view,
+            "moves": [move.to_json() for move in held.legal_moves(seat)] if seat else [],
+            "events": events,
+            "story": held.narrate(events),
+            "can_take_back": seat is not None and held.can_take_back(seat),
+        }
+
     def view(
         self,
         game: str,
@@ -137,8 +180,9 @@ class Session:
         referee: bool = False,
         language: Given | None = None,
         names: People = None,
-    ) -> list[Json]:
-        return self._worded(game, language, names).history(_viewer(seat, referee))
+        since: int = 0,
+    ) -> Sequence[Json]:
+        return self._worded(game, language, names).history(_viewer(seat, referee), since)
 
     def last_events(
         self,
@@ -163,32 +207,42 @@ class Session:
         move = self._get(Game, game).undo()
         return {**self.status(game), "move": move.to_json()}
 
-    def can_take_back(self, game: str, seat: str) -> bool:
-        return self._get(Game, game).can_take_back(seat)
+    def can_take_back(self, game: str, seat: str, freely: bool = False) -> bool:
+        return self._get(Game, game).can_take_back(seat, freely)
 
-    def take_back(self, game: str, seat: str) -> Json:
-        move = self._get(Game, game).take_back(seat)
+    def take_back(self, game: str, seat: str, freely: bool = False) -> Json:
+        move = self._get(Game, game).take_back(seat, freely)
         return {**self.status(game), "move": move.to_json()}
 
     def copy(self, game: str, seed: int | None = None, moves: int | None = None) -> Json:
         held = self._get(Game, game)
         if moves is not None:
-            if not 0 <= moves <= held.moves_made:
-                raise UsageError(f"`moves` must be from 0 to {held.moves_made}, the moves made")
-            held = next(islice(held.replay(), moves, None))
+            first, last = next(past := held.replay()), held.moves_made
+            if not first.moves_made <= moves <= last:
+                span = f"from {first.moves_made} to {last}"
+                raise UsageError(f"`moves` must be {span}, the moves made")
+            held = next(each for each in chain([first], past) if each.moves_made == moves)
         return self.status(self._hold(held.copy(seed)))
 
     def playouts(
-        self, game: str, games: int, seed: int | None = None, engine: str | None = None
+        self, game: str, games: int, seed: int | None = None, engine: EngineName | None = None
     ) -> Json:
         return asdict(self._get(Game, game).playouts(games, seed, engine))
 
     def dumps(self, game: str) -> str:
         return self._get(Game, game).dumps()
 
-    def restore(self, save: str, language: Given | None = None) -> Json:
-        game = hoyle.restore(save, self.limits, language=language or self._language)
+    def restore(self, save: str, language: Given | None = None, rules: str | None = None) -> Json:
+        loaded = None if rules is None else self._get(Rules, rules)
+        language = language or (None if loaded else self._language)
+        game = hoyle.restore(save, self.limits, language=language, rules=loaded)
         return self.status(self._hold(game))
+
+    def snapshot(self, game: str) -> str:
+        return self._get(Game, game).snapshot()
+
+    def resume(self, rules: str, snapshot: str) -> Json:
+        return self.status(self._hold(self._get(Rules, rules).resume(snapshot)))
 
     def close(self, handle: str) -> None:
         if self._open.pop(handle, None) is None:

@@ -146,7 +146,8 @@ def _files(value: object) -> list[str | Path | Source]:
 
 _READERS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(("rules", "game", "handle", "move", "save", "chance", "bot", "engine"), _text),
-    **dict.fromkeys(("games", "moves"), _whole),
+    **dict.fromkeys(("snapshot", "format"), _text),
+    **dict.fromkeys(("games", "moves", "since"), _whole),
     "file": _file,
     "variants": _files,
     "settings": _settings,
@@ -154,6 +155,7 @@ _READERS: dict[str, Callable[[object], object]] = {
     "seed": _seed,
     "seat": _name,
     "referee": _flag,
+    "freely": _flag,
     "language": _language,
     "names": _names,
 }

@@ -188,7 +188,7 @@ def _call(session: Session, request: Json) -> object:
 
 def _described(error: HoyleError) -> Json:
     code = next(_CODES[kind] for kind in type(error).__mro__ if kind in _CODES)
-    described: Json = {"code": code, "message": str(error)}
+    described: dict[str, Any] = {"code": code, "message": str(error)}
     if isinstance(error, IllegalMove):
         described["data"] = refusal_json(error)
     elif isinstance(error, RulesError):
