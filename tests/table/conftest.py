@@ -13,7 +13,7 @@ import json, sys
 from hoyle import table
 
 database, port, options = sys.argv[1], int(sys.argv[2]), json.loads(sys.argv[3])
-ample = {"requests_a_minute": 10**6, "heavy_requests_a_minute": 10**6, "seconds": 60}
+ample = {"requests_a_minute": 10**6, "heavy_requests_a_minute": 10**6, "seconds": 60, "wait": 60}
 limits = table.TableLimits(**ample | options.pop("limits", {}))
 app = table.create_app(database, limits=limits, **{"seed": 1, "pause": 0} | options)
 table.serve(app, port=port, ready=lambda url: print(url, flush=True))

@@ -1,7 +1,9 @@
 import asyncio
 import os
+import signal
 import sys
 import time
+from contextlib import closing
 
 import httpx
 import pytest
@@ -86,20 +88,41 @@ def test_other_tables_play_on_while_heavy_rules_run(own_server):
     assert state["version"] >= 5
 
 
-def test_a_worker_is_ended_when_its_time_is_up_and_another_takes_its_place():
+def test_only_a_jobs_own_processor_time_makes_it_too_heavy():
     async def run():
-        workers = ProcessPool(TableLimits(workers=1, seconds=60))
-        first = await workers.run(os.getpid)
-        workers._limits = TableLimits(seconds=0.1)
-        with pytest.raises(Refusal, match=r"over 0\.1 seconds"):
-            await workers.run(time.sleep, 60)
-        workers._limits = TableLimits(seconds=60)
-        assert await workers.run(os.getpid) != first
-        with pytest.raises(Refusal, match="stopped"):
-            await workers.run(os._exit, 1)
-        await workers.close()
+        # That is less than a worker takes to start, and less than the sleep.
+        with closing(ProcessPool(TableLimits(workers=1, seconds=0.1, wait=60))) as workers:
+            first = await workers.run(os.getpid)
+            await workers.run(time.sleep, 0.6)
+            with pytest.raises(Refusal, match=r"over 0\.1 seconds") as refusal:
+                await workers.run(exec, "while True: pass")
+            assert refusal.value.status == 422 and await workers.run(os.getpid) != first
 
     asyncio.run(run())
+
+
+def test_a_job_that_waits_too_long_for_a_worker_or_the_processor_is_told_busy():
+    async def run():
+        with closing(ProcessPool(TableLimits(workers=1, seconds=0.1, wait=0.1))) as workers:
+            jobs = workers.run(time.sleep, 60), workers.run(os.getpid)
+            return await asyncio.gather(*jobs, return_exceptions=True)
+
+    assert [(r.status, r.body["error"]) for r in asyncio.run(run())] == [(503, "busy")] * 2
+
+
+def test_a_killed_idle_worker_costs_no_job_on_a_loop_that_cannot_run_subprocesses():
+    class Loop(asyncio.SelectorEventLoop):
+        """Like the loop that uvicorn uses on Windows with `--reload`."""
+
+        _make_subprocess_transport = asyncio.BaseEventLoop._make_subprocess_transport
+
+    async def run():
+        with closing(ProcessPool(TableLimits(workers=1, wait=60))) as workers:
+            os.kill(first := await workers.run(os.getpid), signal.SIGTERM)
+            assert await workers.run(os.getpid) != first
+
+    with asyncio.Runner(loop_factory=Loop) as runner:
+        runner.run(run())
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux counts mapped memory as data")
@@ -108,7 +131,7 @@ def test_a_worker_gets_no_more_memory_than_its_limit():
         workers = ProcessPool(TableLimits(memory=300_000_000, seconds=60))
         with pytest.raises(Refusal, match="more memory"):
             await workers.run(bytearray, 400_000_000)
-        await workers.close()
+        workers.close()
 
     asyncio.run(run())
 

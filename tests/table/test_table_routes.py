@@ -18,9 +18,16 @@ board:
 piece runner at Start
 action run:
     move runner to if hand[ben] has Left then West else East
+action walk:
+    move runner to East
+action draw:
+    deal 1 from deck to hand[me]
+action plan(pace: 1..2):
+    if pace = 1: choose walk
+    else: choose run
 flow:
     deal 1 from deck to hand[ben]
-    take one turn each: choose run
+    take one turn each: choose run, walk, draw, plan
 """
 
 
@@ -182,10 +189,19 @@ def test_no_token_gets_another_seats_cards(server):
         assert seats["south"].token not in told and "generator" not in told and "seed" not in told
 
 
-def test_a_preview_shows_the_landing_and_does_not_depend_on_a_hidden_card(server):
+def test_a_preview_shows_the_landing_unless_a_hidden_card_decides_it(server):
     anna = server.open(None, "anna", "ben", text=PEEK)["anna"]
-    landings = {anna.get("previews").json()["previews"]["run"][0]["to"] for _ in range(40)}
-    assert landings == {"West", "East"}
+    found = anna.get("previews").json()
+    assert [step["to"] for step in found["previews"]["walk"]] == ["East"]
+    assert [event["kind"] for event in found["events"]["run"]] == ["move"]
+    assert "run" not in found["previews"]
+
+
+def test_previews_tell_where_a_draw_comes_from_and_what_is_asked_next(server):
+    found = server.open(None, "anna", "ben", text=PEEK)["anna"].get("previews").json()
+    assert found["transfers"] == {"draw": {"from": "deck", "to": "hand.anna"}}
+    follows = {text: [move["text"] for move in moves] for text, moves in found["follows"].items()}
+    assert follows == {"plan 1": ["walk"], "plan 2": ["run"]}
 
 
 def test_a_fault_in_play_names_its_line_and_no_more(server):

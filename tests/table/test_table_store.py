@@ -75,7 +75,7 @@ def test_the_file_is_private_and_holds_no_seats_token(server):
     ("script", "cause"),
     [
         ("CREATE TABLE recipes (name)", "not a database of Hoyle's"),
-        (SAMPLE.read_text("utf-8") + "PRAGMA user_version = 2", "has version 2"),
+        (SAMPLE.read_text("utf-8") + "PRAGMA user_version = 99", "has version 99"),
     ],
     ids=["foreign", "later"],
 )
@@ -85,7 +85,7 @@ def test_a_database_that_is_not_ours_to_change_is_left_alone(tmp_path, script, c
     before = path.read_bytes()
     with pytest.raises(hoyle.SaveError, match=cause):
         Store(path)
-    assert path.read_bytes() == before
+    assert path.read_bytes() == before and [*tmp_path.iterdir()] == [path]
 
 
 def test_a_file_that_cannot_be_opened_is_named(tmp_path, server):

@@ -77,6 +77,7 @@ app.command("compare")(lab.compare)
 app.command("engine")(servers.engine)
 app.command("export")(authoring.export)
 app.command("serve")(servers.serve)
+app.command("tables")(servers.tables)
 app.command("lsp")(servers.lsp)
 
 

@@ -28,6 +28,8 @@ Pending = Callable[[], tuple[Totals, float]]
 INTERRUPTED = "interrupted"
 _BATCH_SECONDS = 0.2
 _MOST_BLOCKS = 200
+_MOST_WORKERS_ON_WINDOWS = 61
+"""`ProcessPoolExecutor` refuses more."""
 
 
 class WorkersLost(HoyleError):
@@ -64,6 +66,8 @@ def local(workers: int) -> Iterator[Executor]:
     if workers == 1:
         yield Executor(lambda series, numbers: partial(play, series, numbers), lambda: 1)
         return
+    if sys.platform == "win32":
+        workers = min(workers, _MOST_WORKERS_ON_WINDOWS)
     finish_compiling()
     # Forking spares a script the need for a main guard, but is safe only without other threads.
     forking = sys.platform == "linux" and threading.active_count() == 1

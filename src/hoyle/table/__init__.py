@@ -15,7 +15,8 @@ if not (find_spec("starlette") and find_spec("uvicorn")):
         "pip install starlette uvicorn"
     )
 
-from hoyle.table.app import create_app, serve
+from hoyle.table.app import create_app
 from hoyle.table.limits import TableLimits
+from hoyle.table.server import serve
 
 __all__ = ["TableLimits", "create_app", "serve"]

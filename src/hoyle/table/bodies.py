@@ -1,4 +1,4 @@
-"""Reads the JSON that clients send, and says what is wrong with it."""
+"""Reads what clients send, and says what is wrong with it."""
 
 import json
 from collections.abc import Mapping
@@ -14,7 +14,13 @@ from hoyle.table.refusal import Refusal
 Value = TypeVar("Value")
 
 _LONGEST_NAME = 40
-_IN_WORDS = {dict: "an object", list: "a list", str: "a string", int: "a whole number"}
+_IN_WORDS = {
+    dict: "an object",
+    list: "a list",
+    str: "a string",
+    int: "a whole number",
+    bool: "true or false",
+}
 
 
 async def read(request: Request, most: int) -> dict[str, Any]:
@@ -60,15 +66,28 @@ def players(body: Mapping[str, Any]) -> list[Player]:
 
 
 def _player(entry: Mapping[str, Any]) -> Player:
-    name, bot = field(entry, "name", str, "").strip(), field(entry, "bot", str, "")
+    name = field(entry, "name", str, "").strip()
     if len(name) > _LONGEST_NAME:
         raise UsageError(f"A name can have at most {_LONGEST_NAME} characters.")
-    if bot and bot not in bots.NAMES:
-        raise UsageError(f"There is no bot `{bot[:60]}`. Choose from {', '.join(bots.NAMES)}.")
-    return Player(field(entry, "seat", str), printable(name), bot or None)
+    return Player(field(entry, "seat", str), printable(name), bot(entry))
+
+
+def bot(body: Mapping[str, Any]) -> str | None:
+    name = field(body, "bot", str, "")
+    if name and name not in bots.NAMES:
+        raise UsageError(f"There is no bot `{name[:60]}`. Choose from {', '.join(bots.NAMES)}.")
+    return name or None
+
+
+def number(request: Request, key: str) -> int | None:
+    """A number in the query, if it is there."""
+    text = request.query_params.get(key)
+    if text is not None and not (text.isdecimal() and len(text) < 10):
+        raise UsageError(f"`{key}` should be a whole number from 0.")
+    return None if text is None else int(text)
 
 
 def _typed(value: object, kind: type[Value], place: str) -> Value:
-    if not isinstance(value, kind) or isinstance(value, bool):
+    if not isinstance(value, kind) or isinstance(value, bool) != (kind is bool):
         raise UsageError(f"`{place}` should be {_IN_WORDS[kind]}.")
     return value

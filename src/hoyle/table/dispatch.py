@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import sqlite3
+from collections import deque
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 from hoyle.table import jobs
@@ -13,9 +15,9 @@ from hoyle.table.process_pool import ProcessPool
 from hoyle.table.records import Record
 from hoyle.table.refusal import Refusal
 from hoyle.table.store import Store
-from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
+_Call = tuple[Callable[[], Any], Future[Any]]
 
 _log = logging.getLogger("hoyle.table")
 
@@ -32,11 +34,15 @@ class Dispatcher:
         self._pasted_pool = ProcessPool(limits)
         self._bots = {pasted: ProcessPool(limits) for pasted in (False, True)}
         self._store_thread = ThreadPoolExecutor(1)
+        self._store_queue: deque[_Call] = deque()
 
     async def in_store(self, job: Callable[..., Result], *arguments: object) -> Result:
-        """Runs one of the store's methods."""
+        """Runs one of the store's methods. What it changes is on the disk when this returns."""
+        done: Future[Result] = Future()
+        self._store_queue.append((partial(job, *arguments), done))
+        self._store_thread.submit(self._commit_queue)
         try:
-            return await asyncio.wrap_future(self._store_thread.submit(job, *arguments))
+            return await asyncio.wrap_future(done)
         except sqlite3.Error as error:
             _log.error("The database failed: %s", error)
             message = "The server cannot use its database. Nothing has changed."
@@ -45,20 +51,49 @@ class Dispatcher:
     async def in_session(
         self, record: Record, job: Callable[..., Result], *arguments: object
     ) -> Result:
+        """Runs a quick job. The caller holds the table's lock."""
         run = self._pasted_pool.run if record.pasted else asyncio.to_thread
         result: Result = await run(jobs.in_session, record, self.limits.rules, job, *arguments)
         return result
 
+    async def in_worker(
+        self, record: Record, job: Callable[..., Result], *arguments: object
+    ) -> Result:
+        """Runs a slow job, while the table plays on."""
+        pool = self.rule_pools[record.pasted]
+        return await pool.run(jobs.in_session, record, self.limits.rules, job, *arguments)
+
     async def think(
-        self, record: Record, seat: str, bot: str, language: Given = "en"
-    ) -> dict[str, Any]:
+        self, record: Record, seat: str, job: Callable[..., Result], *arguments: object
+    ) -> Result:
+        """Runs a bot's job, whose last argument is a seed."""
         seed = self.seed and f"{self.seed}/{record.version}/{seat}"
         return await self._bots[record.pasted].run(
-            jobs.in_session, record, self.limits.rules, jobs.think, seat, bot, seed, language
+            jobs.in_session, record, self.limits.rules, job, *arguments, seed
         )
 
-    async def close(self) -> None:
-        pools = *self.rule_pools.values(), *self._bots.values(), self._pasted_pool
-        await asyncio.gather(*(pool.close() for pool in pools))
-        await self.in_store(self.store.close)
+    def close(self) -> None:
+        for pool in (*self.rule_pools.values(), *self._bots.values(), self._pasted_pool):
+            pool.close()
         self._store_thread.shutdown()
+        self.store.close()
+
+    def _commit_queue(self) -> None:
+        """Group commit: the calls that came during one wait for the disk share the next."""
+        queued = [self._store_queue.popleft() for _ in range(len(self._store_queue))]
+        if calls := [call for call in queued if call[1].set_running_or_notify_cancel()]:
+            self._commit(calls)
+
+    def _commit(self, calls: list[_Call]) -> None:
+        try:
+            with self.store.transaction():
+                results = [job() for job, _ in calls]
+        except Exception as error:
+            if len(calls) == 1:
+                calls[0][1].set_exception(error)
+                return
+            for call in calls:  # One that fails must not fail the others.
+                self._commit([call])
+        else:
+            for (_, done), result in zip(calls, results, strict=True):
+                done.set_result(result)

@@ -2,23 +2,29 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable
+from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import suppress
+from math import inf
 from typing import Any, TypeVar
 
-from attrs import evolve
+from attrs import asdict, evolve
 
-from hoyle import HoyleError, bots
+from hoyle import HoyleError
 from hoyle.table import jobs
 from hoyle.table.dispatch import Dispatcher
-from hoyle.table.records import Reader, Record, Turn
+from hoyle.table.previews import previews
+from hoyle.table.records import RECENT, Reader, Record
 from hoyle.table.refusal import Refusal, refusal_for
 from hoyle.wording.loader import Given
 
 Result = TypeVar("Result")
 
 _HEARTBEAT = 15
+_SECONDS_UNTIL_AWAY = 30
+_LONGEST_RETRY = 8
+"""Seconds between a bot's tries, while the disk or the workers fail."""
 _log = logging.getLogger("hoyle.table")
 
 
@@ -34,31 +40,58 @@ class Table:
         self._lock = asyncio.Lock()
         self._changed = asyncio.Event()
         self._watchers: Counter[Reader] = Counter()
-        self._bots = {player.seat: player.bot for player in record.players if player.bot}
+        self._heard_at: dict[str | None, float] = {}
         self._thinking: asyncio.Task[None] | None = None
         self._trouble: str | None = None
         self._closed = False
+
+    @property
+    def over(self) -> bool:
+        return not self._questions
+
+    def company(self) -> dict[str, Any]:
+        """Who has each seat, and whether there is a next table."""
+        players = [asdict(player) for player in self.record.players]
+        return {"players": players, "again": self.record.next_id is not None}
+
+    def away(self) -> list[str]:
+        """The seats of the people who have not been following the game lately."""
+        lately = time.monotonic() - _SECONDS_UNTIL_AWAY
+        here = {reader.seat for reader in self._watchers}
+        here |= {seat for seat, heard in self._heard_at.items() if heard > lately}
+        return [each.seat for each in self.record.players if not each.bot and each.seat not in here]
 
     async def ask(self, job: Callable[..., Result], *arguments: object) -> Result:
         """Runs a job that only reads the session."""
         async with self._lock:
             return await self._dispatcher.in_session(self.record, job, *arguments)
 
-    async def state(self, reader: Reader, since: int | None) -> dict[str, Any]:
+    async def state(self, reader: Reader, since: int | None) -> tuple[int, str]:
+        """The version, and the state as JSON."""
+        self._heard_at[reader.seat] = time.monotonic()
         async with self._lock:
-            record = self.record
-            taken_back = record.turns[-1].version != record.version
-            if since != record.version and (taken_back or (since or 0) > record.version):
-                since = None
-            state = await self._dispatcher.in_session(record, jobs.state, reader, since)
-            return self._stamped(state)
+            record, dispatcher = self.record, self._dispatcher
+            arguments = jobs.state, self._stamp(record.version, self._trouble), reader, since
+            is_news = since is not None and record.since(since) is not None
+            if is_news or record.whole or reader.recent is not None:
+                return record.version, await dispatcher.in_session(record, *arguments)
+            record = await dispatcher.in_store(dispatcher.store.read, record.id, inf)
+        return record.version, await dispatcher.in_worker(record, *arguments)
+
+    async def history(self, reader: Reader, before: int) -> dict[str, Any]:
+        dispatcher = self._dispatcher
+        record = await dispatcher.in_store(dispatcher.store.read, self.record.id, RECENT, before)
+        if not record.turns:
+            return {"events": [], "story": [], "earlier": None}
+        pool = dispatcher.rule_pools[record.pasted]
+        return await pool.run(jobs.history, record, dispatcher.limits.rules, reader)
 
     def has_room_for(self, seat: str | None) -> bool:
         watchers = sum(count for reader, count in self._watchers.items() if reader.seat == seat)
         return watchers < self._dispatcher.limits.watchers
 
-    async def updates(self, reader: Reader) -> AsyncGenerator[dict[str, Any] | None, None]:
-        """The whole state, and then each change. `None` says that nothing has happened."""
+    async def updates(self, reader: Reader) -> AsyncGenerator[str | None, None]:
+        """The whole state as JSON, and then each change. `None` says that nothing has happened."""
         self._watchers[reader] += 1
         try:
             self.wake_bots()
@@ -66,12 +99,12 @@ class Table:
             while not self._closed:
                 changed = self._changed
                 if since == self.record.version - 1 and reader in self._news:
-                    state = self._stamped(self._news[reader])
+                    since, state = self.record.version, self._news[reader]
                 else:
                     # If the watcher leaves, the lock must still be held until the job is done.
-                    state = await asyncio.shield(self.state(reader, since))
-                since = state["version"]
+                    since, state = await asyncio.shield(self.state(reader, since))
                 yield state
+                del state  # It may hold the whole of a long game.
                 while not changed.is_set():
                     try:
                         async with asyncio.timeout(_HEARTBEAT):
@@ -79,7 +112,8 @@ class Table:
                     except TimeoutError:
                         yield None
         finally:
-            self._watchers[reader] -= 1
+            self._watchers -= Counter([reader])
+            self._heard_at[reader.seat] = time.monotonic()
 
     async def play(self, seat: str, version: int, text: str, language: Given = "en") -> int:
         """Plays a move that was chosen at a version, if the seat's question still stands.
@@ -87,38 +121,44 @@ class Table:
         So seats that decide at once do not make each other's moves stale.
         """
         async with self._lock:
-            record, dispatcher = self.record, self._dispatcher
-            if not self._asked_at.get(seat, record.version) <= version <= record.version:
+            if not self._asked_at.get(seat, self.record.version) <= version <= self.record.version:
                 raise self._stale()
-            mover, watchers = Reader(seat, language), tuple(+self._watchers)
-            turn, questions, news = await dispatcher.in_session(
-                record, jobs.play, record.version + 1, mover, text, dispatcher.seed, watchers
-            )
-            await dispatcher.in_store(dispatcher.store.add_turn, record.id, turn)
-            self._settle(seat, (*record.turns, turn), questions, news)
-            return self.record.version
+            return await self._play(seat, text, language)
+
+    async def resign(self, seat: str, language: Given) -> int:
+        async with self._lock:
+            return await self._play(seat, None, language)
 
     async def take_back(self, seat: str, version: int, language: Given) -> int:
         async with self._lock:
             record, dispatcher = self.record, self._dispatcher
             if version != record.version:
                 raise self._stale()
-            questions = await dispatcher.in_session(record, jobs.try_take_back, seat, language)
-            await dispatcher.in_store(dispatcher.store.add_take_back, record.id, version + 1, seat)
-            self._settle(seat, record.turns[:-1], questions, {})
-            return self.record.version
+            turns, questions = await dispatcher.in_session(
+                record, jobs.try_take_back, seat, language
+            )
+            record = await dispatcher.in_store(dispatcher.store.take_back, record, seat, turns)
+            self._asked_at.clear()
+            return self._settle(record, questions, {})
+
+    async def seat(self, seat: str, bot: str | None) -> None:
+        """Hands a person's seat to a bot, or back."""
+        async with self._lock:
+            players = (evolve(p, bot=bot) if p.seat == seat else p for p in self.record.players)
+            await self._update(evolve(self.record, players=tuple(players)))
+
+    async def lead_on_to(self, next_id: str) -> None:
+        async with self._lock:
+            await self._update(evolve(self.record, next_id=next_id))
 
     async def hint(self, seat: str, language: Given) -> dict[str, Any]:
         record = self.record
-        move = await self._dispatcher.think(record, seat, bots.DEFAULT, language)
+        move = await self._dispatcher.think(record, seat, jobs.hint, Reader(seat, language))
         return {"version": record.version, "move": move}
 
-    async def previews(self, seat: str) -> dict[str, Any]:
-        record, dispatcher = self.record, self._dispatcher
-        pool = dispatcher.rule_pools[record.pasted]
-        found = await pool.run(
-            jobs.in_session, record, dispatcher.limits.rules, jobs.previews, seat
-        )
+    async def previews(self, seat: str, language: Given) -> dict[str, Any]:
+        record = self.record
+        found = await self._dispatcher.in_worker(record, previews, seat, language)
         return {"version": record.version, **found}
 
     def wake_bots(self) -> None:
@@ -132,53 +172,80 @@ class Table:
         if self._thinking:
             self._thinking.cancel()
 
-    def _stamped(self, state: dict[str, Any]) -> dict[str, Any]:
-        return {"version": self.record.version, "trouble": self._trouble, **state}
+    def _stamp(self, version: int, trouble: str | None) -> Mapping[str, Any]:
+        return {"version": version, "trouble": trouble, **self.company()}
 
     def _stale(self) -> Refusal:
         message = "The game has moved on since then, so nothing was played."
         return Refusal(409, "stale", message, {"version": self.record.version})
 
-    def _settle(
-        self, mover: str, turns: tuple[Turn, ...], questions: jobs.Questions, news: jobs.News
-    ) -> None:
-        version = self.record.version + 1
-        self._questions.pop(mover, None)
-        self._asked_at = {
-            seat: self._asked_at[seat] if self._questions.get(seat) == moves else version
-            for seat, moves in questions.items()
+    async def _play(self, seat: str, text: str | None, language: Given) -> int:
+        record, dispatcher = self.record, self._dispatcher
+        stamp, mover = self._stamp(record.version + 1, None), Reader(seat, language)
+        turn, questions, news = await dispatcher.in_session(
+            record, jobs.play, stamp, mover, text, dispatcher.seed, tuple(self._watchers)
+        )
+        await dispatcher.in_store(dispatcher.store.add_turn, record.id, turn)
+        self._asked_at.pop(seat, None)
+        return self._settle(record.after(turn), questions, news)
+
+    def _settle(self, record: Record, questions: jobs.Questions, news: jobs.News) -> int:
+        standing = {
+            s: at for s, at in self._asked_at.items() if self._questions[s] == questions.get(s)
         }
-        self.record = evolve(self.record, version=version, turns=turns)
-        self._questions, self._news, self._trouble = questions, news, None
+        self._asked_at = dict.fromkeys(questions, record.version) | standing
+        self.record, self._questions, self._trouble = record, questions, None
+        self._announce(news)
+        self.wake_bots()
+        return record.version
+
+    async def _update(self, record: Record) -> None:
+        await self._dispatcher.in_store(self._dispatcher.store.update, record)
+        self.record, self._trouble = record, None
         self._announce()
         self.wake_bots()
 
-    def _announce(self) -> None:
+    def _announce(self, news: jobs.News | None = None) -> None:
+        self._news = news or {}
         self._changed.set()
         self._changed = asyncio.Event()
 
-    def _bot_due(self) -> str | None:
-        unattended = len(self._bots) == len(self.record.players) and not self._watchers.total()
-        due = (seat for seat in self._questions if seat in self._bots)
+    def _bot_due(self) -> tuple[str, str] | None:
+        """A seat whose bot is to move, and that bot. Bots alone play only if watched."""
+        bots = {player.seat: player.bot for player in self.record.players if player.bot}
+        unattended = len(bots) == len(self.record.players) and not self._watchers
+        due = ((seat, bots[seat]) for seat in self._questions if seat in bots)
         return None if self._closed or unattended else next(due, None)
 
     async def _play_bots(self) -> None:
-        while seat := self._bot_due():
-            record = self.record
+        retry = 0.25
+        while due := self._bot_due():
+            record, seat = self.record, due[0]
             # A choice of several cards is one move to the eye, so only its first card waits.
             pause = 0 if record.turns[-1].seat == seat else self._dispatcher.pause
             try:
-                move, _ = await asyncio.gather(self._think(record, seat), asyncio.sleep(pause))
-                await self.play(seat, record.version, move)
+                move, _ = await asyncio.gather(self._think(record, *due), asyncio.sleep(pause))
+                if self._bot_due() == due:
+                    await self.play(seat, record.version, move)
             except HoyleError as error:
                 if self.record is record:
-                    self._trouble = f"The bot for {seat} cannot move. {refusal_for(error)}"
-                    _log.warning("%s", self._trouble)
-                    self._announce()
-                    return
+                    refusal = refusal_for(error)
+                    self._report(f"The bot for {seat} cannot move. {refusal}")
+                    if refusal.status != 503:
+                        return
+                    await asyncio.sleep(retry := min(2 * retry, _LONGEST_RETRY))
 
-    async def _think(self, record: Record, seat: str) -> str:
+    async def _think(self, record: Record, seat: str, bot: str) -> str:
         """A bot that runs out of time plays at random, so that the game goes on."""
+        moves, dispatcher = self._questions.get(seat, ()), self._dispatcher
+        if len(moves) == 1:
+            return moves[0]
         with suppress(Refusal):
-            return str((await self._dispatcher.think(record, seat, self._bots[seat]))["text"])
-        return str((await self._dispatcher.think(record, seat, "random"))["text"])
+            return await dispatcher.think(record, seat, jobs.think, seat, bot)
+        return await dispatcher.think(record, seat, jobs.think, seat, "random")
+
+    def _report(self, trouble: str) -> None:
+        if trouble != self._trouble:
+            _log.warning("%s", trouble)
+            self._trouble = trouble
+            self._announce()

@@ -1,6 +1,7 @@
 """ASGI middleware: host and origin checks, rate limits and security headers."""
 
 import ipaddress
+import re
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
@@ -46,7 +47,7 @@ class SecurityMiddleware:
 
     def __init__(self, app: ASGIApp, hosts: Iterable[str], rate: RateLimiter) -> None:
         self._app = app
-        self._hosts = {"localhost", *(host.lower() for host in hosts)}
+        self._hosts = {"localhost", *(re.sub(r":\d+$", "", host.lower()) for host in hosts)}
         self._rate = rate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -76,7 +77,8 @@ class SecurityMiddleware:
             raise Refusal(403, "wrong_host", message)
         origin = headers.get("origin")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
-            raise Refusal(403, "wrong_origin", "Only this server's own pages may call it.")
+            advice = "A proxy must pass `Host` on whole, with its port."
+            raise Refusal(403, "wrong_origin", f"Only this server's pages may call it. {advice}")
 
     def _is_ours(self, host: str) -> bool:
         """Any address passes, since only a name can be rebound."""

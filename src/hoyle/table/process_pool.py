@@ -1,7 +1,8 @@
 """A pool of worker processes, and the loop that each of them runs.
 
 Unlike a thread or `concurrent.futures`, a worker here can be killed in the middle of a job. Jobs
-and answers are pickles, each after its length, on the worker's standard input and output.
+and answers are pickles on the worker's standard input and output. Threads do the reading and
+writing, since not every event loop on Windows can run a subprocess.
 """
 
 import asyncio
@@ -11,82 +12,114 @@ import signal
 import sys
 import threading
 import time
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from math import inf
+from subprocess import PIPE, Popen
 from typing import TypeVar, cast
 
 from hoyle import HoyleError
 from hoyle.table.limits import TableLimits
-from hoyle.table.refusal import Refusal, refusal_for
+from hoyle.table.refusal import Refusal, busy, refusal_for
 
 Result = TypeVar("Result")
 
 # Unlike `multiprocessing`, this does not run the embedding program's main module again.
 _START = "import sys; from hoyle.table.process_pool import work; work(int(sys.argv[1]))"
+_OUT_OF_TIME = 75
+"""The exit status of a worker whose job has used up its processor time."""
+
+
+class _WorkerDied(Exception):
+    pass
 
 
 class ProcessPool:
-    """A few processes, started as they are needed, and a queue for them."""
+    """A few processes, started as they are needed, and a queue for them.
+
+    A job is too heavy only by its own processor time. One that is slow because the machine has
+    other work is refused as `busy`. A job may be run twice, so it must do no harm to repeat it.
+    """
 
     def __init__(self, limits: TableLimits) -> None:
+        self.waiting = 0
+        """The jobs in the queue."""
         self._limits = limits
         self._free = asyncio.Semaphore(limits.workers)
-        self._idle: list[Process] = []
-        self._all: set[Process] = set()
+        self._threads = ThreadPoolExecutor(limits.workers)
+        self._idle: list[Popen[bytes]] = []
+        self._all: set[Popen[bytes]] = set()
 
     async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
-        async with self._free:
-            process = self._idle.pop() if self._idle else await self._start()
-            try:
-                async with asyncio.timeout(self._limits.seconds):
-                    answer = await _ask(process, framed((job, arguments)))
-            except BaseException as error:
-                await self._end(process)
-                if isinstance(error, TimeoutError):
-                    message = f"That takes over {self._limits.seconds:g} seconds, the limit here."
-                    raise Refusal(422, "too_heavy", message) from None
-                if isinstance(error, EOFError | ConnectionError):
-                    raise Refusal(503, "unavailable", "A worker stopped. Try again.") from None
-                raise
-            self._idle.append(process)
+        self.waiting += 1
+        try:
+            async with asyncio.timeout(self._limits.wait):
+                await self._free.acquire()
+        except TimeoutError:
+            raise busy() from None
+        finally:
+            self.waiting -= 1
+        try:
+            answer = await self._answer((self._limits.seconds, job, arguments))
+        finally:
+            self._free.release()
         if isinstance(answer, Refusal):
             raise answer
         return cast(Result, answer)
 
-    async def close(self) -> None:
-        self._idle.clear()
-        await asyncio.gather(*map(self._end, list(self._all)))
-
-    async def _start(self) -> Process:
-        process = await asyncio.create_subprocess_exec(
-            sys.executable, "-P", "-c", _START, str(self._limits.memory), stdin=PIPE, stdout=PIPE
-        )
-        self._all.add(process)
-        return process
-
-    async def _end(self, process: Process) -> None:
-        self._all.discard(process)
-        with suppress(ProcessLookupError):
+    def close(self) -> None:
+        for process in self._all:
             process.kill()
-        await process.communicate()
+        self._threads.shutdown()
+        for process in self._idle:
+            _reap(process)
+
+    async def _answer(self, message: object) -> object:
+        if self._idle:
+            with suppress(_WorkerDied):  # It may have been killed while it was idle.
+                return await self._ask(self._idle.pop(), message)
+        command = [sys.executable, "-P", "-c", _START, str(self._limits.memory)]
+        try:
+            self._all.add(process := Popen(command, stdin=PIPE, stdout=PIPE))
+            return await self._ask(process, message)
+        except (_WorkerDied, OSError):
+            raise Refusal(503, "unavailable", "A worker stopped. Try again.") from None
+
+    async def _ask(self, process: Popen[bytes], message: object) -> object:
+        limits = self._limits
+        try:
+            async with asyncio.timeout(limits.seconds + limits.wait):
+                loop = asyncio.get_running_loop()
+                answer = await loop.run_in_executor(self._threads, _exchange, process, message)
+        except BaseException as error:
+            self._all.discard(process)
+            process.kill()
+            if isinstance(error, TimeoutError):
+                raise busy() from None
+            if process.returncode == _OUT_OF_TIME:
+                cause = f"That takes over {limits.seconds:g} seconds, the limit here."
+                raise Refusal(422, "too_heavy", cause) from None
+            raise
+        self._idle.append(process)
+        return answer
 
 
-async def _ask(process: Process, message: bytes) -> object:
+def _exchange(process: Popen[bytes], message: object) -> object:
     assert process.stdin and process.stdout
-    process.stdin.write(message)
-    await process.stdin.drain()
-    length = int.from_bytes(await process.stdout.readexactly(HEADER))
-    return pickle.loads(await process.stdout.readexactly(length))
+    try:
+        process.stdin.write(pickle.dumps(message))
+        process.stdin.flush()
+        return pickle.load(process.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        _reap(process)
+        raise _WorkerDied from None
 
 
-HEADER = 8
-"""Bytes that give the length of the message after them."""
-
-
-def framed(message: object) -> bytes:
-    data = pickle.dumps(message)
-    return len(data).to_bytes(HEADER) + data
+def _reap(process: Popen[bytes]) -> None:
+    """Closes the pipes of a worker that is ending, and waits for it."""
+    with suppress(OSError), process:
+        pass
 
 
 def work(memory: int) -> None:
@@ -95,26 +128,30 @@ def work(memory: int) -> None:
     if sys.platform != "win32":
         import resource
 
-        os.nice(2)
+        os.nice(10)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
-        threading.Thread(target=_end_with, args=(os.getppid(),), daemon=True).start()
+    server, deadline = os.getppid(), inf
+
+    def watch() -> None:
+        """A server that is killed cannot end a worker that is in the middle of a long job."""
+        while os.getppid() == server and time.process_time() < deadline:
+            time.sleep(0.25)
+        os._exit(_OUT_OF_TIME)
+
+    threading.Thread(target=watch, daemon=True).start()
     jobs, answers, sys.stdout = sys.stdin.buffer, sys.stdout.buffer, sys.stderr
-    with suppress(BrokenPipeError):
-        while header := jobs.read(HEADER):
-            job, arguments = pickle.loads(jobs.read(int.from_bytes(header)))
-            answers.write(framed(_answer(job, arguments)))
+    with suppress(BrokenPipeError, EOFError):
+        while True:
+            seconds, job, arguments = pickle.load(jobs)
+            deadline = time.process_time() + seconds
+            answer = pickle.dumps(_done(job, arguments))
+            deadline = inf
+            answers.write(answer)
             answers.flush()
 
 
-def _end_with(server: int) -> None:
-    """A server that is killed cannot end a worker that is in the middle of a long job."""
-    while os.getppid() == server:
-        time.sleep(1)
-    os._exit(0)
-
-
-def _answer(job: Callable[..., object], arguments: tuple[object, ...]) -> object:
+def _done(job: Callable[..., object], arguments: tuple[object, ...]) -> object:
     try:
         return job(*arguments)
     except MemoryError:

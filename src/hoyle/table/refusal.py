@@ -19,6 +19,15 @@ class Refusal(HoyleError):
         return str(self.body["message"])
 
 
+def busy() -> Refusal:
+    return Refusal(503, "busy", "The server is busy. Try again in a moment.")
+
+
+def no_table() -> Refusal:
+    message = "This link leads to no table. It may be cut short, or the table has been deleted."
+    return Refusal(404, "no_table", message)
+
+
 def refusal_for(error: HoyleError) -> Refusal:
     match error:
         case Refusal():

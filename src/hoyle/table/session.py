@@ -2,16 +2,22 @@
 
 import random
 import threading
+from bisect import bisect_left
 from collections import OrderedDict
+from collections.abc import Iterator
 
 import hoyle
 from hoyle import bots
-from hoyle.table.records import Record, Turn
+from hoyle.table.records import RECENT, Record, Turn
+from hoyle.table.refusal import Refusal
+from hoyle.wording.loader import Given
 
-_RECENT = 12
-"""A viewer who is more turns behind is told all again."""
 _MOST_OUTCOMES = 5_000
 _MOST_SESSIONS = 400
+
+
+class StaleSnapshot(Refusal):
+    """A snapshot that this Hoyle cannot resume. The moves are still good."""
 
 
 class Session:
@@ -23,27 +29,44 @@ class Session:
         self.game = hoyle.restore(record.opening, limits, engine=engine)
         self.dealer = bots.Dealer()
         self.bots: dict[tuple[str, str], bots.Bot] = {}
-        self._turns: list[Turn] = []
+        self.turns: list[Turn] = []
+        """Those of the record, after any earlier ones that it has since let go."""
+        if not record.whole:
+            try:
+                self.game = self.game.rules.resume(record.turns[0].snapshot or "", engine)
+            except hoyle.SaveError as error:
+                raise StaleSnapshot(503, "unavailable", str(error)) from None
+            self.turns.append(record.turns[0])
+        self.catch_up(record)
 
-    def catch_up(self, turns: tuple[Turn, ...]) -> None:
-        """Undoes what the record does not have, and plays what it has gained."""
-        mine = self._turns
-        while mine and (len(mine) > len(turns) or mine[-1] != turns[len(mine) - 1]):
-            for _ in range(_moves_in(mine.pop())):
+    def worded(self, language: Given) -> hoyle.Game:
+        """A copy of the game in a language, with people's names in place of seats."""
+        return self.game.worded(language, {p.seat: p.name for p in self.record.players if p.name})
+
+    def catch_up(self, record: Record) -> bool:
+        """Undoes what the record does not have, and plays what it has gained.
+
+        Gives false if the record begins with a turn that the session has not played.
+        """
+        mine, turns, skipped = self.turns, record.turns, 0
+        if mine and turns:
+            skipped = bisect_left(mine, turns[0].version, key=lambda turn: turn.version)
+            if mine[skipped : skipped + 1] != [turns[0]]:
+                return False
+        self.record = record
+        while (n := len(mine) - skipped) and (n > len(turns) or mine[-1] != turns[n - 1]):
+            for _ in range(moves_in(mine.pop())):
                 self.game.undo()
-        for turn in turns[len(mine) :]:
-            game = self.game.copy()
-            if turn.move is not None:
-                game.play(turn.move, turn.seat)
+        for turn in turns[n:]:
+            game = _begun(self.game, turn.seat, turn.move)
             for outcome in turn.outcomes:
                 game.play(outcome)
             self._keep(game, turn)
+        return True
 
-    def play(self, version: int, move: hoyle.Move | None, rng: random.Random) -> Turn:
-        """Plays a move, or else the set-up, and the chance after it. A fault changes nothing."""
-        game = self.game.copy()
-        if move is not None:
-            game.play(move)
+    def play(self, version: int, seat: str | None, move: str | None, rng: random.Random) -> Turn:
+        """Plays a turn, with the chance after it. A fault changes nothing."""
+        game = _begun(self.game, seat, move)
         outcomes: list[str] = []
         while game.to_move == ("chance",):
             if len(outcomes) == _MOST_OUTCOMES:
@@ -52,23 +75,43 @@ class Session:
             (outcome,) = rng.choices(possible, [float(m.probability or 0) for m in possible])
             game.play(outcome)
             outcomes.append(str(outcome))
-        seat, text = (move.seat, str(move)) if move else (None, None)
-        self._keep(game, turn := Turn(version, seat, text, tuple(outcomes)))
+        snapshot = _snapshot(game) if self.turns and len(self.turns) % RECENT == 0 else None
+        self._keep(game, turn := Turn(version, seat, move, tuple(outcomes), snapshot))
         return turn
 
-    def moves_since(self, version: int) -> int | None:
-        """The game's moves after a version, or `None` if not just some recent turns lie between."""
-        later = [turn for turn in self._turns[-_RECENT:] if turn.version > version]
-        unbroken = list(range(version + 1, self._turns[-1].version + 1))
-        return sum(map(_moves_in, later)) if [t.version for t in later] == unbroken else None
+    def snapshots(self) -> Iterator[tuple[int, str]]:
+        """The snapshots that `play` would have given the turns of a whole record, by version."""
+        positions = self.game.replay()
+        game = next(positions)
+        for index, turn in enumerate(self.turns):
+            for _ in range(moves_in(turn)):
+                game = next(positions)
+            if index and index % RECENT == 0 and (snapshot := _snapshot(game)):
+                yield turn.version, snapshot
 
     def _keep(self, game: hoyle.Game, turn: Turn) -> None:
         self.game = game
-        self._turns.append(turn)
+        self.turns.append(turn)
 
 
-def _moves_in(turn: Turn) -> int:
-    return len(turn.outcomes) + (turn.move is not None)
+def moves_in(turn: Turn) -> int:
+    return len(turn.outcomes) + (turn.seat is not None)
+
+
+def _begun(game: hoyle.Game, seat: str | None, move: str | None) -> hoyle.Game:
+    """A copy of a game after a turn's move, and before its chance."""
+    game = game.copy()
+    if move is not None:
+        game.play(move, seat)
+    elif seat is not None:
+        game.resign(seat)  # type: ignore[attr-defined]
+    return game
+
+
+def _snapshot(game: hoyle.Game) -> str | None:
+    """A bot that began at a snapshot would know its hidden variables, so there must be none."""
+    seen, true = game.view(None), game.view(hoyle.REFEREE)
+    return game.snapshot() if all(seen[key] == true[key] for key in ("vars", "pieces")) else None
 
 
 _sessions: OrderedDict[str, Session] = OrderedDict()
@@ -79,8 +122,8 @@ def session_for(record: Record, limits: hoyle.Limits) -> Session:
     """The game as the record has it. Only one thread at a time may ask about one table."""
     with _sessions_lock:
         session = _sessions.pop(record.id, None)
-    session = session or Session(record, limits)
-    session.catch_up(record.turns)
+    if session is None or not session.catch_up(record):
+        session = Session(record, limits)
     with _sessions_lock:
         _sessions[record.id] = session
         if len(_sessions) > _MOST_SESSIONS:

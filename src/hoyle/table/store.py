@@ -1,139 +1,206 @@
-"""The database. A write is on the disk by the time that its call returns."""
+"""What the database holds of tables, and how it is read and changed."""
 
 import hashlib
 import json
 import os
 import sqlite3
-from collections.abc import Mapping
-from contextlib import ExitStack
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import PurePath
+from typing import Any
 
 from attrs import asdict
 
 from hoyle import SaveError
-from hoyle.table.records import Player, Record, Turn
+from hoyle.table.records import RECENT, Player, Record, Turn
+from hoyle.table.refusal import no_table
+from hoyle.table.schema import opened
 
-VERSION = 1
-_APPLICATION = 0x486F796C  # "Hoyl"
-_SCHEMA = f"""
-BEGIN;
-PRAGMA application_id = {_APPLICATION};
-PRAGMA user_version = {VERSION};
-CREATE TABLE tables (
-    id TEXT PRIMARY KEY,
-    created TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP,
-    pasted INTEGER NOT NULL,
-    players TEXT NOT NULL,
-    opening TEXT NOT NULL
-);
-CREATE TABLE tokens (
-    digest TEXT PRIMARY KEY,
-    table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
-    seat TEXT NOT NULL
-) WITHOUT ROWID;
-CREATE TABLE turns (
-    table_id TEXT NOT NULL REFERENCES tables ON DELETE CASCADE,
-    version INTEGER NOT NULL,
-    seat TEXT,
-    move TEXT,
-    outcomes TEXT,
-    PRIMARY KEY (table_id, version)
-) WITHOUT ROWID;
-COMMIT;
-"""
+_LATEST = "FROM turns WHERE table_id = tables.id ORDER BY version DESC LIMIT 1"
 
 
 class Store:
-    """One process has the file at a time, and must call it from one thread at a time.
+    """Call it from one thread at a time, and within a `transaction`.
 
     Rows of `turns` are only ever added. One with no outcomes takes back the turn before it.
+    Another process may delete a table at any time, and whatever needs it then raises `no_table`.
     """
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        name = os.fspath(path)
-        try:
-            with ExitStack() as on_failure:
-                if name != ":memory:" and not os.path.exists(name):
-                    # It will hold every hand, so no other user may read it.
-                    os.close(os.open(name, os.O_CREAT | os.O_WRONLY, 0o600))
-                self._db = sqlite3.connect(name, timeout=1, check_same_thread=False)
-                on_failure.callback(self._db.close)
-                self._prepare(name)
-                on_failure.pop_all()
-        except OSError as error:
-            raise SaveError(f"cannot open the database {name}: {error.strerror}") from None
-        except sqlite3.Error as error:
-            busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
-            cause = "another server is using it" if busy else error
-            raise SaveError(f"cannot open the database {name}: {cause}") from None
-
-    def _prepare(self, name: str) -> None:
-        db = self._db
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
-            db.executescript(_SCHEMA)
-        if db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION:
-            raise SaveError(f"{name} is not a database of Hoyle's tables")
-        if (version := db.execute("PRAGMA user_version").fetchone()[0]) != VERSION:
-            raise SaveError(f"{name} has version {version}, and this Hoyle reads version {VERSION}")
-        db.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT"
-        )
+    def __init__(self, path: str | os.PathLike[str], serving: bool = True) -> None:
+        self._name = os.fspath(path)
+        self._open = ExitStack()
+        self._db = self._open.enter_context(opened(self._name, serving))
 
     def close(self) -> None:
-        self._db.close()
+        self._open.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """The changes are on the disk when the block ends, or else none of them is."""
+        with self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
 
     def add(self, record: Record, tokens: Mapping[str, str], most: int) -> bool:
         """Keeps a new table with each seat's token, unless there are `most` already."""
         if self._db.execute("SELECT count(*) FROM tables").fetchone()[0] >= most:
             return False
-        players = json.dumps([asdict(player) for player in record.players])
-        with self._db:
-            self._db.execute(
-                "INSERT INTO tables (id, pasted, players, opening) VALUES (?, ?, ?, ?)",
-                (record.id, record.pasted, players, record.opening),
-            )
-            self._db.executemany(
-                "INSERT INTO tokens VALUES (?, ?, ?)",
-                [(_digest(token), record.id, seat) for seat, token in tokens.items()],
-            )
-            self.add_turn(record.id, record.turns[0])
+        self._db.execute(
+            "INSERT INTO tables (id, pasted, players, opening, free_take_back)"
+            " VALUES (?, ?, ?, ?, ?)",
+            (record.id, record.pasted, _players(record), record.opening, record.free_take_back),
+        )
+        for seat, token in tokens.items():
+            self.add_token(record.id, seat, token)
+        self.add_turn(record.id, record.turns[0])
         return True
 
+    def add_token(self, table: str, seat: str, token: str) -> None:
+        self._change(
+            "INSERT OR REPLACE INTO tokens SELECT ?, id, ? FROM tables WHERE id = ?",
+            (_digest(token), seat, table),
+        )
+
+    def update(self, record: Record) -> None:
+        """Keeps who has each seat, and the next table."""
+        self._change(
+            "UPDATE tables SET players = ?, next_id = ? WHERE id = ?",
+            (_players(record), record.next_id, record.id),
+        )
+
     def add_turn(self, table: str, turn: Turn) -> None:
-        self._add_row(table, turn.version, turn.seat, turn.move, json.dumps(turn.outcomes))
+        outcomes = json.dumps(turn.outcomes)
+        self._add_row(table, turn.version, turn.seat, turn.move, outcomes, turn.snapshot)
 
-    def add_take_back(self, table: str, version: int, seat: str) -> None:
-        self._add_row(table, version, seat, None, None)
+    def take_back(self, record: Record, seat: str, turns: int) -> Record:
+        """Takes back the latest turns, and gives the record that is left."""
+        for version in range(record.version + 1, record.version + 1 + turns):
+            self._add_row(record.id, version, seat, None, None, None)
+        return self.read(record.id)
 
-    def _add_row(self, *row: int | str | None) -> None:
-        with self._db:
-            self._db.execute("INSERT INTO turns VALUES (?, ?, ?, ?, ?)", row)
+    def set_snapshots(self, table: str, snapshots: Mapping[int, str]) -> Record:
+        """Replaces all of a table's snapshots, and gives the record that they make possible."""
+        self._db.execute(
+            "UPDATE turns SET snapshot = NULL WHERE table_id = ? AND snapshot NOT NULL", (table,)
+        )
+        self._db.executemany(
+            "UPDATE turns SET snapshot = ? WHERE table_id = ? AND version = ?",
+            [(snapshot, table, version) for version, snapshot in snapshots.items()],
+        )
+        return self.read(table)
 
-    def find(self, token: str) -> tuple[str, str | None] | None:
+    def find(self, token: str) -> tuple[str, str | None]:
         """The table that a token opens, with its seat, or `None` for a spectator."""
         found: tuple[str, str | None] | None = self._db.execute(
-            "SELECT table_id, seat FROM tokens WHERE digest = ?"
+            "SELECT id, seat FROM tokens JOIN tables ON id = table_id WHERE digest = ?"
             " UNION ALL SELECT id, NULL FROM tables WHERE id = ?",
             (_digest(token), token),
         ).fetchone()
+        if found is None:
+            raise no_table()
         return found
 
-    def read(self, table: str) -> Record:
-        pasted, players, opening = self._db.execute(
-            "SELECT pasted, players, opening FROM tables WHERE id = ?", (table,)
-        ).fetchone()
+    def missing(self, tables: Iterable[str]) -> list[str]:
+        query = "SELECT 1 FROM tables WHERE id = ?"
+        return [table for table in tables if not self._db.execute(query, (table,)).fetchone()]
+
+    def read(self, table: str, least: float = RECENT, before: int = 2**62) -> Record:
+        """A table as it stood before a version, with at `least` so many turns if it has them."""
+        query = "SELECT pasted, players, opening, free_take_back, next_id FROM tables WHERE id = ?"
+        if (row := self._db.execute(query, (table,)).fetchone()) is None:
+            raise no_table()
+        pasted, players, opening, free, next_id = row
         rows = self._db.execute(
-            "SELECT version, seat, move, outcomes FROM turns WHERE table_id = ? ORDER BY version",
-            (table,),
-        ).fetchall()
+            "SELECT version, seat, move, outcomes, snapshot FROM turns"
+            " WHERE table_id = ? AND version < ? ORDER BY version DESC",
+            (table, before),
+        )
         turns: list[Turn] = []
-        for version, seat, move, outcomes in rows:
-            if outcomes is None:
-                turns.pop()
-            else:
-                turns.append(Turn(version, seat, move, tuple(json.loads(outcomes))))
+        latest = taken_back = 0
+        with closing(rows):
+            for version, seat, move, outcomes, snapshot in rows:
+                latest = max(latest, version)
+                if outcomes is None:
+                    taken_back += 1
+                elif taken_back:
+                    taken_back -= 1
+                else:
+                    turns.append(Turn(version, seat, move, tuple(json.loads(outcomes)), snapshot))
+                    if snapshot and len(turns) > least:
+                        break
         seated = tuple(Player(**player) for player in json.loads(players))
-        return Record(table, opening, bool(pasted), seated, rows[-1][0], tuple(turns))
+        return Record(
+            table, opening, bool(pasted), seated, latest, (*turns[::-1],), bool(free), next_id
+        )
+
+    def listing(self) -> list[dict[str, Any]]:
+        """Every table, the one that was played longest ago first, ready for JSON."""
+        rows = self._db.execute(
+            "SELECT id, json_extract(opening, '$.rules'), players, created,"
+            f" (SELECT played {_LATEST}) AS played, (SELECT version {_LATEST})"
+            " FROM tables ORDER BY played, rowid"
+        )
+        return [
+            {
+                "id": table,
+                "rules": [PurePath(file["name"]).stem for file in json.loads(files)],
+                "players": json.loads(players),
+                "created": created,
+                "played": played,
+                "version": version,
+            }
+            for table, files, players, created, played, version in rows
+        ]
+
+    def delete(self, table: str) -> None:
+        self._change("DELETE FROM tables WHERE id = ?", (table,))
+
+    def expire(self, days: float) -> int:
+        """Deletes the tables that have had no move for so long, and says how many."""
+        return self._db.execute(
+            f"DELETE FROM tables WHERE julianday('now') - julianday((SELECT played {_LATEST})) > ?",
+            (days,),
+        ).rowcount
+
+    def back_up(self, path: str | os.PathLike[str]) -> None:
+        """Writes a copy, outside any `transaction`. If that fails, an earlier one is untouched."""
+        target = os.path.realpath(path)
+        if os.path.exists(target) and (
+            not os.path.isfile(target) or os.path.samefile(target, self._name)
+        ):
+            raise SaveError(f"cannot write {os.fspath(path)}: give the name of another file")
+        try:
+            with ExitStack() as stack:
+                handle, draft = tempfile.mkstemp(".tmp", ".hoyle-", os.path.dirname(target))
+                os.close(handle)
+                stack.callback(_discard, draft)
+                with closing(sqlite3.connect(draft)) as copy:
+                    self._db.backup(copy)
+                os.replace(draft, target)
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", error)
+            raise SaveError(f"cannot write {os.fspath(path)}: {cause}") from None
+
+    def _add_row(self, table: str, *row: int | str | None) -> None:
+        self._change(
+            "INSERT INTO turns SELECT id, ?, ?, ?, ?, ?, CURRENT_TIMESTAMP"
+            " FROM tables WHERE id = ?",
+            (*row, table),
+        )
+
+    def _change(self, statement: str, values: tuple[object, ...]) -> None:
+        if not self._db.execute(statement, values).rowcount:
+            raise no_table()
+
+
+def _discard(name: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(name)
+
+
+def _players(record: Record) -> str:
+    return json.dumps([asdict(player) for player in record.players])
 
 
 def _digest(token: str) -> str:
