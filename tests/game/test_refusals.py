@@ -144,3 +144,26 @@ def test_a_move_from_another_game_or_built_by_hand_is_judged_afresh(dealt):
 def test_what_is_no_move_at_all_is_a_wrong_call(dealt, move):
     with pytest.raises(hoyle.UsageError, match="a Move or its text"):
         dealt().play(move)
+
+
+def test_a_card_that_overshoots_a_sum_is_called_too_much():
+    rules = hoyle.loads("""game "Toll"
+seats ann
+cards coin:
+    name    count  value
+    Penny   1      1
+    Double  1      2
+    Groat   1      3
+zone purse
+action pay:
+    choose toll: coin cards from purse worth 3 value  else "You cannot make up the toll."
+flow: take turns: choose pay
+""")
+    game = rules.new_game()
+    game.play("pay")
+    game.play("toll Double")
+    refusal = game.why_not("toll Groat")
+    assert (refusal.rule, refusal.message) == (
+        "toll",
+        "Groat is worth 3, which is too much: 1 is due.",
+    )

@@ -118,6 +118,7 @@ LEAVES_NO_CHOICE = _refusals.add("leaves_no_choice", "That would leave nothing t
 LEAVES_NO_MOVE = _refusals.add("leaves_no_move", "That would leave no move to go on with.")
 NOTHING_TO_CHOOSE = _refusals.add("nothing_to_choose", "That leaves nothing to choose from.")
 CANNOT_ADD_UP = _refusals.add("cannot_add_up", "Your cards cannot add up to that.")
+TOO_MUCH = _refusals.add("too_much", "{card} is worth {worth}, which is too much: {left} is due.")
 LACKS_CARDS = _refusals.add("lacks_cards", "You lack the cards for that.")
 TOO_FEW_CARDS = _refusals.add("too_few_cards", "You must choose more cards first.")
 BEGUN = _refusals.add("begun", "You have begun to choose cards.")

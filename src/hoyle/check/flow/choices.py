@@ -46,7 +46,7 @@ from hoyle.core.expressions import (
 from hoyle.core.program import AHEAD
 from hoyle.core.statements import Ask, AwaitChance, Jump, MoveAll
 from hoyle.core.texts import NO_TEXT, Text
-from hoyle.core.visibility import EventKind, Refusal
+from hoyle.core.visibility import EventKind, Refusal, Sort
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message, Name
@@ -468,6 +468,8 @@ class _PickOneCard:
             clauses.append(Guard(allowed, self.refusal))
         name = Name("card", step.name.span)
         argument = arguments.add_named(context, clauses, name, cards, step.span)
+        if self.left is not None:
+            clauses.append(self._not_too_much(argument.candidate.code, slot(self.left)))
         graph.current = block = graph.block()
         card = arguments.chosen(context, argument, cards, step.span)
         announce_move(context, seat, [("card", card)], step.chooser.secret, step.span)
@@ -481,6 +483,13 @@ class _PickOneCard:
             context.demand(_can_make(context, self.terms, self.pile, slot(self.left)), self.refusal)
         label = caption(scope.with_name("card", argument.candidate), step.label)
         return Option(step.name.text, NO_TEXT, tuple(clauses), False, block, label)
+
+    def _not_too_much(self, card: Expression, left: Expression) -> Guard:
+        worth = table(card, self.terms.weights)
+        values = ((Sort.THING, card), (Sort.NUMBER, worth), (Sort.NUMBER, left))
+        sentence = texts.TOO_MUCH.sentence(card=0, worth=1, left=2)
+        refusal = evolve(self.refusal, sentence=sentence, values=values)
+        return Guard(binary(Op.LE, worth, left), refusal)
 
     def _is_free(self, card: Scalar) -> Expression:
         held = self.terms.cards.domain
