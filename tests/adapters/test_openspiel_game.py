@@ -25,7 +25,8 @@ def after(game, *texts):
 @pytest.mark.sampled(5)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_bundled_game_passes_openspiels_own_test(rules_of, name):
-    pyspiel.random_sim_test(as_game(rules_of(name)), num_sims=1, serialize=True, verbose=False)
+    game = as_game(rules_of(name), memory=2)
+    pyspiel.random_sim_test(game, num_sims=1, serialize=True, verbose=False)
 
 
 def test_cfr_finds_the_value_of_kuhn_poker(rules_of):
@@ -97,7 +98,12 @@ def test_an_information_state_is_the_seats_history(rules_of):
 def test_the_second_bidder_cannot_tell_the_first_bid(rules_of):
     game = as_game(rules_of("goofspiel"))
     low, high = after(game, "deal 5D", "bid AS"), after(game, "deal 5D", "bid KS")
-    for look in ("information_state_string", "observation_string", "observation_tensor"):
+    for look in (
+        "information_state_string",
+        "information_state_tensor",
+        "observation_string",
+        "observation_tensor",
+    ):
         assert getattr(low, look)(1) == getattr(high, look)(1)
         assert getattr(low, look)(0) != getattr(high, look)(0)
 

@@ -34,7 +34,7 @@ class Actions:
 
     def numbered(self, moves: Iterable[Move]) -> dict[int, Move]:
         """Some of a game's legal moves by their numbers, ascending."""
-        return dict(sorted((self._number(move), move) for move in moves))
+        return dict(sorted((self.number(move), move) for move in moves))
 
     def move(self, action: SupportsIndex, seat: str) -> Move:
         """The seat's move that has this number, whether or not it is legal."""
@@ -49,7 +49,8 @@ class Actions:
         """Makes the move for the first seat that is to move, or raises the rules' refusal."""
         game.play(self.move(action, game.to_move[0]))
 
-    def _number(self, move: Move) -> int:
+    def number(self, move: Move) -> int:
+        """The number of one of a game's legal moves."""
         sorts = tuple(_SORTS.get(type(arg), Sort.THING) for arg in move.args)
         return self._families[move.action, sorts].number(candidate_of(move)[1:])
 

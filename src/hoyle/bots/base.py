@@ -49,6 +49,14 @@ class Situation:
         return f"<Situation: {self.seat} has {len(self.moves)} moves>"
 
 
+def situation_of(game: Game, seat: str) -> Situation:
+    """What a seat has seen, even if it is not to move and so has no moves."""
+    situation = object.__new__(Situation)
+    situation.seat, situation.seats, situation.moves = seat, game.seats, game.legal_moves(seat)
+    situation._game = game.copy()
+    return situation
+
+
 def real_game(situation: Situation) -> Game:
     """The game behind a situation, secrets and all. Only `determinize.observer` may read it."""
     return situation._game

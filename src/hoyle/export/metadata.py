@@ -12,7 +12,7 @@ from hoyle.core.program import Result
 from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
 from hoyle.export.wording import sentence_json, texts_json, words_json
 from hoyle.game.move_parsing import nearness
-from hoyle.game.moves import chance_moves
+from hoyle.game.moves import chance_move
 from hoyle.game.names import Names
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
@@ -119,7 +119,7 @@ def _option(names: Names, option: Option) -> Json:
 
 
 def _chance(names: Names, chance: Chance) -> Json:
-    (move,) = chance_moves(names, chance, [0])
+    move = chance_move(names, chance, 0)
     return {
         "action": chance.action,
         "description": move.description,

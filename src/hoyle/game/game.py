@@ -26,7 +26,7 @@ from hoyle.errors import (
 from hoyle.game import history, move_parsing, saves, snapshots
 from hoyle.game.events import Event
 from hoyle.game.history import Chooser, Step
-from hoyle.game.moves import Move, chance_moves
+from hoyle.game.moves import Move
 from hoyle.game.names import listed
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.seeds import generator_for
@@ -438,7 +438,7 @@ class Game:
         if seat == BY_CHANCE:
             outcomes = self._engine.outcomes(state)
             self._listing_work = len(outcomes)
-            return chance_moves(setup.names, setup.program.chances[state[CHANCE] - 1], outcomes)
+            return setup.chance_moves(state[CHANCE] - 1, outcomes)
         asked = state[ASKED + seat]
         candidates, work = setup.engines.for_game(self._engine_name).legal(state, seat)
         self._listing_work = work + len(candidates)
@@ -517,6 +517,12 @@ def game_at(
         outcome = outcomes[stream.below(len(outcomes))]
         start = playing.play(state, BY_CHANCE, (0, outcome), stream.state)
     return _begun(None, setup, engine, start, generator, manual)
+
+
+def positioned(game: Game, state: State) -> Game:
+    """The game at another state, with no past. Unlike one of `game_at`, it can be saved."""
+    state, generator = tuple(state), game._generator
+    return game._at(state, Step((), None, 0, None, generator, generator, state), generator)
 
 
 def resumed(rules: "Rules", text: str | bytes, engine: str | None) -> Game:

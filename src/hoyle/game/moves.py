@@ -1,7 +1,5 @@
 """Moves, as callers see them."""
 
-from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -152,19 +150,15 @@ def menu(names: Names, seat: str, decision: Decision) -> Memo[Candidate, Move]:
     return Memo(lambda candidate: forms[candidate[0]].move(seat, candidate))
 
 
-def chance_moves(names: Names, chance: Chance, outcomes: Sequence[int]) -> tuple[Move, ...]:
-    """A move for each different outcome, with its odds."""
-    sort = names.sort_of(chance.sort, chance.values)
-    name = "card" if chance.action == "deal" else "value"
-    return tuple(
-        Move(
-            CHANCE,
-            chance.action,
-            (value := names.value(chance.sort, outcome),),
-            probability=Fraction(ways, len(outcomes)),
-            label=names.label(chance.action, [names.words(chance.sort, outcome)]),
-            arguments=(Argument(name, value, sort),),
-            candidate=(0, outcome),
-        )
-        for outcome, ways in Counter(outcomes).items()
+def chance_move(names: Names, chance: Chance, outcome: int, ways: int = 1, of: int = 1) -> Move:
+    """The move for an outcome that can come about in so many ways of all."""
+    value, sort = names.value(chance.sort, outcome), names.sort_of(chance.sort, chance.values)
+    return Move(
+        CHANCE,
+        chance.action,
+        (value,),
+        probability=Fraction(ways, of),
+        label=names.label(chance.action, [names.words(chance.sort, outcome)]),
+        arguments=(Argument("card" if chance.action == "deal" else "value", value, sort),),
+        candidate=(0, outcome),
     )

@@ -1,6 +1,7 @@
 """What all the games of one program share."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from itertools import accumulate
@@ -26,6 +27,7 @@ from hoyle.game.views import Views
 from hoyle.wording import Language
 
 _MOST_WORDINGS = 16
+_MOST_OUTCOMES = 10_000
 
 
 class Setup:
@@ -65,6 +67,11 @@ class Setup:
         """The seats that owe a decision, or else chance, or nobody."""
         return self._to_move[self._asked(state)]
 
+    def chance_moves(self, chance: int, outcomes: Sequence[int]) -> tuple[Move, ...]:
+        """A move for each different outcome of the chance with this index, with its odds."""
+        counted = Counter(outcomes).items()
+        return tuple([self._outcomes[chance, each, ways, len(outcomes)] for each, ways in counted])
+
     def labelled(self, move: Move, asked: int, engine: Engine, state: State) -> Move:
         """The move with the label that the rules give it, if they do."""
         option, *arguments = moves.candidate_of(move)
@@ -92,6 +99,10 @@ class Setup:
         self.names = names
         self.notation = Notation(self.program, names)
         self.views = Views(self.program, names)
+        chances = self.program.chances
+        self._outcomes = Memo[tuple[int, ...], Move](
+            lambda key: moves.chance_move(names, chances[key[0]], *key[1:]), _MOST_OUTCOMES
+        )
         self.menus = Memo(self._menu)
         """By a seat's index and its `ASKED` slot, the move for each candidate."""
 

@@ -12,6 +12,7 @@ from hoyle.bots.determinize.card_tracking import STEP, CardTracker
 from hoyle.bots.determinize.inference import Inference
 from hoyle.bots.determinize.observer import Observer
 from hoyle.bots.determinize.replay import Guess, Guesses, Mismatch, Position, Replay
+from hoyle.core.decisions import Candidate
 from hoyle.core.engine import State
 from hoyle.core.program import ASKED, Program
 
@@ -62,7 +63,7 @@ class Belief:
         of_copies = [each for zone in program.zones if zone.order for each in zone.order.variables]
         variables = (*program.variables, *of_copies)
         self._hidden_variables = any(not each.audience & observer.viewer for each in variables)
-        self._positions = [Position(observer.opening)]
+        self._positions = [Position(observer.opening, played=None if observer.arranged else ())]
         """The position before each step, as far as the guess is known to fit."""
         self._positions[0] = self._laid_out(0)
         self._guesses: list[Guesses] = []
@@ -104,6 +105,15 @@ class Belief:
             if hurried and len(self._lengths) >= (trials := self._trials()):
                 self._raise_floor(self._lengths[-trials])
         return worlds
+
+    def past(self) -> list[Candidate] | None:
+        """The moves and outcomes from the game's beginning to the latest world, if any lead there.
+
+        None do once a card has changed places at a step that is too old to be played again.
+        """
+        if any(position.played is None for position in self._positions):
+            return None
+        return [each for position in self._positions for each in position.played or ()]
 
     def _trials(self) -> int:
         latest = self._inference.latest
@@ -232,7 +242,8 @@ class Belief:
 
     def _laid_out(self, step: int) -> Position:
         position, tracker = self._positions[step], self._tracker
-        return position._replace(state=tracker.laid_out(position.state, step, tracker.paths.cards))
+        state = tracker.laid_out(position.state, step, tracker.paths.cards)
+        return position if state == [*position.state] else Position(state, position.chosen)
 
     def _raise_floor(self, highest: int) -> None:
         """Moves the floor up to a step before which all that is hidden is in the zones."""

@@ -5,6 +5,7 @@ from random import Random
 from hoyle.bots.base import Situation
 from hoyle.bots.determinize.belief import Belief
 from hoyle.bots.determinize.observer import Observer, setup_for
+from hoyle.core.decisions import Candidate
 from hoyle.core.engine import State
 from hoyle.game import Game, game_at
 from hoyle.game.seeds import generator_for
@@ -49,6 +50,14 @@ class Dealer:
         Unlike `deal`, it stops replaying a move once it has been tried in many worlds.
         """
         return self._belief(situation).worlds(count, hurried=True)
+
+    def sample(
+        self, situation: Situation, seed: int
+    ) -> tuple[State, list[Candidate] | None] | None:
+        """What `deal` gives, as a state and its `Belief.past`, for the OpenSpiel adapter."""
+        self._random.seed(seed)
+        belief = self._belief(situation)
+        return next(((state, belief.past()) for state in belief.worlds(1, hurried=False)), None)
 
     def _belief(self, situation: Situation) -> Belief:
         belief = self._beliefs.get(situation.seat)

@@ -116,7 +116,7 @@ class Observer:
             engine = self.setup.engines.for_game(None)
             self._state = replayed(self.setup, engine, self._state, [self._step])
             self._note(self._step.log, self.setup.indexes[self._step.move.seat] != BY_CHANCE)
-        self.steps[-1].moves = [candidate_of(move) for move in situation.moves]
+        self.steps[-1].moves = [candidate_of(move) for move in situation.moves] or None
         return True
 
     def sight(self, state: State) -> Sight:

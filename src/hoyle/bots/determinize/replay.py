@@ -41,6 +41,8 @@ class Position(NamedTuple):
     state: State
     chosen: frozenset[Visit] = frozenset()
     """The transfers to come whose cards have been chosen already."""
+    played: Sequence[Candidate] | None = None
+    """The move and the outcomes that led here from the position before, unless cards were moved."""
 
 
 class Mismatch(NamedTuple):
@@ -86,21 +88,20 @@ class Replay:
         self.effort += 1
         if not step:
             guesses = dict(old)
-            state = self._settled(step, before.state, [], guesses)
-            return state if isinstance(state, Mismatch) else Position(state), guesses
+            return self._settled(step, before.state, [], guesses, []), guesses
         best = Mismatch(0), old
         mover = self._observer.steps[step].events[0].values[0]
         assert mover is not None
         for guess, transfer in self._moves(step, before, mover, old.get(_MOVE)):
             guesses = {**old, _MOVE: guess} if guess.alternatives else dict(old)
-            state = self._made(step, before.state, mover, guess.choice, guesses)
-            if not isinstance(state, Mismatch):
+            after = self._made(step, before.state, mover, guess.choice, guesses)
+            if not isinstance(after, Mismatch):
                 chosen = chain(before.chosen, [transfer.arrival] if transfer else [])
                 pending = frozenset([visit for visit in chosen if visit.time >= (step + 1) * STEP])
-                return Position(state, pending), guesses
+                return Position(after.state, pending, after.played), guesses
             self.effort += 1
-            if state.matched > best[0].matched:
-                best = state, guesses
+            if after.matched > best[0].matched:
+                best = after, guesses
         return best
 
     def _moves(
@@ -152,17 +153,17 @@ class Replay:
 
     def _made(
         self, step: int, state: State, mover: int, move: Candidate, guesses: Guesses
-    ) -> State | Mismatch:
+    ) -> Position | Mismatch:
         try:
             after = self._engine.play(state, self._program.seats.index(mover), move, None)
         except PlayFault:
             return Mismatch(0)
-        return self._settled(step, after.state, after.log, guesses)
+        return self._settled(step, after.state, after.log, guesses, [move])
 
     def _settled(
-        self, step: int, state: State, log: list[Record], guesses: Guesses
-    ) -> State | Mismatch:
-        """The state once chance has fallen as seen or guessed, if the seat sees the same."""
+        self, step: int, state: State, log: list[Record], guesses: Guesses, played: list[Candidate]
+    ) -> Position | Mismatch:
+        """The position once chance has fallen as seen or guessed, if the seat sees the same."""
         observer, engine = self._observer, self._engine
         observation, at = observer.steps[step], 0
         events = observation.events
@@ -187,7 +188,8 @@ class Replay:
                 outcome = self._outcome(state, upcoming, transfers.get(at), guesses, fallen)
                 if outcome is None:
                     return Mismatch(at)
-                after = engine.play(state, BY_CHANCE, (0, outcome), None)
+                played.append((0, outcome))
+                after = engine.play(state, BY_CHANCE, played[-1], None)
                 state, log = after.state, after.log
             if at < len(events):
                 return Mismatch(at)
@@ -198,7 +200,7 @@ class Replay:
                 return Mismatch(at)
         except PlayFault:
             return Mismatch(at)
-        return state
+        return Position(state, played=played)
 
     def _differing(self, log: list[Record], events: list[Seen]) -> list[tuple[int, int]]:
         """How events differ from those that were seen, while they are of the same kinds."""
