@@ -43,7 +43,7 @@ def set_up(fen):
 
 
 def perft(game, depth):
-    moves = () if game.over else [move for move in game.legal_moves() if move.args]
+    moves = () if game.over else game.legal_moves()
     if depth == 1:
         return len(moves)
     total = 0

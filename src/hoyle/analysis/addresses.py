@@ -36,6 +36,7 @@ from hoyle.core.expressions import (
     Reduce,
     Spend,
     Temp,
+    Trial,
 )
 from hoyle.core.program import ASKED, Program
 from hoyle.core.statements import Branch, Call, MoveAll, MoveCard, Store, Tick, While
@@ -103,6 +104,8 @@ class Addresses:
                     mask |= self.at(zone, low, high + 1)
                 case CanMake(zone, taken):
                     mask |= self.at(zone, 1, width) | (0 if taken is None else self.zone(taken))
+                case Trial(probe) if self._program.probes[probe].block is not None:
+                    mask |= self._declared
                 case MoveCard(_, source, target) | MoveAll(source, target) if target is not None:
                     mask |= self.at(source, 0, width) | self.at(target, 0, width)
         return mask
@@ -162,6 +165,9 @@ class Addresses:
                 if limit is None and offset(value)[0] == Load(address):
                     # A stack pointer, unlike other slots, is read before it is first written.
                     self._write(slot, (self._program.initial[slot],))
+            case Trial(probe, _, arguments):
+                for slot, value in zip(self._program.probes[probe].slots, arguments, strict=True):
+                    self._write(slot, value)
             case Call(link=slot, then=then):
                 self._write(slot, (then,))
             case Held(Const(zone), _, high):
@@ -223,7 +229,7 @@ class Addresses:
                 return _limited(set(chain.from_iterable(lists)))
             case range() | tuple():
                 return _limited(node)
-            case Binary(Op.EQ | Op.NE | Op.LT | Op.LE) | Not() | CanMake():
+            case Binary(Op.EQ | Op.NE | Op.LT | Op.LE) | Not() | CanMake() | Trial():
                 return frozenset((0, 1))
             case Binary(op, left, right):
                 return _combined(op, self._values(left), self._values(right))

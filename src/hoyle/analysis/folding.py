@@ -230,7 +230,7 @@ class Evaluator:
                 raise NotConstant
             case core.Fold(reduce, each):
                 return self._reduced(reduce, self.items(each, known))
-            case core.Temp() | core.Load() | core.Fault() | core.Spend() | core.CanMake():
+            case core.Temp() | Load() | Fault() | core.Spend() | core.CanMake() | core.Trial():
                 raise NotConstant
             case _:
                 assert_never(code)

@@ -67,6 +67,8 @@ class Liveness:
         program, kept = self._program, self._readings | self._live[0]
         for live in self._live[self._first_decision :]:
             kept |= live
+        for block in (probe.block for probe in program.probes if probe.block is not None):
+            kept |= self._live[block]
         picks = (p for d in program.decisions for option in d.options for p in option.picks)
         links = (block.exit.link for block in program.blocks if isinstance(block.exit, Call))
         others = {*links, *(pick.slot for pick in picks), *(c.slot for c in program.chances)}

@@ -24,6 +24,7 @@ from hoyle.core.expressions import (
     Range,
     Spend,
     Temp,
+    Trial,
 )
 
 _USUAL_ROUNDS = 8
@@ -109,6 +110,8 @@ class Purity:
                 return self.of_each(each)
             case CanMake(zone, _, weights, _, total):
                 return self._over((zone, total), 8 * len(weights), STATE | BRANCHES)
+            case Trial(_, seat, arguments):
+                return self._over((seat, *arguments), 100, STATE | FAULTS | SPENDS | BRANCHES)
             case _:
                 assert_never(node)
 

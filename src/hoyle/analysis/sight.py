@@ -9,7 +9,7 @@ from typing import NamedTuple
 from hoyle.analysis.addresses import Addresses, slot_mask
 from hoyle.analysis.seat_tables import Root, SeatTable, SeatTables
 from hoyle.analysis.taint import CLEAN, Audience, Origin, Secret, State, Taint, union
-from hoyle.analysis.walk import Node, children
+from hoyle.analysis.walk import Node, children, tried_by
 from hoyle.cache import Memo
 from hoyle.core.decisions import Chance, Pick
 from hoyle.core.expressions import (
@@ -27,6 +27,7 @@ from hoyle.core.expressions import (
     Op,
     Range,
     Temp,
+    Trial,
 )
 from hoyle.core.program import Program
 from hoyle.core.statements import If, Statement, Store, While
@@ -254,6 +255,8 @@ class Sight:
                     accesses.append(_Access(zone, low, high))
                 case CanMake(zone):
                     accesses.append(_Access(zone, 1, self._program.cards))
+                case Trial():
+                    waiting += tried_by(self._program, node)
                 case Cond(_, inner, Fault()) | Cond(_, Fault(), inner):
                     waiting.append(inner)
                     continue

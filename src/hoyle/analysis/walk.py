@@ -3,7 +3,7 @@
 A node's children are found from the types of its fields, so a new operation needs no code here.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, TypeVar, assert_never, get_args, get_type_hints
 
@@ -11,7 +11,7 @@ from attrs import evolve, fields
 
 from hoyle.core.captions import Caption, Figure, Question
 from hoyle.core.decisions import Chance, Clause, Decision, Option
-from hoyle.core.expressions import Domain, Each, Expression
+from hoyle.core.expressions import Domain, Each, Expression, Trial
 from hoyle.core.program import Invariant, Program
 from hoyle.core.statements import (
     Ask,
@@ -93,6 +93,24 @@ def successors(program: Program, way_out: Exit) -> tuple[int, ...]:
             return ()
         case _:
             assert_never(way_out)
+
+
+def tried_by(program: Program, trial: Trial) -> list[Node]:
+    """The blocks and decisions that a trial can run."""
+    blocks = [program.blocks[n] for n in risky_from(program, [program.probes[trial.probe].block])]
+    asked = (block.exit.decision for block in blocks if isinstance(block.exit, Ask))
+    return [*blocks, *(program.decisions[index] for index in asked)]
+
+
+def risky_from(program: Program, starts: Iterable[int | None]) -> set[int]:
+    """The blocks that looking ahead can run, from some first ones."""
+    found: set[int] = set()
+    pending = [start for start in starts if start is not None]
+    while pending:
+        if (index := pending.pop()) not in found and program.blocks[index].risky:
+            found.add(index)
+            pending += successors(program, program.blocks[index].exit)
+    return found
 
 
 @cache

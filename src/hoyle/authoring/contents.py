@@ -21,6 +21,7 @@ _STEPS = {
     steps.ChooseValue: "choice",
     steps.ChooseCards: "choice",
     steps.Roll: "roll",
+    steps.RollDice: "roll",
     steps.Deal: "deal",
 }
 _SEEN = {"nobody": "nobody", "owner": "its owner", "team": "its team", "others": "others"}

@@ -32,7 +32,7 @@ from hoyle.errors import Problem
 from hoyle.limits import Limits
 from hoyle.source import Span
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Alias, Field, Index, Name
+from hoyle.syntax.expressions import Alias, CanMove, Field, Index, Name, Repeats
 from hoyle.syntax.steps import Show
 from hoyle.syntax.uses import Uses
 from hoyle.syntax.walk import nodes
@@ -144,6 +144,11 @@ class Environment:
         """The address of the count of turns."""
         self.playing: int | None = None
         """The address of the first seat's flag, if seats can drop out."""
+        self.dice: set[int] = set()
+        """The addresses of the variables that some step rolls."""
+        self.repeats: Callable[[Scope, Repeats], Expression] = _only_in_play
+        self.can_move: Callable[[Scope, CanMove], Expression] = _only_in_play
+        """These two lower their tests, once there is a flow for them to ask about."""
         self._code = 0
         self._trail: list[Span] = []
         self._table_entries = 0
@@ -319,6 +324,10 @@ class Scope:
         """A trigger does not set itself off, so it may use the rules that led to it."""
         trail = (*self.trail, (rule, span))
         return evolve(self, names={}, trail=trail, triggered=len(trail))
+
+
+def _only_in_play(_: Scope, node: Repeats | CanMove) -> Expression:
+    raise Mistake(node.span, "this cannot be worked out before the game starts")
 
 
 def trail_name(rule: rules.Definition | rules.Procedure) -> str:

@@ -17,7 +17,7 @@ from typing import TypeVar, assert_never
 
 from attrs import evolve
 
-from hoyle.analysis.walk import N, Node, map_children, successors
+from hoyle.analysis.walk import N, Node, map_children, risky_from, successors
 from hoyle.check.environment import Environment
 from hoyle.core.decisions import Bind, Clause, Decision, Guard, Option
 from hoyle.core.expressions import (
@@ -378,13 +378,8 @@ def _following(program: Program, block: Block) -> Sequence[int]:
 
 def _tried(program: Program) -> set[int]:
     """The blocks that looking ahead can run."""
-    found: set[int] = set()
-    pending = [option.block for decision in program.decisions for option in decision.options]
-    while pending:
-        if (index := pending.pop()) not in found and program.blocks[index].risky:
-            found.add(index)
-            pending += _following(program, program.blocks[index])
-    return found
+    starts = (option.block for decision in program.decisions for option in decision.options)
+    return risky_from(program, (*starts, *(probe.block for probe in program.probes)))
 
 
 def _among_cycles(following: Sequence[Sequence[int]]) -> set[int]:

@@ -30,6 +30,8 @@ from hoyle.check.flow import (
 from hoyle.check.flow.context import Context, Lowering, TurnRestarts
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.narration import narrated
+from hoyle.check.flow.probes import Probes
+from hoyle.check.flow.repetition import History
 from hoyle.check.flow.routines import Routine
 from hoyle.check.metering import metered, metered_expression
 from hoyle.check.report import LimitExceeded, Mistake
@@ -241,14 +243,18 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     _by_name(env, rules.Reaction)
     _by_name(env, rules.Ending)
     _by_name(env, rules.Example)
+    history = History(env)
     procedures, frames = _by_name(env, rules.Procedure), len(env.state)
     lowering = Lowering(
-        env, steps.run, actions, procedures, frames, traced, turns.allocate_order(env)
+        env, steps.run, actions, procedures, frames, traced, turns.allocate_order(env), history
     )
+    history.next_to_move = partial(turns.next_to_move, lowering)
     lowering.narrated = narrated(env.ruleset, procedures)
     if for_examples:
         lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
     context = Context(lowering, Scope(env), "flow", Routine("flow", span))
+    probes = Probes(context)
+    env.repeats, env.can_move = history.repeats, probes.can_move
     triggers.find_watched_zones(context)
     effects.find_effects(context)
     reactions.find_reactions(context)
@@ -264,10 +270,12 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
         )
     triggers.lower_deferred(context)
     lints.check_unused_rules(context)
+    probes.write_steps(for_examples)
     triggers.lower_deferred(context)
     effects.refuse_unbounded_nesting(context)
     lowering.calls.finish()
     restoring.abandon_calls(context)
+    probes.abandon_calls()
     turns.write_checkpoints(context)
     dead_ends.warn_of_unseen_dead_ends(context)
     dead_ends.warn_of_unseen_breaches(context)
@@ -334,6 +342,8 @@ def _assembled(context: Context, linked: Linked) -> Program:
         dealt_teams=dealt_teams,
         figures=figures,
         actions=tuple(context.lowering.asking),
+        probes=linked.probes,
+        dice=tuple(sorted(env.dice)),
     )
     program = audiences.kept_right(env, program)
     context.lowering.unmetered = context.lowering.unmetered or program

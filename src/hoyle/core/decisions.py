@@ -103,6 +103,16 @@ class Decision:
 
 
 @frozen
+class Probe:
+    """A copy of an action's steps, which only a `Trial` runs."""
+
+    block: int | None
+    """`None` if no move of it can meet a dead end."""
+    slots: tuple[int, ...]
+    site: Site
+
+
+@frozen
 class Chance:
     """A draw or a roll. Each member of the domain, which is never empty, has equal odds.
 

@@ -226,6 +226,19 @@ class CanMake:
     total: "Expression"
 
 
+@frozen
+class Trial:
+    """1 if the move that begins at `Program.probes[probe]` is finishable, for a seat by its index.
+
+    It is tried as a candidate is (see `decisions`), with the arguments in the probe's slots, so the
+    state stays as it was. Its faults are at the probe's site. The operands have no effects.
+    """
+
+    probe: int
+    seat: "Expression"
+    arguments: tuple["Expression", ...]
+
+
 Expression = (
     Const
     | Temp
@@ -240,6 +253,7 @@ Expression = (
     | Spend
     | Fold
     | CanMake
+    | Trial
 )
 
 FALSE = Const(0)

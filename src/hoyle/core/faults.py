@@ -64,9 +64,10 @@ def stuck(program: Program, seat: int) -> str:
 
 
 def at_decisions(program: Program) -> list[Problem]:
-    """The faults of each decision in turn, in the order of `KINDS`."""
+    """The faults of each decision in turn, and then of each probe, in the order of `KINDS`."""
     limits, found = program.limits, []
-    for span in (decision.site.span for decision in program.decisions):
+    sites = (*(each.site for each in program.decisions), *(each.site for each in program.probes))
+    for span in (site.span for site in sites):
         found += [too_many(span, limits), overworked(looking_ahead(span), limits)]
         found += [too_deep(span, limits), too_long(span, limits)]
         found += [Problem(span, stuck(program, seat)) for seat in range(len(program.seats))]

@@ -6,7 +6,7 @@ from enum import IntEnum
 from attrs import frozen
 
 from hoyle.core.captions import Figure
-from hoyle.core.decisions import Chance, Decision
+from hoyle.core.decisions import Chance, Decision, Probe
 from hoyle.core.expressions import Expression
 from hoyle.core.statements import Block
 from hoyle.core.things import Board, Thing
@@ -89,6 +89,9 @@ class Program:
     figures: tuple[Figure, ...] = ()
     actions: tuple[str, ...] = ("",)
     """The names of the actions that a question can be part of. The first stands for none."""
+    probes: tuple[Probe, ...] = ()
+    dice: tuple[int, ...] = ()
+    """The addresses of the variables that are rolled."""
 
     @property
     def trial_work(self) -> int:

@@ -14,7 +14,7 @@ from hoyle.analysis.walk import nodes
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Engine, State
-from hoyle.core.expressions import CanMake, Held, Load
+from hoyle.core.expressions import CanMake, Held, Load, Trial
 from hoyle.core.program import ASKED, CHANCE, Program
 from hoyle.game import moves, snapshots
 from hoyle.game.captions import told
@@ -83,7 +83,7 @@ class Setup:
 
     def _labels_vary(self, asked: int) -> bool:
         labels = (o.label for o in self.program.decisions[asked - 1].options if o.label)
-        return any(isinstance(node, Load | Held | CanMake) for node in nodes(*labels))
+        return any(isinstance(node, Load | Held | CanMake | Trial) for node in nodes(*labels))
 
     def worded(self, language: Language, people: Mapping[str, str]) -> "Setup":
         """The same program and engines in another language, with people's names for seats."""

@@ -31,6 +31,7 @@ from hoyle.core.expressions import (
     Reduce,
     Spend,
     Temp,
+    Trial,
 )
 from hoyle.core.program import Program
 from hoyle.interpreter.memoize import Memoizer
@@ -49,6 +50,8 @@ class Compiler:
         self.program = program
         self.layout = Layout(len(program.initial))
         self.meter = Meter(self.layout, program.limits)
+        self.finishes: Callable[[Memory, int, int, list[int]], bool]
+        """Tries a probe for a seat, with arguments. The machine sets it."""
         self._memoizer = Memoizer(self.layout) if memoize else None
         self._plain = Compiler(program, memoize=False) if memoize else self
 
@@ -95,6 +98,9 @@ class Compiler:
                 return self._fold(node)
             case CanMake():
                 return self._can_make(node)
+            case Trial(probe, seat, arguments):
+                who, given = self.value(seat), [*map(self.value, arguments)]
+                return lambda m: int(self.finishes(m, probe, who(m), [each(m) for each in given]))
         assert_never(node)
 
     def test(self, node: Expression) -> Test:

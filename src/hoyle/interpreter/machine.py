@@ -8,7 +8,7 @@ from hoyle.cache import Memo
 from hoyle.core import faults
 from hoyle.core.decisions import Candidate, Chance, Decision
 from hoyle.core.engine import Outcome
-from hoyle.core.expressions import Each, Expression
+from hoyle.core.expressions import Each, Expression, Site
 from hoyle.core.generator import Generator
 from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
 from hoyle.core.readings import Reading
@@ -26,10 +26,20 @@ Closure = TypeVar("Closure")
 _TOO_DEEP = "the moves of this choice have too many arguments and conditions to work out"
 
 
-class Question:
+class Search:
+    """Where the work and the faults of looking ahead are put down to."""
+
+    def __init__(self, compiler: Compiler, site: Site) -> None:
+        self.site = site
+        work = compiler.program.trial_work
+        self.pay_for_trial = compiler.meter.spending(faults.looking_ahead(site.span), work)
+
+
+class Question(Search):
     """A decision's closures, each built when it is first needed."""
 
     def __init__(self, compiler: Compiler, decision: Decision) -> None:
+        super().__init__(compiler, decision.site)
         self._compiler = compiler
         self.decision = decision
         options, blocks = decision.options, compiler.program.blocks
@@ -37,8 +47,6 @@ class Question:
         self.blocks = [option.block for option in options]
         self.risky = [blocks[option.block].risky for option in options]
         self.safe = not any(self.risky)
-        site = faults.looking_ahead(decision.site.span)
-        self.pay_for_trial = compiler.meter.spending(site, compiler.program.trial_work)
 
     @cached_property
     def listers(self) -> list[list[choices.Walk[list[Candidate]]]]:
@@ -69,6 +77,8 @@ class Machine:
         self._domains = Memo[int, Members](
             lambda index: compiler.members(chances[index].domain), len(chances)
         )
+        self._probes = [Search(compiler, probe.site) for probe in program.probes]
+        compiler.finishes = self._finishes
         self._closures: dict[int, tuple[object, object]] = {}
 
     def memory(self, state: Sequence[int] | None = None) -> Memory:
@@ -220,22 +230,44 @@ class Machine:
         return question.blocks[candidate[0]]
 
     def _finishable(
-        self, m: Memory, seat: int, question: Question, first: Question, candidate: Candidate
+        self, m: Memory, seat: int, question: Question, first: Search, candidate: Candidate
     ) -> bool:
         if not question.risky[candidate[0]]:
             return True
-        limits = self.program.limits
+        self._begin_trial(m, first)
+        return self._end_trial(m, seat, first, *self.try_out(m, seat, candidate))
+
+    def _finishes(self, m: Memory, index: int, seat: int, arguments: list[int]) -> bool:
+        """The value of a `Trial`."""
+        probe, first = self.program.probes[index], self._probes[index]
+        if probe.block is None:
+            return True
+        self._begin_trial(m, first)
+        ahead = m.copy()
+        ahead[AHEAD] += 1
+        ahead[ASKED + seat] = 0
+        for slot, argument in zip(probe.slots, arguments, strict=True):
+            ahead[slot] = argument
+        try:
+            return self._end_trial(m, seat, first, ahead, self._quiet.probe(ahead, probe.block))
+        except RecursionError:
+            raise fault(probe.site, _TOO_DEEP) from None
+
+    def _begin_trial(self, m: Memory, first: Search) -> None:
         first.pay_for_trial(m)
-        if m[AHEAD] >= limits.look_ahead:
-            raise PlayFault([faults.too_deep(first.decision.site.span, limits)])
-        ahead, met = self.try_out(m, seat, candidate)
+        if m[AHEAD] >= self.program.limits.look_ahead:
+            raise PlayFault([faults.too_deep(first.site.span, self.program.limits)])
+
+    def _end_trial(
+        self, m: Memory, seat: int, first: Search, ahead: Memory, met: Exit | None
+    ) -> bool:
         finishable = met is None
         if type(met) is Ask:
             finishable = self._can_answer(ahead, seat, met, first)
         m[self._work : self._deadline] = ahead[self._work : self._deadline]
         return finishable
 
-    def _can_answer(self, m: Memory, seat: int, ask: Ask, first: Question) -> bool:
+    def _can_answer(self, m: Memory, seat: int, ask: Ask, first: Search) -> bool:
         if self._built(ask.seat, self._compiler.value)(m) != seat:
             return True
         m[ASKED + seat] = ask.decision + 1

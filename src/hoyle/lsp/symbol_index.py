@@ -30,6 +30,7 @@ _STEP_KINDS: dict[type, str] = {
     steps.Let: "let",
     steps.Var: "var",
     steps.Roll: "roll",
+    steps.RollDice: "roll",
     steps.Deal: "deal",
     steps.ChooseValue: "choose",
     steps.ChooseCards: "choose",

@@ -250,6 +250,9 @@ class Instructions:
                     return f"Pick the {words(name.text)} at random{unseen}"
                 sort = "a number from" if self._phrases.sort(source) == "number" else "one of"
                 return f"Roll{unseen} for {sort} {noun(source)}"
+            case steps.RollDice(name, dice, kept):
+                rolled = f"“{words(name.text)}”" if isinstance(dice, Name) else noun(dice)
+                return f"Roll {rolled}" + (f", but keep {noun(kept)}" if kept else "")
             case steps.Move(every, what, target):
                 way = f"to {noun(target)}{_FACING[step.face_down]}"
                 return f"Move {'every ' * every}{noun(what)} {way}"

@@ -196,6 +196,13 @@ class Phrases:
                 return self.test(operand, scope, not denied, nested)
             case tree.Field(card, Name("face_up")):
                 return f"{self.noun(card, scope)} lies face {'down' if denied else 'up'}"
+            case tree.CanMove(seat, Name(action)):
+                deed = action if action == "move" else f"play “{words(action)}”"
+                return f"{self.noun(seat, scope)} can{'not' * denied} {deed}"
+            case tree.Repeats(_, times, window):
+                often = f"{self.noun(times, scope)} times " if times else ""
+                before = f"occurred {often}before in the last {self.noun(window, scope)} turns"
+                return f"the position has {'not ' * denied}{before}"
             case Unary("empty", zone):
                 return f"{self.noun(zone, scope)} is {'not ' * denied}empty"
             case Binary("and" | "or" as joint, left, right) if not (denied or nested):
@@ -250,6 +257,8 @@ class Phrases:
                 return "player"
             case Call(Name("routes")):
                 return "route"
+            case Call(Name("selections")):
+                return "selection"
             case Binary(".."):
                 return "number"
             case Binary("from") | Unary("top" | "bottom"):

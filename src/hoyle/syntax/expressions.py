@@ -190,6 +190,25 @@ class Listing:
 
 
 @frozen
+class CanMove:
+    """`seat can ACTION`, or `seat can move` for any action that a turn offers."""
+
+    seat: "Expression"
+    action: Name
+    span: Span
+
+
+@frozen
+class Repeats:
+    """`(parts) repeats so many times within so many turns`."""
+
+    parts: tuple["Expression", ...]
+    times: "Expression | None"
+    window: "Expression"
+    span: Span
+
+
+@frozen
 class PictureRow:
     """One line of a picture, with a mark for each word."""
 
@@ -220,6 +239,8 @@ Expression = (
     | Quantifier
     | Selection
     | Listing
+    | CanMove
+    | Repeats
     | Picture
 )
 

@@ -199,6 +199,17 @@ class Roll:
 
 
 @frozen
+class RollDice:
+    """`roll die keeping faces`: rolls a variable, or each of a family, among all it can hold."""
+
+    name: Name
+    """That of the variable."""
+    dice: Expression
+    kept: Expression | None
+    span: Span
+
+
+@frozen
 class Move:
     """`move what to target via places`, or `move every what to target`."""
 
@@ -385,6 +396,7 @@ Step = (
     | ChooseValue
     | ChooseCards
     | Roll
+    | RollDice
     | Move
     | Deal
     | Shuffle
@@ -411,7 +423,7 @@ Step = (
 def name_of(step: Step) -> Name | None:
     """The name by which a variant can reach a step."""
     match step:
-        case Named() | Require() | Let() | Var() | ChooseCards() | Roll() | Deal():
+        case Named() | Require() | Let() | Var() | ChooseCards() | Roll() | RollDice() | Deal():
             return step.name
         case ChooseValue():
             return step.parameters[0].name

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from hoyle.syntax import rules, steps
-from hoyle.syntax.expressions import Binary, Expression, Field, Index, Name
+from hoyle.syntax.expressions import Binary, CanMove, Expression, Field, Index, Name
 from hoyle.syntax.rules import Rule, Ruleset
 from hoyle.syntax.walk import mentions, nodes
 
@@ -53,6 +53,8 @@ class Uses:
     def may_change(self, step: steps.Step, test: Expression | None) -> bool:
         """False if neither a step nor anything that it sets off can change the value of a test."""
         read = self.names_under(test)
+        if any(isinstance(node, CanMove) for node in self.nodes_under(test)):
+            read |= {*self._usable, *self.zones, *self.pieces}
         for rule in self._unnamed:
             if isinstance(rule, rules.Lasting) and any(c.name.text in read for c in rule.changes):
                 read |= self.names_under(rule)
@@ -67,7 +69,7 @@ class Uses:
 
     def _changes(self, node: object, read: set[str]) -> bool:
         match node:
-            case steps.Assign(target=target):
+            case steps.Assign(target=target) | steps.RollDice(dice=target):
                 return stored_in(target) in read
             case steps.Move(what=what, target=target) if stored_in(target) not in self.zones:
                 moved = stored_in(what.left if isinstance(what, Binary) else what)

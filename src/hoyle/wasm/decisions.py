@@ -5,12 +5,12 @@ from contextlib import ExitStack
 from typing import assert_never
 
 from hoyle.core import faults
-from hoyle.core.decisions import Bind, Clause, Decision, Guard, Option, Pick
+from hoyle.core.decisions import Bind, Clause, Decision, Guard, Option, Pick, Probe
 from hoyle.core.expressions import TRUE, Cond, Const, Expression, Let, Temp
 from hoyle.wasm import flow
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.expressions import Expressions
-from hoyle.wasm.layout import most_candidates
+from hoyle.wasm.layout import Build, most_candidates
 from hoyle.wasm.text import Function, const, get, plus, put, switch
 
 Ending = Callable[[Expression], str]
@@ -38,7 +38,12 @@ def functions(assembly: Assembly) -> list[str]:
         ),
         *(_gather(assembly, index) for index in everyone),
         *(_answerable(assembly, index) for index in flow.decisions_ahead(program)),
-        *(_try(assembly, n) for n, option in enumerate(options) if _risky(assembly, option)),
+        *(
+            _try(assembly, f"$try{n}", option.block, [pick.slot for pick in option.picks])
+            for n, option in enumerate(options)
+            if _risky(assembly, option)
+        ),
+        *(text for n, probe in enumerate(program.probes) for text in _probing(assembly, n, probe)),
     ]
 
 
@@ -99,19 +104,35 @@ def _answerable(assembly: Assembly, index: int) -> str:
     return function.text("\n".join([*text, const(0)]))
 
 
-def _try(assembly: Assembly, number: int) -> str:
+def _try(assembly: Assembly, name: str, block: int, slots: Sequence[int]) -> str:
     """Makes a risky move, sees whether it can be finished, and takes it back."""
-    option = assembly.layout.options[number]
-    slots = [pick.slot for pick in option.picks]
     signature = f"(param {'i32 ' * len(slots)}) (result i32) (local $mark i32)"
     stores = " ".join(
         f"(call $try_store {const(4 * slot)} (local.get {n}))" for n, slot in enumerate(slots)
     )
-    entry = const(assembly.layout.risky_starts[option.block])
-    return Function(f"$try{number}", signature).text(
+    entry = const(assembly.layout.risky_starts[block])
+    return Function(name, signature).text(
         f"{put('$mark', '(call $begin_trial)')} {stores} (call $probe {entry})"
         f" (call $end_trial {get('$mark')})"
     )
+
+
+def _probing(assembly: Assembly, index: int, probe: Probe) -> list[str]:
+    """A `Trial`. It may come in the middle of another seat's move, or of listing its moves."""
+    if probe.block is None:
+        return []
+    within = {"$seat": get("0"), "$decision": const(len(assembly.program.decisions) + index)}
+    if assembly.build is Build.FULL:
+        within["$explaining"] = const(0)
+    arguments = " ".join(get(str(n)) for n in range(1, 1 + len(probe.slots)))
+    function = Function(f"$trial{index}", f"(param i32 {'i32 ' * len(probe.slots)}) (result i32)")
+    kept = {name: function.local("i32") for name in within}
+    enter = (f"{put(kept[g], f'(global.get {g})')} (global.set {g} {within[g]})" for g in within)
+    leave = (f"(global.set {name} {get(local)})" for name, local in kept.items())
+    return [
+        _try(assembly, f"$try_probe{index}", probe.block, probe.slots),
+        function.text(" ".join([*enter, f"(call $try_probe{index} {arguments})", *leave])),
+    ]
 
 
 def _trial(assembly: Assembly, number: int, arguments: list[str]) -> str:

@@ -28,6 +28,7 @@ from hoyle.core.expressions import (
     Site,
     Spend,
     Temp,
+    Trial,
 )
 from hoyle.core.faults import problem, watched_from
 from hoyle.wasm import zones
@@ -92,6 +93,10 @@ class Expressions:
                 return self._fold(node, "i32")
             case CanMake():
                 return self._can_make(node)
+            case Trial(probe, seat, arguments):
+                if self.assembly.program.probes[probe].block is None:
+                    return const(1)
+                return f"(call $trial{probe} {' '.join(map(self.value, (seat, *arguments)))})"
             case _:
                 assert_never(node)
 

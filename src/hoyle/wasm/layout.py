@@ -59,7 +59,8 @@ class Layout:
         self.options = tuple(o for decision in program.decisions for o in decision.options)
         self.first_options = (0, *accumulate(len(d.options) for d in program.decisions))
         """For each decision, where its options begin in `options`."""
-        risky = sorted({o.block for o in self.options if program.blocks[o.block].risky})
+        starts = (*(o.block for o in self.options), *(probe.block for probe in program.probes))
+        risky = sorted({n for n in starts if n is not None and program.blocks[n].risky})
         self.risky_starts = {block: entry for entry, block in enumerate(risky)}
         self.record = 4 * (1 + max((len(o.picks) for o in self.options), default=0))
         """The size of a move: its index in `options`, and then its arguments."""
@@ -78,7 +79,7 @@ class Layout:
         self.moves = self.reserve(self.record * (most + 2))
         self.opened = self.reserve(self.state_size)
         self.stamps = self.reserve(self.state_size)
-        self.journal = self.reserve(2 * self.state_size * depth + 8)
+        self.journal = self.reserve(3 * self.state_size * depth + 8)
         self.event_counts = self.reserve(8 * len(program.events))
         self.option_counts = self.reserve(8 * len(self.options))
         self.card_counts = self.reserve(8 * (program.cards + 1))

@@ -298,5 +298,8 @@ FUNCTIONS: Mapping[str, Function] = {
     "either_side": Function(_either_side, "either_side(direction)", _ONE),
     "sets": Function(_groups(groups.sets), "sets(cards, kind, sizes)", range(3, 4)),
     "runs": Function(_groups(groups.runs), "runs(cards, kind, sizes)", range(3, 4)),
+    "selections": Function(
+        lambda c: groups.selections(c.env, c.collection(0), c.spans[0]), "selections(dice)", _ONE
+    ),
     "length": Function(_length, "length(route)", _ONE),
 }

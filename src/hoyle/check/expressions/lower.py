@@ -136,6 +136,10 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
             return _selection(scope, node)
         case tree.Listing():
             return _listing(scope, node)
+        case tree.CanMove():
+            return flag(env.can_move(scope, node))
+        case tree.Repeats():
+            return flag(env.repeats(scope, node))
         case tree.Picture():
             hint = "it gives a value to a variable that each cell of a grid has"
             raise Mistake(node.span, "a picture is no single value", hint)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import chain, takewhile
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from hoyle.analysis.folding import equal, slot
 from hoyle.check.captions import caption
@@ -41,7 +41,7 @@ def choose_action(context: Context, step: ChooseAction) -> None:
         with report.noting(context.scope.spans):
             if name.text in offered:
                 raise Mistake(name.span, f"`{name.text}` is offered twice here", "remove one")
-            action, given = borrowing.with_given(context, step, _action(context, name))
+            action, given = borrowing.with_given(context, step, action_named(context, name))
             span = step.like.span if step.like else name.span
             option = offer(acting, seat, action, step.chooser.secret, span, given, is_whole)
             offered[name.text] = evolve(option, fallback=name in step.fallbacks)
@@ -73,7 +73,7 @@ def _acting(context: Context, step: ChooseAction, asked: Context, seat: Scalar) 
     return evolve(asked.as_seat(actor), proxy=seat)
 
 
-def _action(context: Context, name: Name) -> Action:
+def action_named(context: Context, name: Name) -> Action:
     actions = context.lowering.actions
     if name.text not in actions:
         raise unknown_rule(context.env, "action", name, actions)
@@ -93,41 +93,68 @@ def offer(
 
     One within another action is a part of that, unless it `is_whole` as another seat's move.
     """
-    graph, name, is_part = context.graph, action.name.text, context.in_action
-    context = evolve(context.inside(f"action {name}", span, names or {}), rule=name)
+    context.lowering.used.add(action.name.span)
+    return steps_of(heading(context, action, span, names or {}), seat, secret, is_whole)
+
+
+@frozen
+class Heading:
+    """An action whose parameters and leading conditions have been lowered, but not its steps."""
+
+    context: Context
+    action: Action
+    span: Span
+    is_part: bool
+    clauses: tuple[Clause, ...]
+    arguments: list[Argument]
+    body: Block
+
+
+def heading(context: Context, action: Action, span: Span, names: Mapping[str, Value]) -> Heading:
+    name, is_part = action.name.text, context.in_action
+    context = evolve(context.inside(f"action {name}", span, names), rule=name)
     index = context.lowering.asking.setdefault(name, len(context.lowering.asking))
     context = evolve(context, in_action=True, action=index, ends_turn=False)
-    context.lowering.used.add(action.name.span)
     body = unmarked(action.body)
     leading = list(takewhile(lambda step: isinstance(step, Require | Let), body))
     rest = body[len(leading) :]
     with context.env.report.noting(context.scope.spans):
         clauses, arguments, checked_choice = _clauses(context, action, leading, rest[:1])
+        context = evolve(context, checked_choice=checked_choice)
+        body = _lets_needed(leading, rest) + rest
+        return Heading(context, action, span, is_part, clauses, arguments, body)
+    raise AlreadyReported
+
+
+def steps_of(head: Heading, seat: Scalar, secret: bool, is_whole: bool) -> Option:
+    """Lower the rest of an action, in a new block."""
+    context, action, arguments, body = head.context, head.action, head.arguments, head.body
+    graph, name = context.graph, action.name.text
+    with context.env.report.noting(context.scope.spans):
         pairs = zip(action.parameters, arguments, strict=True)
         candidates = {parameter.name.text: each.candidate for parameter, each in pairs}
         label = caption(context.naming_all(candidates).scope, action.label)
         graph.current = block = graph.block()
-        refuse_peeking(arguments, clauses)
+        refuse_peeking(arguments, head.clauses)
         given: list[Chosen] = []
         for parameter, argument in zip(action.parameters, arguments, strict=True):
             source = lower.collection(context.scope, parameter.source)
-            given.append((parameter.name.text, argument, chosen(context, argument, source, span)))
-            context = context.naming(parameter.name.text, given[-1][2])
+            value = chosen(context, argument, source, head.span)
+            given.append((parameter.name.text, argument, value))
+            context = context.naming(parameter.name.text, value)
         values = choices.make_move(context, seat, given, secret or action.secret, action.name.span)
         context = context.naming_all(dict(values))
         context.fired(action.name.span)
-        context = evolve(context, checked_choice=checked_choice)
-        body = _lets_needed(leading, rest) + rest
-        if not is_part:
+        if not head.is_part:
             _take_snapshot(context, 0)
-        if is_part and not is_whole:
+        if head.is_part and not is_whole:
             context.whole_rule(body, lambda inner: inner.run(body))
         else:
             laws.run_within_laws(context, body, action.name.span)
-        if not is_part:
+        if not head.is_part:
             _take_snapshot(context, 1)
         text = description(name, action.text, context.env.setting_values())
-        return Option(name, text, clauses, False, block, label)
+        return Option(name, text, head.clauses, False, block, label)
     raise AlreadyReported
 
 

@@ -104,6 +104,7 @@ def announce_move(
         for row in (range(1, len(fields)), unveiled)
     )
     context.announce(EventKind.MOVE, span, sentence, fields, audience=audience, veiled=veiled)
+    context.graph.emit(*context.lowering.history.moving_on())
 
 
 def make_move(
@@ -214,7 +215,8 @@ def _plain(step: ChooseValue) -> Message | None:
     return step.refusal if names.isdisjoint(mentions(step.refusal)) else None
 
 
-def roll(context: Context, step: Roll) -> Context:
+def roll(context: Context, step: Roll, seen_by: Expression | None = None) -> Context:
+    """A secret roll is seen by `me`, unless other seats are given."""
     env, graph, span = context.env, context.graph, step.span
     source = lower.collection(context.scope, step.source)
     if isinstance(source.domain, Held):
@@ -226,7 +228,7 @@ def roll(context: Context, step: Roll) -> Context:
         )
     audience: Expression = ALL
     if step.secret:
-        audience = seat_bit(env, context.scope.me) if context.scope.me else FALSE
+        audience = seen_by or (seat_bit(env, context.scope.me) if context.scope.me else FALSE)
     graph.barrier(span)
     source = context.kept_collection(source, span)
     if source.where or source.item:

@@ -8,6 +8,7 @@ from hoyle.analysis.folding import Bindings, add, binary, cond, nonzero, slot, w
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.graph import Graph
+from hoyle.check.flow.repetition import History
 from hoyle.check.flow.routines import CallGraph, Routine
 from hoyle.check.flow.snapshots import Snapshot
 from hoyle.check.flow.undecided import decide
@@ -63,6 +64,7 @@ class Lowering:
     traced: bool
     next_seat: int
     """The address of the seat that goes next, in the innermost `take turns`."""
+    history: History
     restarts: TurnRestarts | None = None
     graph: Graph = Factory(Graph)
     calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)

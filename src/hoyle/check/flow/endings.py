@@ -50,6 +50,7 @@ def count_turn(context: Context) -> None:
     env = context.env
     more = checked(env, add(slot(env.turn), 1), 1, env.limits.number + 1, env.ruleset.span)
     context.graph.store(env.turn, more.code)
+    context.graph.emit(*context.lowering.history.turn_counted())
 
 
 def test_endings(context: Context, mid_turn: bool) -> None:

@@ -6,7 +6,7 @@ from copy import copy
 
 from attrs import Factory, define, evolve, frozen
 
-from hoyle.core.decisions import Chance, Decision
+from hoyle.core.decisions import Chance, Decision, Probe
 from hoyle.core.expressions import Const, Expression
 from hoyle.core.statements import (
     Ask,
@@ -53,6 +53,7 @@ class Graph:
         self.current = 0
         self.decisions: list[Decision] = []
         self.chances: list[Chance] = []
+        self.probes: list[Probe] = []
         self.events: dict[EventType, int] = {}
         self.blind_spots: list[tuple[int, Span]] = []
         """The barriers that can stand within a move, each with its step."""
@@ -156,6 +157,7 @@ class Linked:
     blocks: tuple[Block, ...]
     decisions: tuple[Decision, ...]
     chances: tuple[Chance, ...]
+    probes: tuple[Probe, ...]
     roots: dict[int, int]
     spans: Sequence[Span | None]
     """Where each block is written, if any step begins in it."""
@@ -168,6 +170,9 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     """
     graph = copy(graph)
     graph.builders = [copy(b) if isinstance(b.exit, Call | Return) else b for b in graph.builders]
+    # A probe that can meet no dead end is never run.
+    probed = risky_blocks(graph.builders) if graph.probes else set()
+    roots = [*roots, *(p.block for p in graph.probes if p.block is not None and p.block in probed)]
     _resolve_returns(graph, roots)
     builders, risky = graph.builders, risky_blocks(graph.builders)
 
@@ -206,7 +211,10 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
         span = next((builder.span for builder in run if builder.span), None)
         spans.append(span)
         blocks.append(Block(tuple(statements), linker.exit(exit_ or Halt()), block in risky))
-    return Linked(tuple(blocks), tuple(linker.decisions), tuple(linker.chances), new_roots, spans)
+    decisions, chances = tuple(linker.decisions), tuple(linker.chances)
+    tried: dict[int | None, int] = {root: new_roots[root] for root in roots if root in risky}
+    probes = tuple(evolve(probe, block=tried.get(probe.block)) for probe in graph.probes)
+    return Linked(tuple(blocks), decisions, chances, probes, new_roots, spans)
 
 
 def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:

@@ -10,7 +10,7 @@ from hoyle.core.expressions import FALSE, TRUE, Expression
 from hoyle.errors import Problem
 from hoyle.source import Span
 from hoyle.syntax.rules import Law
-from hoyle.syntax.steps import Assign, Block, Deal, Move, Step
+from hoyle.syntax.steps import Assign, Block, Deal, Move, RollDice, Step
 from hoyle.syntax.uses import leaves_rule
 from hoyle.wording import noun, texts
 
@@ -43,7 +43,11 @@ def enforce(
 
 def note_step(context: Context, step: Step) -> None:
     """Warn of a step of a turn, outside any action, that can break a law about the position."""
-    if context.in_turn and not context.in_action and isinstance(step, Assign | Move | Deal):
+    if (
+        context.in_turn
+        and not context.in_action
+        and isinstance(step, Assign | RollDice | Move | Deal)
+    ):
         for law in context.env.rules_of(Law):
             if law.cause is None and context.env.uses.may_change(step, law.condition):
                 _warn_of_unbound(context, law, step.span)

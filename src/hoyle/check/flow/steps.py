@@ -20,6 +20,7 @@ from hoyle.check.flow import (
     cells,
     choices,
     conditions,
+    dice,
     effects,
     endings,
     laws,
@@ -36,11 +37,10 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
 from hoyle.core.expressions import FALSE, Expression, Fault, Load, Op
 from hoyle.core.statements import Jump
-from hoyle.core.visibility import EventKind, Field, Sort
+from hoyle.core.visibility import EventKind
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
 from hoyle.syntax.rules import Definition
-from hoyle.wording import texts
 
 _PARTS_TO_A_STEP = 3
 _PARTS_TO_A_ROUTINE = 20
@@ -106,6 +106,8 @@ def _step(context: Context, step: steps.Step) -> Context | None:
             return movement.deal(context, step)
         case steps.ChooseAction():
             actions.choose_action(context, step)
+        case steps.RollDice():
+            dice.roll(context, step)
         case steps.Require():
             _require(context, step)
         case steps.Assign():
@@ -283,15 +285,8 @@ def _assign(context: Context, step: steps.Assign) -> None:
     value = assigned(context, target, cell, value, step.value)
     if cell.copy:
         piles.assign(context, cell, value, span)
-        return
-    context.graph.store(cell.address, value.code)
-    if not cell.options or cell.options[0].bookkeeping:
-        return
-    audiences.end_showing(context, cell)
-    fields = [(Field("var", Sort.VARIABLE), cell.address), field_of("value", now)]
-    context.announce(
-        EventKind.SET, span, texts.SET.sentence(variable=0, value=1), fields, audience=cell.audience
-    )
+    else:
+        variables.store(context, cell, target.type, value.code, span)
 
 
 def _move(context: Context, step: steps.Move) -> Context:

@@ -4,7 +4,18 @@ from functools import partial
 
 from attrs import evolve
 
-from hoyle.analysis.folding import add, binary, both, cond, equal, negation, nonzero, slot, table
+from hoyle.analysis.folding import (
+    add,
+    binary,
+    both,
+    cond,
+    equal,
+    negation,
+    nonzero,
+    slot,
+    table,
+    within,
+)
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
@@ -155,6 +166,18 @@ def _following(lowering: Lowering, seat: Expression) -> Expression:
     return cond(nonzero(slot(backward)), back, table(seat, onward))
 
 
+def next_to_move(lowering: Lowering, seat: Expression) -> Expression:
+    """Who would take the next turn if that of a seat ended now, unless it were to be skipped."""
+    env, coming = lowering.env, _following(lowering, seat)
+    for address in filter(None, (lowering.next_seat, _slot_for(lowering, AnotherTurn))):
+        coming = cond(nonzero(slot(address)), slot(address), coming)
+    for _ in env.seats[1:] if env.playing is not None else ():
+        bindings, candidate = env.named(env.seat_value(coming))
+        later = _following(lowering, candidate.code)
+        coming = within(bindings, cond(env.is_playing(candidate), candidate.code, later))
+    return coming
+
+
 def _always_asks(body: Block) -> bool:
     """Whether every run of some steps stops at a decision, so that they cannot run on and on."""
     return any(
@@ -183,9 +206,11 @@ def _one_turn(
     if waiting is not None:
         graph.store(waiting, 0)
     context.announce(EventKind.TURN, span, texts.TURN.sentence(seat=0), [field_of("seat", me)])
+    graph.emit(*context.lowering.history.turn_begins(me.code))
     triggers.turn_edge(context, True, span)
     evolve(context, ends_turn=True).run(step.body)
     graph.barrier()
+    graph.emit(*context.lowering.history.moving_on())
     triggers.before_turn_ends(context, partial(endings.test_endings, context, mid_turn=True))
     triggers.turn_edge(context, False, span)
     endings.count_turn(context)

@@ -10,6 +10,7 @@ from hoyle.source import Source, Span
 from hoyle.syntax.expressions import (
     Binary,
     Call,
+    CanMove,
     Cases,
     Chain,
     Conditional,
@@ -21,6 +22,7 @@ from hoyle.syntax.expressions import (
     Name,
     Number,
     Quantifier,
+    Repeats,
     Search,
     Selection,
     Unary,
@@ -155,6 +157,15 @@ class ExpressionBuilder:
     def emptiness(self, span: Span, operand: Expression, *words: Token) -> Unary:
         plain = Unary("empty", operand, span)
         return Unary("not", plain, span) if "not" in words else plain
+
+    def can_move(self, span: Span, seat: Expression, verb: Token, action: Name) -> Expression:
+        plain = CanMove(seat, action, span)
+        return plain if verb == "can" else Unary("not", plain, span)
+
+    def repeats(self, span: Span, position: Expression, *parts: Any) -> Repeats:
+        _repeats, times, _within, window, _turns = parts
+        named = position.items if isinstance(position, Listing) else (position,)
+        return Repeats(named, times, window, span)
 
     def quantifier(self, span: Span, word: Token, *parts: Any) -> Quantifier:
         name, _in, source, _colon, condition = parts

@@ -10,7 +10,7 @@ from hoyle.syntax import examples, steps
 from hoyle.syntax.building.expressions import ExpressionBuilder, Ranking, mistake
 from hoyle.syntax.captions import Caption, captioned, stray_caption
 from hoyle.syntax.examples import MoveText
-from hoyle.syntax.expressions import Call, Expression, Message, Name
+from hoyle.syntax.expressions import Call, Expression, Index, Message, Name
 from hoyle.syntax.steps import Block, Chooser, Parameter, Step
 
 T = TypeVar("T")
@@ -241,6 +241,14 @@ class StepBuilder(ExpressionBuilder):
 
     def roll(self, span: Span, secretly: object, name: Name, source: Expression) -> Step:
         return steps.Roll(name, source, span, secretly is not None)
+
+    def roll_dice(self, span: Span, dice: Expression, kept: Expression | None) -> Step:
+        name = dice
+        while isinstance(name, Index):
+            name = name.target
+        if not isinstance(name, Name):
+            raise mistake(dice.span, "name what is rolled", "write `roll die: 1..6`")
+        return steps.RollDice(name, dice, kept, span)
 
     def every(self, _: Span, word: Token) -> Token:
         return word

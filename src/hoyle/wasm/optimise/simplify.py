@@ -33,6 +33,7 @@ from hoyle.core.expressions import (
     Reduce,
     Spend,
     Temp,
+    Trial,
 )
 from hoyle.core.program import Program
 from hoyle.wasm.optimise.branches import CHEAP, IfConverter
@@ -78,6 +79,7 @@ class Simplifier:
         self.new_temp = count(program.temps).__next__
         self._slots = len(program.initial)
         self._branches = IfConverter(self.purity, self._slots, self.new_temp)
+        self._probes = program.probes
         self._budget = _ALL_UNROLLING
 
     def value(self, node: Expression, known: Known) -> Expression:
@@ -114,6 +116,11 @@ class Simplifier:
                 return unrolled or Fold(reduce, self._each(each, domain, known))
             case CanMake(zone=zone, total=total):
                 return evolve(node, zone=self.value(zone, known), total=self.value(total, known))
+            case Trial(probe, seat, arguments):
+                if self._probes[probe].block is None:
+                    return TRUE
+                given = tuple(self.value(argument, known) for argument in arguments)
+                return Trial(probe, self.value(seat, known), given)
             case _:
                 assert_never(node)
 

@@ -1,5 +1,6 @@
 ;; Looking ahead changes the real state, and a journal of old values puts it back. A slot's stamp is
-;; the depth at which it was last saved, so a trial saves it once however often it is written.
+;; the depth at which it was last saved, so a trial saves it once however often it is written. An
+;; entry of the journal is a slot, its old value and its old stamp.
 
 (global $journal (mut i32) (i32.const {JOURNAL}))
 
@@ -25,19 +26,20 @@
   (local.set $at (global.get $journal))
   (block $done (loop $entries
     (br_if $done (i32.eq (local.get $at) (local.get $mark)))
-    (local.set $slot (i32.load (local.tee $at (i32.sub (local.get $at) (i32.const 8)))))
+    (local.set $slot (i32.load (local.tee $at (i32.sub (local.get $at) (i32.const 12)))))
     (i32.store (local.get $slot) (i32.load offset=4 (local.get $at)))
-    (i32.store offset={STAMPS} (local.get $slot) (i32.const 0))
+    (i32.store offset={STAMPS} (local.get $slot) (i32.load offset=8 (local.get $at)))
     (br $entries)))
   (global.set $journal (local.get $mark)))
 
 (func $try_store (param $slot i32) (param $value i32)
   (if (i32.ne (i32.load offset={STAMPS} (local.get $slot)) (i32.load (i32.const {AHEAD})))
     (then
+      (i32.store offset=8 (global.get $journal) (i32.load offset={STAMPS} (local.get $slot)))
       (i32.store offset={STAMPS} (local.get $slot) (i32.load (i32.const {AHEAD})))
       (i32.store (global.get $journal) (local.get $slot))
       (i32.store offset=4 (global.get $journal) (i32.load (local.get $slot)))
-      (global.set $journal (i32.add (global.get $journal) (i32.const 8)))))
+      (global.set $journal (i32.add (global.get $journal) (i32.const 12)))))
   (i32.store (local.get $slot) (local.get $value)))
 
 (func $try_asking (param $value i32)

@@ -1,0 +1,240 @@
+"""`PARTS repeats within N turns`: the positions that a game remembers, and the test itself.
+
+As each turn begins, the parts are packed into a few words, as the digits of mixed-radix numbers,
+and written to a ring buffer. Packing loses nothing, so two positions are never taken for one, as
+they could be by a hash. Row `turn mod size` is that of the present turn.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from attrs import frozen
+
+from hoyle.analysis.folding import (
+    add,
+    binary,
+    both,
+    cond,
+    equal,
+    nonzero,
+    slot,
+    table,
+    total,
+    within,
+)
+from hoyle.check.environment import Environment, Scope
+from hoyle.check.expressions import lower
+from hoyle.check.report import Mistake
+from hoyle.check.values import members_of
+from hoyle.core.expressions import (
+    FALSE,
+    TRUE,
+    Const,
+    Each,
+    Expression,
+    Fold,
+    Load,
+    Lookup,
+    Op,
+    Range,
+    Reduce,
+    Temp,
+)
+from hoyle.core.statements import Statement, Store
+from hoyle.core.visibility import EVERYBODY, Variable, Zone
+from hoyle.errors import did_you_mean
+from hoyle.limits import LARGEST
+from hoyle.syntax import expressions as tree
+from hoyle.syntax import rules, steps
+
+_TO_MOVE = "to_move"
+
+
+class _Digit(NamedTuple):
+    """A slot, and all that it can hold."""
+
+    address: int
+    values: Sequence[int]
+
+
+@frozen
+class _Ring:
+    """The rows of positions for one choice of parts. A row whose first word is 0 holds none."""
+
+    address: int
+    size: int
+    words: tuple[Expression, ...]
+    """The position as it is now. The first word is never 0."""
+
+    def row(self, turn: Expression) -> Expression:
+        return add(binary(Op.MUL, binary(Op.MOD, turn, self.size), len(self.words)), self.address)
+
+
+class History:
+    """The slots in which one program remembers positions. It has none unless a rule asks."""
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self.next_to_move: Callable[[Expression], Expression]
+        """Who would follow a seat, if its turn ended now."""
+        self._rings: dict[frozenset[str], _Ring] = {}
+        tests = [node for node in env.nodes if isinstance(node, tree.Repeats)]
+        if not tests:
+            return
+        self._acted = env.allocate(1, tests[0].span)
+        """A flag: whether play has moved on since this turn began."""
+        self._seat = env.allocate(1, tests[0].span)
+        """Whose turn it is, or is to be once this one has been counted."""
+        widest: dict[frozenset[str], tuple[int, tree.Repeats]] = {}
+        for test in tests:
+            with env.report.noting():
+                key, window = _names(test), self._window(test)
+                widest[key] = max(widest.get(key, (0, test)), (window, test), key=lambda w: w[0])
+        for key, (window, test) in widest.items():
+            with env.report.noting():
+                words = self._packed(test)
+                address = env.allocate((window + 1) * len(words), test.window.span)
+                self._rings[key] = _Ring(address, window + 1, words)
+
+    def turn_begins(self, seat: Expression) -> Iterator[Statement]:
+        if self._rings:
+            yield from (Store(Const(self._seat), seat), Store(Const(self._acted), FALSE))
+        for key, ring in self._rings.items():
+            for offset, word in enumerate(self._now(key, slot(self._seat))):
+                yield Store(add(ring.row(slot(self._env.turn)), offset), word)
+
+    def moving_on(self) -> Iterator[Statement]:
+        """From a turn's first move, or from its end, the position counts as that of the next."""
+        if self._rings:
+            yield Store(Const(self._acted), TRUE)
+
+    def turn_counted(self) -> Iterator[Statement]:
+        if self._rings:
+            yield Store(Const(self._acted), FALSE)
+        if any(_TO_MOVE in key for key in self._rings):
+            yield Store(Const(self._seat), self.next_to_move(slot(self._seat)))
+        for ring in self._rings.values():
+            yield Store(ring.row(slot(self._env.turn)), FALSE)
+
+    def repeats(self, scope: Scope, test: tree.Repeats) -> Expression:
+        env, key, window = self._env, _names(test), self._window(test)
+        for part in test.parts:
+            if isinstance(part, tree.Name) and part.text in scope.names:
+                raise _no_part(env, part)
+        if (ring := self._rings.get(key)) is None or window >= ring.size:
+            self._packed(test)
+            message = "the game does not remember these parts for so many turns"
+            raise Mistake(test.span, message, "ask only what one of its rules asks")
+        seat = slot(self._seat)
+        seat = cond(nonzero(slot(self._acted)), self.next_to_move(seat), seat)
+        now, index, row = Temp(env.temp()), env.temp(), Temp(env.temp())
+        words = tuple((env.temp(), word) for word in self._now(key, seat))
+        # The rows are listed twice over, so that a window never wraps round.
+        rows = tuple(range(ring.address, ring.address + ring.size * len(words), len(words))) * 2
+        end = add(binary(Op.MOD, now, ring.size), ring.size)
+        earlier = Range(binary(Op.SUB, end, binary(Op.MIN, now, window)), add(end, -1))
+        same = both(*(equal(Load(add(row, n)), Temp(temp)) for n, (temp, _) in enumerate(words)))
+        where = within(((row.index, Lookup(rows, Temp(index))),), same)
+        matches = Each(index, earlier, where, TRUE, window, test.span)
+        found: Expression = Fold(Reduce.FIRST, matches)
+        if test.times:
+            found = binary(Op.LE, lower.numeric(scope, test.times).code, Fold(Reduce.SUM, matches))
+        return within(((now.index, add(slot(env.turn), slot(self._acted))), *words), found)
+
+    def _window(self, test: tree.Repeats) -> int:
+        if not any(isinstance(node, steps.TakeTurns) for node in self._env.nodes):
+            hint = "a position is remembered at the start of each turn of a `take turns`"
+            raise Mistake(test.span, "this game has no turns", hint)
+        return lower.fixed_number(Scope(self._env), test.window, "the number of turns", 1)
+
+    def _now(self, key: frozenset[str], seat: Expression) -> list[Expression]:
+        first, *rest = self._rings[key].words
+        return [add(first, self._env.seat_index(seat)) if _TO_MOVE in key else first, *rest]
+
+    def _packed(self, test: tree.Repeats) -> tuple[Expression, ...]:
+        """The lowest digit is 1, to which `_now` may add the index of a seat."""
+        env, has_seat = self._env, _TO_MOVE in _names(test)
+        if has_seat and any(isinstance(n, steps.TakeTurns) and n.skipping for n in env.nodes):
+            message = "where turns are skipped, it is not known ahead who is to move"
+            raise Mistake(test.span, message, "leave out `to_move`")
+        digits = {digit.address: digit for part in test.parts for digit in _digits(env, part)}
+        words: list[list[tuple[_Digit, int]]] = [[]]
+        weight = 1 + (len(env.seats) if has_seat else 1)
+        for _, digit in sorted(digits.items()):
+            if weight * len(digit.values) > LARGEST:
+                words.append([])
+                weight = 1
+            words[-1].append((digit, weight))
+            weight *= len(digit.values)
+        env.spend(len(digits))
+        first, *rest = (_word(env, word) for word in words)
+        return add(first, 1), *rest
+
+
+def _word(env: Environment, digits: Sequence[tuple[_Digit, int]]) -> Expression:
+    """The sum of some digits by their weights, with a loop for each run of slots that are alike."""
+    if digits and len(digits[0][0].values) > LARGEST:
+        return slot(digits[0][0].address)  # A number with no bounds has a word to itself.
+    runs = groupby(
+        enumerate(digits), lambda each: (each[1][0].address - each[0], each[1][0].values)
+    )
+    return total(_sum(env, [digit for _, digit in run]) for _, run in runs)
+
+
+def _sum(env: Environment, run: Sequence[tuple[_Digit, int]]) -> Expression:
+    (address, values), index = run[0][0], Temp(env.temp())
+    held = Load(add(index, address))
+    if isinstance(values, range):
+        digit = binary(Op.SUB, held, values.start)
+    else:
+        digit = table(held, {value: rank for rank, value in enumerate(values)})
+    item = binary(Op.MUL, digit, Lookup(tuple(weight for _, weight in run), index))
+    return Fold(Reduce.SUM, Each(index.index, Range(FALSE, Const(len(run) - 1)), TRUE, item))
+
+
+def _names(test: tree.Repeats) -> frozenset[str]:
+    for part in test.parts or (test,):
+        if not isinstance(part, tree.Name):
+            hint = "name whole variables, pieces or zones, as in `(stone, to_move) repeats ...`"
+            raise Mistake(part.span, "this is no part of the position", hint)
+    return frozenset(part.text for part in test.parts if isinstance(part, tree.Name))
+
+
+def _digits(env: Environment, part: tree.Expression) -> list[_Digit]:
+    """The slots of a variable, of some pieces or of a zone."""
+    assert isinstance(part, tree.Name)
+    if part.text == _TO_MOVE and part.text not in env.names:
+        return []
+    found: list[Zone | Variable]
+    if any(rule.name.text == part.text for rule in env.rules_of(rules.Piece)):
+        pieces = members_of(lower.collection(Scope(env), part))
+        found = [env.variables[env.positions[piece][0]] for piece in pieces]
+    else:
+        every: list[Zone | Variable] = [*env.zones.values(), *env.variables.values()]
+        found = [
+            each for each in every if each.parts.base == part.text and each.address != env.turn
+        ]
+    if not found:
+        raise _no_part(env, part)
+    digits = []
+    for each in found:
+        if each.audience != EVERYBODY:
+            message = f"`{part.text}` is not seen by everybody, so a repetition would give it away"
+            raise Mistake(part.span, message, "name only what lies in the open")
+        if isinstance(each, Variable):
+            digits.append(_Digit(each.address, each.values))
+        elif each.order:
+            message = f"`{part.text}` keeps its cards in a list, which cannot be compared"
+            raise Mistake(part.span, message, "keep what matters of it in a variable")
+        else:
+            digits += [_Digit(each.address + c, range(n + 1)) for c, n in env.copies.items()]
+    return digits
+
+
+def _no_part(env: Environment, part: tree.Name) -> Mistake:
+    kinds = rules.Zone | rules.Piece | rules.Variable
+    known = [rule.name.text for rule in env.ruleset.rules if isinstance(rule, kinds)]
+    hint = did_you_mean(part.text, [*known, _TO_MOVE])
+    hint = "for whose turn it is, write `to_move`" if part.text in ("me", "turn") else hint
+    return Mistake(part.span, f"`{part.text}` is no variable, piece or zone of the game", hint)
