@@ -40,6 +40,7 @@ bench: .venv/.dev
 
 strength: .venv/.dev
 	$(BIN)/python benchmarks/strength.py
+	$(BIN)/python benchmarks/suggest.py
 
 fuzz: .venv/.dev
 	for target in rules moves saves protocol; do \

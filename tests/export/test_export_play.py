@@ -26,8 +26,12 @@ def test_a_bundled_game_gives_the_same_results_and_saves(name, variants, script,
     calls.expect(rules.components(players), "components", players)
     game = calls.new_game(players, seed=7)
     calls.wander(game, 120, look_every=41)
-    *results, save = in_node(tmp_path, [*calls.calls, ["dumps"]])
+    while game.over:
+        calls.expect(game.undo().to_json(), "undo")
+    suggest = ["suggest", game.to_move[-1], {"playouts": 20}]
+    *results, move, save = in_node(tmp_path, [*calls.calls, suggest, ["dumps"]])
     calls.check(results)
+    assert move in [each.to_json() for each in game.legal_moves(game.to_move[-1])]
     assert json.loads(save) == json.loads(game.dumps())
 
 
@@ -89,6 +93,19 @@ def test_undo_goes_back_and_the_same_move_meets_the_same_luck(
     calls.expect({"threw": "UsageError", "message": "there is no move to undo"}, "undo")
     calls.wander(game, 10, look_every=99)
     calls.check(in_node(bazaar_folder, calls.calls))
+
+
+def test_a_copy_with_a_seed_meets_the_luck_of_pythons(bazaar, bazaar_folder, script, in_node):
+    calls = script(bazaar)
+    game = calls.new_game(seed=3)
+    for seeds in ([4], [5, 5], [-1, None], [2**70]):
+        for seed in seeds:
+            game = game.copy(seed)
+            calls.expect("a game", "copy", {"seed": seed and {"bigint": str(seed)}})
+        calls.wander(game, 3, look_every=99)
+    *results, save = in_node(bazaar_folder, [*calls.calls, ["dumps"]])
+    calls.check(results)
+    assert json.loads(save) == json.loads(game.dumps())
 
 
 def test_games_without_a_seed_differ(bazaar_folder, in_node):

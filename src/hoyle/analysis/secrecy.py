@@ -2,19 +2,20 @@
 
 Secrets start in the cards of hidden zones, in hidden variables, in piles that are being chosen and
 in the secret fields of events. They spread through stores to the flow's own slots. The analysis is
-flow-insensitive, so a slot is secret if it ever holds a secret, even one that is later shown. It
-does not follow control flow: a constant that is stored under a secret condition is not secret.
+flow-insensitive, so a slot is secret if it ever holds a secret, even one that is later shown. A
+constant that is stored under a secret condition is not secret, unless implicit flows are followed.
 """
 
 from functools import cached_property, reduce
-from operator import and_
+from operator import and_, or_
 
 from hoyle.analysis.addresses import slot_mask
+from hoyle.analysis.control import join_points, onward
 from hoyle.analysis.liveness import Liveness
 from hoyle.analysis.walk import Node, nodes
 from hoyle.core.expressions import Binary, Cond, Const, Expression, Let, Load, Lookup, Op
 from hoyle.core.program import Program
-from hoyle.core.statements import Emit, Store
+from hoyle.core.statements import Ask, Branch, Emit, If, MoveAll, MoveCard, Store, While
 from hoyle.core.visibility import EVERYBODY, NOBODY, SPECTATOR, Variable, Zone
 
 
@@ -23,8 +24,11 @@ class Secrecy:
     spectators, and a set of slots is a bit set.
     """
 
-    def __init__(self, program: Program, liveness: Liveness | None = None) -> None:
+    def __init__(
+        self, program: Program, liveness: Liveness | None = None, implicit: bool = False
+    ) -> None:
         self._program = program
+        self._implicit = implicit
         self._liveness = liveness or Liveness(program)
         self._addresses = self._liveness.addresses
         self._flow = slot_mask(program.frames, len(program.initial) - program.frames)
@@ -100,7 +104,7 @@ class Secrecy:
         stores = [
             (store, written)
             for store in self._statements
-            if isinstance(store, Store) and (written := addresses.at(store.address) & self._flow)
+            if isinstance(store, Store) and (written := self._written(store))
         ]
         # A slot that is restored from a stack gets back only what it had.
         pops = {
@@ -108,7 +112,47 @@ class Secrecy:
             for store, written in stores
             if isinstance(store.value, Load) and not written & addresses.scalars
         }
-        return [(written, addresses.reads(store)) for store, written in stores if store not in pops]
+        found = [
+            (written, addresses.reads(store)) for store, written in stores if store not in pops
+        ]
+        return found + self._implicit_flows() if self._implicit else found
+
+    def _implicit_flows(self) -> list[tuple[int, int]]:
+        """The same for cards moved into the flow's slots, and for all that a condition controls.
+
+        A branch in which a seat is asked is left out, since everybody sees whether one is.
+        """
+        program, reads = self._program, self._addresses.reads
+        found = []
+        for node in nodes(*program.blocks):
+            if isinstance(node, If | While):
+                found.append((self._written(node), reads(node.test)))
+            elif isinstance(node, MoveCard | MoveAll):
+                found.append((self._written(node), reads(node)))
+        writes = [self._written(block) for block in program.blocks]
+        for start, join in join_points(program).items():
+            branch = program.blocks[start].exit
+            assert isinstance(branch, Branch)
+            arms, waiting = set[int](), [start]
+            while waiting:
+                way_out = program.blocks[waiting.pop()].exit
+                if isinstance(way_out, Ask):
+                    break
+                waiting += (new := {n for n in onward(program, way_out) if n != join} - arms)
+                arms |= new
+            else:
+                found.append((reduce(or_, (writes[n] for n in arms), 0), reads(branch.test)))
+        return found
+
+    def _written(self, code: Node) -> int:
+        """The flow's slots that some code may write."""
+        at, written = self._addresses.at, 0
+        for node in nodes(code):
+            if isinstance(node, Store):
+                written |= at(node.address)
+            elif isinstance(node, MoveCard | MoveAll) and node.target is not None:
+                written |= at(node.target, 0, self._program.cards + 1)
+        return written & self._flow
 
 
 def _sure_audience(audience: Expression) -> int:

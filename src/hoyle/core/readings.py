@@ -15,7 +15,7 @@ class Reading:
 
 
 def readings(program: Program) -> tuple[Reading, ...]:
-    """All the figures; then the question of each decision; then the label of each option."""
+    """All the figures; the question of each decision; the label of each option; dealt teams."""
     labels = (
         Reading(option.label.codes if option.label else (), tuple(p.temp for p in option.picks))
         for decision in program.decisions
@@ -25,4 +25,5 @@ def readings(program: Program) -> tuple[Reading, ...]:
         Reading(tuple(code for figure in program.figures for code in figure.codes)),
         *(Reading(decision.question.codes) for decision in program.decisions),
         *labels,
+        Reading(program.dealt_teams or ()),
     )

@@ -9,12 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from hoyle import Rules, UsageError, wasm
+from hoyle.bots.search.compiled import SearchModule
 from hoyle.errors import printable
 from hoyle.export.metadata import metadata
+from hoyle.export.search import search_json, search_section
 from hoyle.game.rules import Players
 
 FORMAT = "hoyle-export"
-VERSION = 1
+VERSION = 2
 
 _MANIFEST = "rules.json"
 _PACKAGE = "package.json"
@@ -46,9 +48,11 @@ def _contents(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, bytes]
     for file in sorted(files("hoyle.export").joinpath("wrapper").iterdir(), key=str):
         contents[file.name] = file.read_bytes()
     for number, seats in enumerate(seatings, 1):
-        module = wasm.compile_module(rules.program(seats), wasm.Build.FULL)
-        contents[f"seating-{number}.wasm"] = module.binary()
-        contents[f"seating-{number}.json"] = _json(metadata(rules, seats, module))
+        program = rules.program(seats)
+        module, search = wasm.compile_module(program, wasm.Build.FULL), SearchModule(program)
+        tables = {**metadata(rules, seats, module), "search": search_json(program, search)}
+        contents[f"seating-{number}.wasm"] = module.binary() + search_section(search)
+        contents[f"seating-{number}.json"] = _json(tables)
     return contents
 
 

@@ -9,17 +9,20 @@ from hoyle import Problem, Rules
 from hoyle.core.captions import Caption, Figure
 from hoyle.core.decisions import Chance, Decision, Option, Pick
 from hoyle.core.program import Result
-from hoyle.core.visibility import EventType, Field, Refusal, Sort, Variable, Zone
+from hoyle.core.visibility import EVERYBODY, EventType, Field, Refusal, Sort, Variable, Zone
 from hoyle.export.wording import sentence_json, texts_json, words_json
 from hoyle.game.move_parsing import nearness
 from hoyle.game.moves import chance_move
 from hoyle.game.names import Names
+from hoyle.limits import LARGEST
 from hoyle.source import Span
 from hoyle.variants.loader import file_name
 from hoyle.wasm import Module
 from hoyle.wording import verb
 
 Json = dict[str, Any]
+
+_SMALL = range(10)
 
 
 def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
@@ -31,7 +34,7 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         Sort.ZONE: names.zones.keys(),
         Sort.VARIABLE: names.variables.keys(),
     }
-    return {
+    tables = {
         "seats": names.seats,
         "names": {
             sort.value: {n: words_json(names.language, names.phrase(sort, n)) for n in all_}
@@ -58,6 +61,26 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         "faults": list(map(_fault, module.faults)),
         "components": rules.components(seats),
     }
+    return _pack_routes(tables)
+
+
+def _pack_routes(tables: Json) -> Json:
+    """Writes each route whose name is its places as numbers. A board can have thousands."""
+    things, board = tables["names"][Sort.THING.value], tables["components"]["board"]
+    numbers = {entry[0]: number for number, entry in things.items()}
+
+    def packed(route: Json) -> Json | list[int]:
+        places, length = route["places"], route["length"]
+        name = "-".join(places)
+        ends = {"start": places[0], "end": places[-1]}
+        if route != {"name": name, **ends, "places": places, "length": length}:
+            return route
+        if things[numbers[name]] == [name, name]:
+            del things[numbers[name]]
+        return [numbers[name], length, *(numbers[place] for place in places)]
+
+    board["routes"] = list(map(packed, board["routes"]))
+    return tables
 
 
 def _zone(names: Names, zone: Zone) -> Json:
@@ -70,7 +93,12 @@ def _zone(names: Names, zone: Zone) -> Json:
 
 def _variable(names: Names, variable: Variable) -> Json:
     piece = names.value(Sort.THING, variable.piece or 0)
-    return {**_stored(variable), "sort": variable.sort.value, "piece": piece}
+    stored = {**_stored(variable), "sort": variable.sort.value, "piece": piece}
+    if variable.audience == EVERYBODY:
+        return stored
+    # A number with no stated range is far likelier to be small than to be any at all.
+    is_open = isinstance(variable.values, range) and variable.values[-1] == LARGEST
+    return {**stored, "guesses": _possible(_SMALL if is_open else variable.values)}
 
 
 def _stored(part: Zone | Variable) -> Json:

@@ -30,7 +30,7 @@ from hoyle.errors import PlayFault
 from hoyle.wasm import compile_module
 from hoyle.wasm.host import Instance, Native
 
-_FIELDS = {
+FIELDS = {
     "SEED": "Q",
     **dict.fromkeys(("MARGIN", "SCALE", "LEAD_SUM", "EXPLORATION", "URGENCY"), "d"),
     **dict.fromkeys(("SEAT", "TURNS", "DECISIONS", "ADVERSARIAL", "ESTIMATING", "PROVING"), "i"),
@@ -41,8 +41,8 @@ _FIELDS = {
 _EDGE = struct.Struct("<Qdiiii")
 
 
-class _Build:
-    """One program's search as machine code, and the instances of it that nobody is using."""
+class SearchModule:
+    """One program's search as a module, with the address of each part of its memory."""
 
     def __init__(self, program: Program) -> None:
         module, facts = compile_module(program), traits(program)
@@ -61,7 +61,7 @@ class _Build:
             )
         ]
         sizes = {
-            **{name: struct.calcsize(code) for name, code in _FIELDS.items()},
+            **{name: struct.calcsize(code) for name, code in FIELDS.items()},
             "ROOT_EDGE": _EDGE.size,
             **dict.fromkeys(("KEYS", "STANDINGS", "REWARDS"), row),
             "BASELINES": row * MAX_WORLDS,
@@ -97,7 +97,15 @@ class _Build:
             MAX_DEPTH=MAX_DEPTH,
             GAMMA=GAMMA,
         )
-        self.native = Native(evolve(module, text=f"{module.text.removesuffix(')')}\n{runtime})"))
+        self.module = evolve(module, text=f"{module.text.removesuffix(')')}\n{runtime})")
+
+
+class _Build(SearchModule):
+    """The same as machine code, with the instances of it that nobody is using."""
+
+    def __init__(self, program: Program) -> None:
+        super().__init__(program)
+        self.native = Native(self.module)
         self.idle: list[CompiledTree] = []
 
 
@@ -170,7 +178,7 @@ class CompiledTree:
 
     def _set(self, **fields: float) -> None:
         for name, value in fields.items():
-            struct.pack_into(f"<{_FIELDS[name]}", self._instance.memory, self._at[name], value)
+            struct.pack_into(f"<{FIELDS[name]}", self._instance.memory, self._at[name], value)
 
 
 _build = lru_cache(maxsize=16)(_Build)

@@ -1,4 +1,5 @@
 // Everything that the wrapper throws.
+import { listed } from "./names.js";
 
 export class HoyleError extends Error {
   name = "HoyleError";
@@ -33,6 +34,14 @@ export class PlayFault extends HoyleError {
     super(`${problem.file}:${problem.line}:${problem.column}: ${problem.message}`);
     this.problems = [{ ...problem }];
   }
+}
+
+/** A call's options, if it has no others than these. */
+export function optionsOf(call, options, ...names) {
+  const given = options ?? {};
+  const isObject = typeof given === "object" && !Array.isArray(given);
+  if (isObject && Object.keys(given).every((key) => names.includes(key))) return given;
+  throw new UsageError(`${call} takes an object with ${names[1] ? "any of " : ""}${listed(names)}`);
 }
 
 /** A caller's text, made fit for a message: short, and with no control codes. */

@@ -1,11 +1,16 @@
 // One game. It is a chain of steps, each a position with the move and the events that led to it.
 // The calls are described in index.d.ts.
-import { IllegalMove, UsageError } from "./errors.js";
+import { IllegalMove, UsageError, optionsOf } from "./errors.js";
 import { OVER } from "./machine.js";
 import { BY_CHANCE } from "./moves.js";
 import { listed } from "./names.js";
+import { bits } from "./random.js";
 import { dumps } from "./saves.js";
+import { search } from "./search.js";
 import { REFEREE } from "./sight.js";
+
+const PLAYOUTS = 1000;
+const MOST_PLAYOUTS = 10 ** 9;
 
 export class Game {
   #seating;
@@ -30,9 +35,9 @@ export class Game {
     game.#advance(move, seat, choose);
   }
 
-  /** Has chance go on from where a save left it, which a copy in Python may have seeded anew. */
-  static resume(game, generator) {
-    game.#step = { ...game.#step, generator, reseeded: generator !== game.#step.generator };
+  /** Has chance go on from another state of the generator than the one that the step `left`. */
+  static reseed(game, generator) {
+    game.#step = { left: game.#step.generator, ...game.#step, generator };
     return game;
   }
 
@@ -102,8 +107,32 @@ export class Game {
     return this.#seating.sight.events(this.#step.log, viewer);
   }
 
-  copy() {
-    return new Game(this.#seating, this.#origin, this.#step);
+  suggest(seat, options) {
+    const { playouts = PLAYOUTS, seed } = optionsOf("suggest", options, "playouts", "seed");
+    if (!Number.isInteger(playouts) || playouts < 1 || playouts > MOST_PLAYOUTS) {
+      throw new UsageError(`playouts is a whole number from 1 to ${MOST_PLAYOUTS}`);
+    }
+    const [seating, mover] = [this.#seating, this.#mover(seat)];
+    if (mover === null) {
+      throw new UsageError(this.over ? "the game is over" : `${seat} is not to move`);
+    }
+    if (mover === BY_CHANCE) throw new UsageError("chance is to move, and it has no best move");
+    // Until chance first falls, every game is alike, and so nothing is secret.
+    const opening = seating.machine.start(0n, false);
+    const [first, ...later] = this.#steps();
+    const steps = [
+      { ...opening, log: [], opening: true },
+      { ...first, log: first.log.slice(opening.log.length) },
+      ...later,
+    ];
+    const offers = seating.moves.offers(this.#step, mover);
+    return search(seating, steps, mover, offers, playouts, bits(seed ?? 0)).move;
+  }
+
+  copy(options) {
+    const { seed } = optionsOf("copy", options, "seed");
+    const copy = new Game(this.#seating, this.#origin, this.#step);
+    return seed == null ? copy : Game.reseed(copy, this.#seating.machine.generatorFor(bits(seed)));
   }
 
   undo() {

@@ -1,9 +1,12 @@
 // The types of a game exported by Hoyle. Moves, views, events and components are plain JSON, with
 // the keys that Python and `hoyle engine` give them. Their text is text: escape it in a page.
 
-/** Loads the export. `read` gives a file's bytes by its name, if it is not beside index.js. */
+/** Loads the export. A seating is loaded when it is first used, or by `prepare`. */
 export function load(options?: {
+  /** Gives a file's bytes by its name, if the files are not where the scripts expect them. */
   read?: (name: string) => Promise<ArrayBuffer | Uint8Array> | ArrayBuffer | Uint8Array;
+  /** If false, as it is by default where `read` gives promises, every seating is loaded at once. */
+  lazy?: boolean;
 }): Promise<Rules>;
 
 /** The viewer who sees everything. */
@@ -34,6 +37,8 @@ export interface Rules {
   readonly players: number[];
   /** The seats of each exported seating. */
   readonly seatings: string[][];
+  /** Loads a seating ahead of its first use, which would otherwise block while it does so. */
+  prepare(players?: Players): Promise<void>;
   /** By default the fewest play, and the seed is random. With "manual", the caller plays chance. */
   newGame(options?: {
     players?: Players;
@@ -69,8 +74,13 @@ export interface Game {
   history(viewer?: Viewer): GameEvent[];
   /** The events of the latest move, or else of the set-up. */
   lastEvents(viewer?: Viewer): GameEvent[];
-  /** An independent game with the same past, whose chance falls alike. */
-  copy(): Game;
+  /**
+   * A good move, found by search from only what the seat has seen. By default it tries 1,000
+   * `playouts` with the `seed` 0, so that the same game gets the same answer.
+   */
+  suggest(seat?: string, options?: { playouts?: number; seed?: number | bigint }): Move;
+  /** An independent game with the same past. Its chance falls alike, unless given a seed. */
+  copy(options?: { seed?: number | bigint }): Game;
   /** The referee's undo of the latest move, with the chance that followed it. */
   undo(): Move;
   /** The game as JSON text. It holds every secret, and the seed. */

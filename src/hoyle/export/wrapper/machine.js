@@ -21,8 +21,8 @@ export class Machine {
   }
 
   /** The generator's state for a seed. */
-  generatorFor(seed) {
-    this.#wasm.seed(seed, 0n);
+  generatorFor(seed, index = 0) {
+    this.#wasm.seed(seed, BigInt(index));
     return BigInt.asUintN(64, this.#wasm.generator.value);
   }
 
@@ -78,7 +78,7 @@ export class Machine {
     return this.#leave(this.#output("fall", outcome, 1), false);
   }
 
-  #enter({ state, generator }) {
+  #enter({ state, generator = 0n }) {
     this.#state().set(state);
     this.#wasm.generator.value = generator;
   }

@@ -22,13 +22,13 @@ export function restore(text, manifest, seatingFor) {
       game = at(place, () => Game.begin(seating, origin, luck.next));
     } else {
       const [seat, move] = ["seat", "move"].map((k) => typed(step[k], "a string", `${place}.${k}`));
-      if ("generator" in step) Game.resume(game, generator(step, place, "generator"));
+      if ("generator" in step) Game.reseed(game, generator(step, place, "generator"));
       at(place, () => Game.repeat(game, move, seat, luck.next));
     }
     luck.finish();
   }
   verify(save, "steps");
-  return Game.resume(game, generator(save.generator, "generator", "now"));
+  return Game.reseed(game, generator(save.generator, "generator", "now"));
 }
 
 /** A module cannot compile rules, so it opens only saves of the texts that it was made from. */

@@ -23,7 +23,8 @@ export function dumps({ manifest, tables, names }, origin, steps) {
     generator: { start: hex(origin.generator), now: hex(steps.at(-1).generator) },
     steps: steps.map(({ before, move, fallen }) => ({
       ...(move && { seat: move.seat, move: move.text }),
-      ...(before?.reseeded && { generator: hex(before.generator) }),
+      ...(before?.left !== undefined &&
+        before.left !== before.generator && { generator: hex(before.generator) }),
       ...(fallen.length > 0 && { chance: fallen.map(named) }),
     })),
   };

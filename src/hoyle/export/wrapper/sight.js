@@ -50,11 +50,23 @@ export class Sight {
     return Object.fromEntries(this.#tables.seats.map(scored));
   }
 
+  /** Whether a viewer sees a zone or a variable now. */
+  shows(state, { audience, viewers }, viewer) {
+    return this.#eyes(viewer)(audience | (viewers === null ? 0 : state[viewers]));
+  }
+
+  /** The number of each card in a zone, with 0 for those that the viewer does not see. */
+  cardsInSight(state, zone, viewer) {
+    const { address, order } = zone;
+    return (order ? this.#entries(state, zone) : this.#numbers(state, address)).map((card, n) =>
+      this.#inSight(state, zone, n, viewer) ? card : 0,
+    );
+  }
+
   view(position, viewer) {
     const { state } = position;
     const sees = this.#eyes(viewer);
-    const shows = ({ audience, viewers }) =>
-      sees(audience) || (viewers !== null && sees(state[viewers]));
+    const shows = (part) => this.shows(state, part, viewer);
     const groups = new Map([[null, []]]);
     for (const variable of this.#tables.variables) {
       const { name, address, sort, piece } = variable;
@@ -110,6 +122,18 @@ export class Sight {
     return this.#tables.cards.flatMap((_, n) => Array(state[zone + n + 1]).fill(n + 1));
   }
 
+  #entries(state, { address, order }) {
+    return [...state.subarray(order.cards, order.cards + state[address])];
+  }
+
+  #inSight(state, zone, position, viewer) {
+    if (viewer === REFEREE) return true;
+    const isTop = zone.order && position === state[zone.address] - 1;
+    const seen =
+      this.shows(state, zone, viewer) || (isTop && this.#eyes(viewer)(zone.order.top_audience));
+    return seen && isFaceUp(state, zone, position);
+  }
+
   #faces(cards) {
     return cards.map((card) => structuredClone(this.#tables.cards[card - 1]));
   }
@@ -121,21 +145,18 @@ export class Sight {
   /** A zone that keeps a list of its cards, with what is seen of the copy at each position. */
   #listed(state, zone, viewer, shows) {
     const { order, address } = zone;
-    const held = Array.from({ length: state[address] }, (_, n) => state[order.cards + n]);
-    const faceUp = (n) => order.face_down === null || !state[order.face_down + n];
-    const [seen, seesTop] = [shows(zone), this.#eyes(viewer)(order.top_audience)];
-    const inSight = (n) =>
-      viewer === REFEREE || (faceUp(n) && (seen || (seesTop && n === held.length - 1)));
+    const held = this.#entries(state, zone);
+    const inSight = (n) => this.#inSight(state, zone, n, viewer);
     const variables = order.variables.filter(shows);
     const copies = held.map((card, n) => ({
       card: this.#names.value("thing", inSight(n) ? card : 0),
-      face_up: faceUp(n),
+      face_up: isFaceUp(state, zone, n),
       vars: Object.fromEntries(
         variables.map((v) => [v.name, this.#names.value(v.sort, state[v.address + n])]),
       ),
     }));
     const cards = held.filter((card, n) => card && inSight(n));
-    if (seen && held.every((card, n) => card || inSight(n))) {
+    if (shows(zone) && held.every((card, n) => card || inSight(n))) {
       // These cards are known to be there, though chance has yet to say where.
       const unplaced = this.#numbers(state, address);
       for (const card of held.filter(Boolean)) unplaced.splice(unplaced.indexOf(card), 1);
@@ -179,4 +200,8 @@ export class Sight {
     const [[, seat], ...args] = details;
     return { ...event, seat, action: rule, args: Object.fromEntries(args) };
   }
+}
+
+function isFaceUp(state, { order }, position) {
+  return !order?.face_down || !state[order.face_down + position];
 }
