@@ -129,7 +129,7 @@ def test_openspiels_search_answers_a_bet_in_kuhn_poker(rules_of, cards, answer):
 
 
 def test_openspiels_search_plays_keezen(rules_of):
-    game, random = as_game(rules_of("keezen")), Random(2)
+    game, random = as_game(rules_of("keezen"), 4), Random(2)
     state, bot, searched = played(game.new_initial_state(), 20, random), searcher(game, 6, 5), 0
     while searched < 4:
         searched += len(state.legal_actions()) > 1

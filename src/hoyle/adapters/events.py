@@ -29,9 +29,9 @@ class EventRows:
         things = [thing.name for thing in program.things]
         listed = [things[each] for each in (*range(1, program.cards + 1), *program.seats)]
         self._columns = {key: column for column, key in enumerate([*kinds, *listed])}
-        parts = (*program.things[1:], *program.zones, *program.variables)
-        copies = (each for zone in program.zones if zone.order for each in zone.order.variables)
-        names = dict.fromkeys(part.name for part in (*parts, *copies))
+        of_copies = (each for zone in program.zones if zone.order for each in zone.order.variables)
+        variables = (each.name for each in (*program.variables, *of_copies))
+        names = dict.fromkeys([*things[1:], *(zone.name for zone in program.zones), *variables])
         self._codes = {name: code for code, name in enumerate(names, 1)}
         self._bits = np.arange(len(names).bit_length())
         self._slots = max(map(_most_values, program.events), default=0)

@@ -86,7 +86,7 @@ class Batch:
         self.restart()
 
     @cached_property
-    def observations(self) -> memoryview:
+    def observations(self) -> "memoryview[float]":
         """What the seat that is to move sees, as 32-bit floats. It is 0 in a game that is over.
 
         The module computes them only once they have been asked for.
