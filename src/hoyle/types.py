@@ -279,6 +279,85 @@ class Route(TypedDict):
     length: int
 
 
+class Sign(TypedDict):
+    """How to draw a piece, or a thing that a variable of places holds."""
+
+    seat: str | None
+    letter: str
+    """Empty where the seat's colour says it all."""
+    symbol: str
+    """In its solid form, to be filled with the seat's colour. Empty if the rules give none."""
+
+
+class Drawn(TypedDict):
+    """A variable that is drawn on a place or a link."""
+
+    at: str
+    role: Literal["piece", "count", "note"]
+    seat: str | None
+    """Whose pieces it counts."""
+    letter: str
+    """What stands for the variable in a note."""
+
+
+Point = list[float]
+
+
+class Spot(TypedDict):
+    """How a place is drawn."""
+
+    figure: str
+    """A key of the picture's `outlines`."""
+    seat: NotRequired[str]
+    """Whose colour it has."""
+    dark: NotRequired[bool]
+    """Where light and dark places alternate."""
+    stack: NotRequired[Point]
+    """From one piece to the next, where pieces are laid in a row. Its outline points that way."""
+    name_at: NotRequired[Point]
+    """Where its name is written, from its position."""
+
+
+class Label(TypedDict):
+    """The name of a row or a column, or the number of a point."""
+
+    text: str
+    at: Point
+
+
+class Stroke(TypedDict):
+    """A ruled line of a grid, or a side of it that is a seat's."""
+
+    path: str
+    seat: str | None
+
+
+class Track(TypedDict):
+    """Where a named link runs."""
+
+    ends: list[Point]
+    dashes: str
+    """A path with a dash for each unit of its length."""
+
+
+class Picture(TypedDict):
+    """All that it takes to draw a board, besides its positions and a view."""
+
+    outlines: dict[str, str]
+    spots: dict[str, Spot]
+    labels: list[Label]
+    strokes: list[Stroke]
+    lanes: list[list[str]]
+    """The pairs of places that are joined by a plain line."""
+    tracks: dict[str, Track]
+    variables: dict[str, Drawn]
+    signs: dict[str, Sign]
+    key: str
+    """What the letters and symbols stand for."""
+    dice: dict[str, Point]
+    """Where the dice that are no seat's lie, if the board has room for them."""
+
+
 class Board(TypedDict):
     """The board, as the components have it."""
 
@@ -291,6 +370,7 @@ class Board(TypedDict):
     links: list[list[str]]
     named_links: list[Link]
     routes: list[Route]
+    picture: Picture
 
 
 class NameParts(TypedDict):

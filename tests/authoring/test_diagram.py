@@ -17,6 +17,7 @@ def test_a_grid_has_its_first_row_at_the_bottom():
         "1 |    |    | *k |",
         "  +----+----+----+",
         "    1    2    3",
+        "*k king",
     ]
 
 

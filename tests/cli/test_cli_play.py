@@ -53,7 +53,7 @@ def test_every_bundled_game_can_be_played_by_number(command, game):
 
 def test_two_people_play_to_the_end_with_moves_typed_in_any_way(command):
     result = command(BOTH, "place cell.1.1", "PLACE Cell[1][2]", "2 2", "1,3", "5")
-    assert "3 | o |   | x |\n" in result.out and "1 | x |   |   |\n" in result.out
+    assert "3 | o |   | x*|\n" in result.out and "1 | x |   |   |\n" in result.out
     assert result.out.endswith("Game over: x wins.\n")
 
 

@@ -143,6 +143,7 @@ def replay(
         events = (e for moment in moments[first : last + 1] for e in moment.last_events(viewer))
         screen.show(tell(game, events, picture.legend))
         view = moments[last].view(viewer)
+        picture.hear(moments[last].last_events(viewer), afresh=True)
         screen.show([*picture.table(view, screen.columns()), *picture.own_cards(view)])
         if moments[last].over:
             show_result(game)

@@ -5,7 +5,8 @@ chart. The result is styled text that knows nothing of terminals, so a rule book
 """
 
 from hoyle.drawing.board import draw
+from hoyle.drawing.changes import LastMove, captures
 from hoyle.drawing.legend import Legend
 from hoyle.drawing.lines import Line, plain
 
-__all__ = ["Legend", "Line", "draw", "plain"]
+__all__ = ["LastMove", "Legend", "Line", "captures", "draw", "plain"]

@@ -8,6 +8,8 @@ from typing import Any
 from hoyle.core.things import Cell
 from hoyle.drawing.lines import Line
 from hoyle.game.names import written
+from hoyle.layout import abbreviated
+from hoyle.types import Picture
 from hoyle.wording import ENGLISH, Language, Phrase, noun
 
 COLOURS = {
@@ -36,6 +38,7 @@ class Legend:
         self.components, self.language = components, language
         self.names = components["names"]
         self.board = components["board"]
+        self.picture: Picture = self.board["picture"]
         self.places = {place["name"]: place for place in self.board["places"]}
         self.routes = {route["name"]: route for route in self.board["routes"]}
         self.seats = [seat["name"] for seat in components["seats"]]
@@ -45,11 +48,15 @@ class Legend:
             seat: wish if wish in COLOURS else next(spare)
             for seat, wish in zip(self.seats, wishes, strict=True)
         }
-        self.initials = _abbreviated(self.seats)
-        self.owners = {piece["name"]: piece.get("owner") for piece in components["pieces"]}
-        self.tokens = self._tokens()
-        held = (value for variable in self.board["standing"] for value in variable["values"])
-        self._kinds = {value["name"]: value for value in held if "kind" in value}
+        self.initials = abbreviated(self.seats)
+        kinds = (
+            v for each in self.board["standing"] + self.board["claims"] for v in each["values"]
+        )
+        pieces = [*components["pieces"], *(kind for kind in kinds if "kind" in kind)]
+        self.owners = {piece["name"]: piece.get("owner") for piece in pieces}
+        self.stems: dict[str, str] = {}
+        """The part of each piece's token that its whole kind has."""
+        self.tokens = self._tokens(pieces)
 
     def colour(self, seat: str) -> str:
         """A seat's colour, in a terminal's word for it."""
@@ -80,52 +87,33 @@ class Legend:
     def seat(self, seat: str) -> Line:
         return [(self.word(seat), self.style(seat))]
 
+    def initial(self, seat: str) -> Line:
+        return [(self.initials[seat], self.style(seat))]
+
     def token(self, piece: str) -> Line:
         return [(self.tokens[piece], self.style(self.owners[piece]))]
 
-    def standing(self, view: Mapping[str, Any]) -> dict[str, list[Line]]:
-        """What each place holds: its pieces, and the values of its variables."""
-        held: dict[str, list[Line]] = {}
-        for piece, details in view["pieces"].items():
-            if details["at"] is not None:
-                held.setdefault(details["at"], []).append(self.token(piece))
-        for name, value in view["vars"].items():
-            if value and (place := self.place_of(name)):
-                mark = name[0] if value is True else self.initials.get(value, written(value))
-                if piece := self._kinds.get(value):
-                    mark = str(piece.get("letter") or piece.get("symbol") or mark)
-                    value = piece.get("owner")
-                held.setdefault(place, []).append([(mark, self.style(value))])
-        return held
+    def _tokens(self, pieces: Sequence[Mapping[str, Any]]) -> dict[str, str]:
+        """A piece's own letter or symbol, or else initials, and then its number.
 
-    def place_of(self, variable: str) -> str | None:
-        """The place that a variable belongs to. A name that is also a seat's counts as the seat."""
-        match self.names[variable]:
-            case {"owner": None, "indexes": [str(index)]} if index in self.places:
-                return index
-        return None
-
-    def _tokens(self) -> dict[str, str]:
-        bases = [(self.names[piece]["base"], owner) for piece, owner in self.owners.items()]
-        owned = _abbreviated([base for base, owner in bases if owner])
-        loose = _abbreviated([base for base, owner in bases if not owner])
+        The seat's initial comes first, unless the letter tells the seats apart.
+        """
+        own = {piece["name"]: _own_mark(piece) for piece in pieces}
+        seats = Counter(mark for mark, _ in {(own[name], self.owners[name]) for name in own})
         tokens = {}
         for piece, owner in self.owners.items():
-            kind, *indexes = self.flattened(piece)
-            if owner:
-                stem = self.initials[owner] + (owned[kind].upper() if len(owned) > 1 else "")
+            letter = self.picture["signs"][piece]["letter"]
+            if own[piece] and (not owner or seats[own[piece]] == 1):
+                stem = own[piece]
+            elif owner:
+                stem = self.initials[owner] + (own[piece] or letter)
             else:
-                stem = f"*{loose[kind]}"
-            tokens[piece] = stem + "".join(index for index in indexes if index != owner)
+                stem = f"*{letter.lower()}"
+            self.stems[piece] = stem
+            tokens[piece] = stem + "".join(i for i in self.flattened(piece)[1:] if i != owner)
         uses = Counter(tokens.values())
         return {piece: token if uses[token] == 1 else piece for piece, token in tokens.items()}
 
 
-def _abbreviated(names: Sequence[str]) -> dict[str, str]:
-    """The shortest start of each name that no other name shares."""
-    short = {}
-    for name in set(names):
-        starts = (name[:length] for length in range(1, len(name)))
-        others = [other for other in names if other != name]
-        short[name] = next((s for s in starts if not any(o.startswith(s) for o in others)), name)
-    return short
+def _own_mark(piece: Mapping[str, Any]) -> str:
+    return next((str(piece[c]) for c in ("letter", "symbol") if piece.get(c) is not None), "")

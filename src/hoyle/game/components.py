@@ -6,7 +6,7 @@ from hoyle.core.program import Program
 from hoyle.core.things import Link, Shape
 from hoyle.core.visibility import SPECTATOR, Sort, Zone
 from hoyle.game.setup import Setup
-from hoyle.layout import positions
+from hoyle.layout import picture, positions
 
 
 def components(setup: Setup) -> dict[str, Any]:
@@ -29,7 +29,7 @@ def components(setup: Setup) -> dict[str, Any]:
         return entry
 
     places = positions(program)
-    return {
+    found: dict[str, Any] = {
         "title": program.title,
         "seats": [names.thing(seat) for seat in program.seats],
         "teams": [] if program.dealt_teams else [*map(seats_in, dict.fromkeys(program.teams))],
@@ -69,6 +69,8 @@ def components(setup: Setup) -> dict[str, Any]:
         "names": names.glossary(),
         "words": names.vocabulary(),
     }
+    found["board"]["picture"] = picture(program, found)
+    return found
 
 
 def _coordinates(program: Program, shape: Shape) -> dict[str, list[str]]:

@@ -13,7 +13,7 @@ from attrs import frozen
 
 from hoyle.core.program import Program
 from hoyle.core.things import Shape
-from hoyle.layout import graph
+from hoyle.layout import graph, rows
 from hoyle.layout.graph import Figure, Sheet, bounds, in_rows, side_by_side
 
 _MOST_BY_STRESS = 100
@@ -21,6 +21,7 @@ _MOST_BY_STRESS = 100
 _LONGEST_ROW = 12
 _ROW_STEPS = {"grid": -1j, "hex": complex(0.5, -(3**0.5) / 2)}
 """From a cell to the one of the same column in the next row."""
+_IN_ROWS = {"pits": rows.pits, "points": rows.points}
 
 
 def positions(program: Program) -> dict[int, tuple[float, float]]:
@@ -55,6 +56,9 @@ def _shaped(program: Program, neighbours: graph.Neighbours) -> Iterator[Figure]:
     if hints:
         yield graph.to_scale(hints, neighbours)
     shapes = [shape for shape in program.board.shapes if hints.keys().isdisjoint(shape.places)]
+    if program.board.surface in _IN_ROWS and (figure := _IN_ROWS[program.board.surface](shapes)):
+        yield figure
+        shapes = [shape for shape in shapes if figure.keys().isdisjoint(shape.places)]
     spare = [shape for shape in shapes if shape.form in ("line", "place")]
     for shape in shapes:
         if shape.form in _ROW_STEPS:

@@ -4,6 +4,7 @@ from collections.abc import Container, Iterator, Sequence
 
 from hoyle.core.program import Program
 from hoyle.core.things import ThingSort
+from hoyle.errors import HoyleError
 from hoyle.game import Rules
 from hoyle.game.rules import Players
 from hoyle.rulebook import texts
@@ -12,6 +13,7 @@ from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules as kinds
 from hoyle.syntax.walk import walk
+from hoyle.types import View
 from hoyle.wording import noun
 from hoyle.wording.texts import OR
 
@@ -194,16 +196,21 @@ class Components:
 
     def _board(self) -> Iterator[Block]:
         if self._box["board"]["places"]:
-            view = self._rules.setup(self._players).views.view(
-                self._program.initial, None, (), None
-            )
-            yield Drawing(self._box, view, self._say, self._say(texts.BOARD))
+            yield Drawing(self._box, self._opening(), self._say, self._say(texts.BOARD))
         parts = [rule for rule in self._all if isinstance(rule, kinds.Shape | kinds.Piece)]
         lanes = [rule for rule in self._all if isinstance(rule, kinds.Lane)]
         yield Points(tuple(self._item(r, self._how_many(r, self._count(r))) for r in parts))
         yield self._sentences.notes([*parts, *lanes])
         yield Points(tuple(filter(None, map(self._lane, lanes))))
         yield from map(self._table, self._tables("places") + self._tables("links"))
+
+    def _opening(self) -> View:
+        """The position at the first choice or chance, or before the flow if that faults."""
+        try:
+            return self._rules.new_game(self._players, chance="manual").view(None)
+        except HoyleError:
+            views = self._rules.setup(self._players).views
+            return views.view(self._program.initial, None, (), None)
 
     def _count(self, rule: kinds.Shape | kinds.Piece) -> int:
         name = rule.name.text

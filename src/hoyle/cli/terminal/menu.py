@@ -1,10 +1,10 @@
 """How a person picks a move: by its number in a list that narrows, or by typing a part of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import count, groupby
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 from rich.cells import cell_len
 from rich.text import Text
 
@@ -21,6 +21,7 @@ from hoyle.wording.texts import NOT_NOW
 _STRAY = NOT_NOW.key
 _LONGEST_LIST = 14
 _LONGEST_GROUP = 8
+_MOST_CELLS = 25
 _LARGEST_OWN_NUMBER = 99
 
 
@@ -38,9 +39,16 @@ class Menu:
     """Some legal moves, in few enough entries to read."""
 
     def __init__(
-        self, moves: Sequence[Move], components: Mapping[str, Any], language: Language = ENGLISH
+        self,
+        moves: Sequence[Move],
+        components: Mapping[str, Any],
+        language: Language = ENGLISH,
+        outcome: Callable[[Move], str] = lambda _: "",
     ) -> None:
-        self._language = language
+        """`outcome` says what a move would do on the board."""
+        self._language, self._outcome = language, outcome
+        shapes = components["board"]["shapes"]
+        self._cells = {cell for shape in shapes if "rows" in shape for cell in shape["places"]}
         self._routes = {route["name"]: route for route in components["board"]["routes"]}
         actions = _grouped(moves, [move.action for move in moves])
         own = _own_numbers(moves) if len(actions) == 1 else None
@@ -57,6 +65,8 @@ class Menu:
         """The number of each place, if an entry is simply a place to choose."""
         firsts = [entry.moves[0] for entry in self.entries]
         if len({move.action for move in firsts}) > 1 or any(len(m.args) != 1 for m in firsts):
+            return {}
+        if self._is_any_cell():
             return {}
         return {
             str(move.args[0]): str(number)
@@ -76,6 +86,9 @@ class Menu:
 
     def lines(self, columns: int, prompt: str = "") -> list[Text]:
         """The entries in columns, under the sentence of their action unless that is the prompt."""
+        if self._is_any_cell():
+            cell, ways = self.entries[len(self.entries) // 2].moves[0].args[0], len(self.entries)
+            return [Text(f"  {self._language(texts.ANY_CELL, cell=written(cell), count=ways)}")]
         lines = []
         digits = len(str(max(self.numbered)))
         numbered = self.numbered.items()
@@ -98,7 +111,17 @@ class Menu:
             lines += _in_columns(cells, columns)
         return lines
 
+    def _is_any_cell(self) -> bool:
+        """Whether the entries are cells of a grid, and too many to be worth listing."""
+        moves = [move for entry in self.entries for move in entry.moves]
+        are_cells = all(len(move.args) == 1 and move.args[0] in self._cells for move in moves)
+        return are_cells and len(moves) > _MOST_CELLS and len({m.action for m in moves}) == 1
+
     def _single(self, move: Move) -> Entry:
+        entry = self._labelled(move)
+        return evolve(entry, note="; ".join(filter(None, [entry.note, self._outcome(move)])))
+
+    def _labelled(self, move: Move) -> Entry:
         worded = move.label_key or self._language.translations
         if worded and folded(split(move.label)) != folded(split(str(move))):
             return Entry(str(move), (move,), move.label)
@@ -200,11 +223,14 @@ def meant(
     """
     legal = game.legal_moves(seat)
     known = {word for move in legal for word in folded(split(str(move)))}
-    actions = list(game.view(seat)["prompt"]["actions"])
+    view: Mapping[str, Any] = game.view(seat)
+    actions = list(view["prompt"]["actions"])
     aliases = {legend.word(name).casefold(): name for name in legend.names}
     aliases |= {legend.language(verb(action).text).casefold(): action for action in actions}
     aliases = {word: name for word, name in aliases.items() if word != name.casefold()}
-    aliases |= {token.casefold(): piece for piece, token in legend.tokens.items()}
+    aliases |= {
+        token.casefold(): piece for piece, token in legend.tokens.items() if piece in view["pieces"]
+    }
     words = [w if w.casefold() in known else aliases.get(w.casefold(), w) for w in split(text)]
     if game.why_not(" ".join(words), seat):
         words = _with_cells(words, legend)
@@ -235,7 +261,7 @@ def meant(
 
 def _with_cells(words: list[str], legend: Legend) -> list[str]:
     """On a board with one grid, two numbers are the column and row of a cell."""
-    grids = [shape for shape in legend.board["shapes"] if shape["form"] == "grid"]
+    grids = [shape for shape in legend.board["shapes"] if "rows" in shape]
     for index in range(len(words) - 1) if len(grids) == 1 else ():
         cell = ".".join([grids[0]["name"], *words[index : index + 2]])
         if cell in legend.places:

@@ -1,15 +1,16 @@
 """Shows a position: the board, what each seat has, and last, the viewer's own cards."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from rich.text import Text
 
+from hoyle import Event
 from hoyle.cli.terminal import texts
 from hoyle.core.texts import Term
-from hoyle.drawing import Legend, draw
+from hoyle.drawing import LastMove, Legend, draw
 from hoyle.wording import ENGLISH, Language, noun
 from hoyle.wording.texts import MORE
 
@@ -26,16 +27,30 @@ class Picture:
 
     def __init__(self, components: Mapping[str, Any], language: Language = ENGLISH) -> None:
         self.legend, self._words = Legend(components, language), language
+        self._last_move = LastMove(self.legend.picture)
         self._public = {zone["name"] for zone in components["zones"] if zone["public"]}
         self._seen_by = {zone["name"]: zone["seen_by"] for zone in components["zones"]}
         self.cards = {card["name"]: card for each in components["cards"].values() for card in each}
+
+    def hear(self, events: Iterable[Event], afresh: bool = False) -> None:
+        """Keeps track of the last move, to mark it on the board."""
+        if afresh:
+            self._last_move = LastMove(self.legend.picture)
+        self._last_move.hear(event.to_json() for event in events if self.legend.places)
 
     def table(self, view: View, columns: int) -> list[Text]:
         """All of a position but the viewer's own cards."""
         return [*self.board(view, columns), *self.standings(view), *self.piles(view)]
 
-    def board(self, view: View, columns: int, hints: Mapping[str, str] | None = None) -> list[Text]:
-        lines = [Text.assemble(*line) for line in draw(self.legend, view, columns, hints)]
+    def board(
+        self,
+        view: View,
+        columns: int,
+        hints: Mapping[str, str] | None = None,
+        captures: Collection[str] = (),
+    ) -> list[Text]:
+        drawn = draw(self.legend, view, columns, hints, self._last_move.spots, captures)
+        lines = [Text.assemble(*line) for line in drawn]
         for line in lines:
             line.rstrip()
         return lines
@@ -160,13 +175,13 @@ class Picture:
                 cards = self._words(texts.CARDS, count=zone["count"])
                 facts.setdefault(owner, []).append(f"{words}: {cards}")
         for name, value in view["vars"].items():
-            if name in view["shown"]:
+            if name in view["shown"] or name in self.legend.picture["variables"]:
                 continue
             owner, words = self._owned(name)
             base, index = base_and_index(name, self.legend)
             if self.legend.names[name]["base"] == "playing" and owner:
                 facts.setdefault(owner, []).extend([] if value else [self._words(texts.OUT)])
-            elif name == "turn" or value is None or value is False or self.legend.place_of(name):
+            elif name == "turn" or value is None or value is False:
                 continue
             elif value is True:
                 marked.setdefault((owner, base), []).extend(filter(None, [index]))

@@ -51,6 +51,7 @@ class Session:
         self._saved = True
         viewers = {self.onlooker, *(seating.people if self.shared else ())}
         self._untold = {viewer: list(game.last_events(viewer)) for viewer in viewers}
+        self.picture.hear(game.last_events(self.onlooker))
         if autosave:
             self.save()
 
@@ -101,6 +102,7 @@ class Session:
         self.game.play(move)
         for viewer, events in self._untold.items():
             events += self.game.last_events(viewer)
+        self.picture.hear(self.game.last_events(self.onlooker))
         self._changed()
 
     def tell(self, viewer: str | None, leave_open_turn: bool = False) -> None:
@@ -123,6 +125,7 @@ class Session:
             move = game.take_back(mover)
             if mover in self.seating.people:
                 self.game = game
+                self.picture.hear(game.last_events(self.onlooker), afresh=True)
                 told = self.words(texts.TAKES_BACK, seat=self.picture.legend.phrase(mover))
                 for events in self._untold.values():
                     events.append(Event(EventKind.SAY, "", told))

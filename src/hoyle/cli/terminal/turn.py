@@ -9,7 +9,8 @@ from hoyle import HoyleError, IllegalMove, Move, UsageError, bots
 from hoyle.cli.output import say
 from hoyle.cli.terminal import screen, texts
 from hoyle.cli.terminal.menu import Menu, meant
-from hoyle.cli.terminal.picture import described, in_words
+from hoyle.cli.terminal.outcomes import Outcomes
+from hoyle.cli.terminal.picture import View, described, in_words
 from hoyle.cli.terminal.session import Session
 from hoyle.errors import nearest
 from hoyle.game.move_parsing import folded, split
@@ -79,12 +80,15 @@ class Turn:
     def _offer(self, moves: Sequence[Move]) -> None:
         """Shows the moves, under whatever has changed since this person last saw it."""
         session, columns = self._session, screen.columns()
-        picture, view = session.picture, session.game.view(self._seat)
-        self._shown, self._menu = moves, Menu(moves, session.components, self._words)
+        picture = session.picture
+        view: View = session.game.view(self._seat)
+        self._outcomes = Outcomes(session.game, view, picture.legend)
+        self._narrow(moves)
         say()
-        if (board := picture.board(view, columns)) != self._board:
+        captures = self._outcomes.captures(moves)
+        if (board := picture.board(view, columns, None, captures)) != self._board:
             self._board = board
-            screen.show(picture.board(view, columns, self._menu.hints()))
+            screen.show(picture.board(view, columns, self._menu.hints(), captures))
         standings = picture.standings(view)
         screen.show(line for line in standings if line not in self._standings)
         self._standings = standings
@@ -100,6 +104,10 @@ class Turn:
             screen.show(
                 [Text(self._words(texts.BARRED, actions=self._words.listed(barred)), "dim")]
             )
+
+    def _narrow(self, moves: Sequence[Move]) -> None:
+        self._shown = moves
+        self._menu = Menu(moves, self._session.components, self._words, self._outcomes.note)
 
     def _explain(self, held: Sequence[str] = ()) -> None:
         """Shows what the cards in hand and on the menu do, once in a turn."""
@@ -129,7 +137,7 @@ class Turn:
         if len(moves) == 1:
             session.play(moves[0])
             return
-        self._shown, self._menu = moves, Menu(moves, session.components, self._words)
+        self._narrow(moves)
         self._explain()
         screen.show(self._menu.lines(screen.columns(), moves[0].description))
         say((self._words(texts.WHICH_ONE), "dim"))

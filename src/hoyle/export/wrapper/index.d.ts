@@ -229,11 +229,27 @@ export interface Components {
     named_links: { name: string; table: string; from: string; to: string; columns: object }[];
     /** The variables of links that hold seats or pieces, each with all that it can hold. */
     claims: { name: string; values: Thing[] }[];
+    picture: Picture;
     routes: Route[];
   };
   /** An entry for the name of each thing, zone and variable, but for routes that are their own words. */
   names: Record<string, NameParts>;
 }
+
+/** All that it takes to draw a board, besides its positions and a view. Paths are as in SVG. */
+export interface Picture {
+  outlines: Record<string, string>;
+  spots: Record<string, { figure: string; seat?: string; dark?: boolean; stack?: Point; name_at?: Point }>;
+  labels: { text: string; at: Point }[];
+  strokes: { path: string; seat: string | null }[];
+  lanes: [from: string, to: string][];
+  tracks: Record<string, { ends: [Point, Point]; dashes: string }>;
+  variables: Record<string, { at: string; role: "piece" | "count" | "note"; seat: string | null; letter: string }>;
+  signs: Record<string, { seat: string | null; letter: string; symbol: string }>;
+  key: string;
+  dice: Record<string, Point>;
+}
+export type Point = [x: number, y: number];
 
 /** A way along the links, or a line of a grid. `places` has both ends. */
 export type Route = Thing & { start: string; end: string; places: string[]; length: number };

@@ -1,12 +1,15 @@
-// What lies under the places: a wooden board, a sea chart, or plain felt.
+// What lies under the places: a wooden board, a sea chart, paper, or plain felt.
 
 import { svg } from "./dom.js";
+
+const WOODEN = ["wood", "chequered", "lined", "pits", "points"];
 
 export const pathThrough = (points) => `M${points.map((point) => point.join(" ")).join("L")}`;
 
 export const polar = (radius, angle) => [radius * Math.cos(angle), radius * Math.sin(angle)];
 
-const range = (count) => Array.from({ length: Math.max(0, Math.floor(count)) }, (_, n) => n);
+export const range = (count) =>
+  Array.from({ length: Math.max(0, Math.floor(count)) }, (_, n) => n);
 
 /** Numbers that look random and depend only on a name, so a coast is the same for everyone. */
 function noise(name) {
@@ -21,13 +24,13 @@ function frame({ x, y, width, height }, inset, attributes) {
 
 export function scenery(surface, bounds, points) {
   if (surface === "sea") return chart(bounds, points);
-  return surface === "wood" ? wood(bounds) : frame(bounds, 0, { class: "cloth", rx: 0.18 });
+  return WOODEN.includes(surface) ? wood(bounds) : frame(bounds, 0, { class: "cloth", rx: 0.18 });
 }
 
 function wood(bounds) {
   const { x, y, width, height } = bounds;
   const next = noise("grain");
-  const grain = range(70).map(() => {
+  const grain = range(Math.min(70, 4 * height)).map(() => {
     const [top, sway] = [y + 0.5 + next() * (height - 1), () => (next() - 0.5) * 0.9];
     const d = `M${x} ${top}c${width / 3} ${sway()} ${width * 0.6} ${sway()} ${width} ${sway() / 3}`;
     return svg("path", { class: "grain", d, "stroke-width": 0.02 + next() ** 3 * 0.3 });
