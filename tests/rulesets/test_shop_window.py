@@ -6,8 +6,8 @@ from pathlib import Path
 import hoyle
 from hoyle.bundle import RULESETS
 
-PLAIN_WORDS = ("cheat", "hearts")
-"""A verb and a suit, which name a game only with a capital, in backticks or as a file."""
+PLAIN_WORDS = ("cheat", "go", "hearts", "hex")
+"""Ordinary words, which name a game only with a capital, in backticks or as a file."""
 SOURCE = Path(hoyle.__file__).parent
 
 

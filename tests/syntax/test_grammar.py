@@ -37,7 +37,8 @@ def test_the_parser_is_never_unpickled(monkeypatch):
 
 
 def _in_a_file(word, sample, opening):
-    body = {"example": "then a", "board": "place a", "in": "remove a"}.get(word, "stop")
+    bodies = {"example": "then a", "board": "place a", "in": "remove a", "links": "from  to"}
+    body = bodies.get(word, "stop")
     line = f"{sample}\n        {body}" if sample.endswith(":") else sample
     if word in ("game", "variant"):
         return line

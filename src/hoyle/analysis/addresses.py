@@ -29,11 +29,14 @@ from hoyle.core.expressions import (
     Let,
     Listed,
     Load,
+    LongestTrail,
     Lookup,
     Not,
     Op,
     Range,
     Reduce,
+    Search,
+    Shortest,
     Spend,
     Temp,
     Trial,
@@ -249,7 +252,9 @@ class Addresses:
                 return frozenset((1,))
             case Fault():
                 return frozenset()
-            case Fold(reduce, each):
+            case Shortest() | LongestTrail():
+                return None
+            case Fold(reduce, each) | Search(reduce, each):
                 items = None if reduce is Reduce.SUM else self._values(each.item)
                 return _union((frozenset((0,)), items))
             case _:

@@ -6,6 +6,7 @@ from operator import sub
 from typing import assert_never
 
 from hoyle.core import expressions as core
+from hoyle.core import graphs
 from hoyle.core.expressions import (
     FALSE,
     OPERATIONS,
@@ -230,6 +231,15 @@ class Evaluator:
                 raise NotConstant
             case core.Fold(reduce, each):
                 return self._reduced(reduce, self.items(each, known))
+            case core.Search(reduce):
+                return self._reduced(reduce, self._searched(code, known))
+            case core.Shortest(_, arcs, lengths, start, end):
+                edges = graphs.edges_of(arcs, self.items(lengths, known))
+                found = graphs.distances(edges, self.value(start, known))
+                return found.get(self.value(end, known), -1)
+            case core.LongestTrail(_, pairs, lengths):
+                edges = graphs.edges_of(pairs, self.items(lengths, known))
+                return graphs.longest_trail(edges, lambda: self._spend(len(edges)))
             case core.Temp() | Load() | Fault() | core.Spend() | core.CanMake() | core.Trial():
                 raise NotConstant
             case _:
@@ -240,6 +250,21 @@ class Evaluator:
             inner = {**known, core.Temp(each.temp): member}
             if self.value(each.where, inner):
                 yield self.value(each.item, inner)
+
+    def _searched(self, search: core.Search, known: Known) -> Iterator[int]:
+        queue = list(reached := dict.fromkeys(self.items(search.starts, known)))
+        for place in queue:
+            inner = {**known, core.Temp(search.each.temp): place}
+            if self.value(search.each.where, inner):
+                yield self.value(search.each.item, inner)
+            new = dict.fromkeys(n for n in self.items(search.steps, inner) if n not in reached)
+            queue += new
+            reached |= new
+
+    def _spend(self, operations: int) -> None:
+        self._budget -= operations
+        if self._budget < 0:
+            raise NotConstant
 
     def _members(self, domain: core.Domain, known: Known) -> Sequence[int]:
         match domain:

@@ -18,10 +18,14 @@ from hoyle.core.expressions import (
     Let,
     Listed,
     Load,
+    LongestTrail,
     Lookup,
     Not,
     Op,
     Range,
+    Reduce,
+    Search,
+    Shortest,
     Spend,
     Temp,
     Trial,
@@ -108,6 +112,17 @@ class Purity:
                 return Traits(cost=2, effects=SPENDS)
             case Fold(_, each):
                 return self.of_each(each)
+            case Search(_, each, starts, steps):
+                first, visit, onward = map(self.of_each, (starts, each, steps))
+                return Traits(
+                    first.temps | visit.temps | (onward.temps - {each.temp}),
+                    first.cost + visit.cost + onward.cost * _rounds(each.domain),
+                    first.effects | visit.effects | onward.effects,
+                )
+            case Shortest(_, arcs, lengths, start, end):
+                return self._over((Fold(Reduce.SUM, lengths), start, end), 8 * len(arcs))
+            case LongestTrail(_, edges, lengths):
+                return self._over((Fold(Reduce.SUM, lengths),), 64 * len(edges), SPENDS)
             case CanMake(zone, _, weights, _, total):
                 return self._over((zone, total), 8 * len(weights), STATE | BRANCHES)
             case Trial(_, seat, arguments):

@@ -81,6 +81,10 @@ class Catalogue:
         self.columns[index] |= {"start": thing(route.places[0]), "end": thing(route.places[-1])}
         return index
 
+    def stops_of(self, route: int) -> tuple[int, ...]:
+        """All the places of a route, with its start. Any other thing has none."""
+        return self._routes[route].places if route in self._routes else ()
+
     def add_group(self, members: tuple[int, ...], span: Span) -> int:
         """A set or a run is named for its members."""
         name = "+".join(self.names[member] for member in members)

@@ -125,8 +125,8 @@ class Environment:
         self.named_links: list[Link] = []
         self.plain_links: set[tuple[int, int]] = set()
         """The pairs of places that a shape or a lane joins."""
-        self.distances: dict[tuple[tuple[int, ...], tuple[int, ...]], tuple[int, ...]] = {}
-        self.routes: dict[tuple[int, frozenset[int]], tuple[int, ...]] = {}
+        self.distances: dict[Hashable, tuple[int, ...]] = {}
+        self.routes: dict[Hashable, tuple[int, ...]] = {}
         self.built_in: dict[str, Callable[[], Value]] = {}
         self.refills: dict[int, int] = {}
         """The zone that each zone is refilled from, by their addresses."""

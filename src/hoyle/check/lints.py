@@ -6,7 +6,7 @@ from attrs import evolve
 
 from hoyle.check.environment import Environment, Scope, trail_name
 from hoyle.check.expressions import lower
-from hoyle.check.expressions.geometry import distances_from
+from hoyle.check.expressions.geometry import adjacency, distances_from
 from hoyle.check.flow import actions, effects, triggers
 from hoyle.check.flow.context import Context, read
 from hoyle.check.report import AlreadyReported, listed
@@ -191,9 +191,7 @@ def warn_of_unused_names(env: Environment) -> None:
 
 def warn_of_lonely_places(env: Environment) -> None:
     """Where named places are joined by lanes, each should be within reach of the others."""
-    onward: dict[int, list[int]] = {}
-    for start, end in env.links():
-        onward.setdefault(start, []).append(end)
+    onward = adjacency(env.links())
     starts = [env.state[address] for address, _ in env.positions.values() if env.state[address]]
     if not (env.rules_of(rules.Lane) or env.named_links):
         return

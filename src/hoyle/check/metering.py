@@ -30,6 +30,8 @@ from hoyle.core.expressions import (
     Held,
     Listed,
     Range,
+    Search,
+    Shortest,
     Site,
     Spend,
 )
@@ -204,6 +206,11 @@ class _Meter:
     def _code(self, node: Node, span: Span) -> tuple[Node, int]:
         if isinstance(node, Each):
             return self._each(node, node.span or span)
+        if isinstance(node, Search):
+            starts, cost = self.code(node.starts, span)
+            steps, more = self.code(node.steps, span)
+            each, total = self._each(node.each, node.each.span or span, more)
+            return Search(node.reduce, each, starts, steps), cost + total
         if isinstance(node, Cond):
             test, cost = self.code(node.test, span)
             (then, a), (otherwise, b) = self._arm(node.then, span), self._arm(node.otherwise, span)
@@ -228,6 +235,8 @@ class _Meter:
                 return self._program.cards
             case MoveCard():
                 return _STATEMENT
+            case Shortest(vertices, arcs):
+                return vertices * vertices // _SLOTS_TO_AN_OPERATION + _STATEMENT * len(arcs)
             case CanMake(most=most):
                 return _CANDIDATE + self._copies * (1 + most // 2_000)
         return 1
@@ -241,11 +250,12 @@ class _Meter:
     def _after_paying(self, node: Expression, cost: int, span: Span) -> Expression:
         return Cond(Spend(self._site(span, _LOOP), _units(cost)), node, FALSE)
 
-    def _each(self, each: Each, span: Span) -> tuple[Each, int]:
+    def _each(self, each: Each, span: Span, more: int = 0) -> tuple[Each, int]:
+        """Each round costs `more` beside the sequence's own code."""
         domain, cost = self.code(each.domain, span)
         (where, a), (item, b) = self.code(each.where, span), self._arm(each.item, span)
-        if self._exceeds(total := self._rounds(each) * (2 + a + b), _SMALL_LOOP):
-            where, total = self._after_paying(where, 2 + a + b, span), 0
+        if self._exceeds(total := self._rounds(each) * (2 + a + b + more), _SMALL_LOOP):
+            where, total = self._after_paying(where, 2 + a + b + more, span), 0
         return evolve(each, domain=domain, where=where, item=item), cost + total
 
     def _rounds(self, each: Each) -> int:

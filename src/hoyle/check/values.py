@@ -8,10 +8,10 @@ from functools import lru_cache
 
 from attrs import frozen
 
-from hoyle.analysis.folding import Bindings, cond, nonzero, table
+from hoyle.analysis.folding import Bindings, both, cond, nonzero, table
 from hoyle.core import things as core_things
 from hoyle.core import visibility
-from hoyle.core.expressions import Const, Domain, Expression, Load
+from hoyle.core.expressions import TRUE, Const, Domain, Each, Expression, Load, Reduce
 from hoyle.core.visibility import Sort
 
 
@@ -109,6 +109,20 @@ def joined(a: Type, b: Type) -> Type | None:
 Mapper = Callable[[Expression], Expression]
 
 
+@frozen
+class Reached:
+    """The `where` of a group of places. Where their order is of no account, one search will do."""
+
+    search: Callable[[Reduce, Each], Expression]
+    includes: Mapper
+    """Whether the search reaches one place."""
+    rest: Mapper = lambda _: TRUE
+    """The tests that have been added since."""
+
+    def __call__(self, place: Expression) -> Expression:
+        return both(self.includes(place), self.rest(place))
+
+
 def _audience(
     address: Expression, options: Sequence[visibility.Zone | visibility.Variable]
 ) -> Expression:
@@ -201,6 +215,8 @@ class Collection:
     """Whether its order is worked out in play, so that to keep it is to copy it."""
     face_up: bool = False
     """Whether it is known to hold no card that lies face down."""
+    is_searched: bool = False
+    """Whether a search of the board finds its members, so that to keep it is to copy it."""
 
 
 @frozen

@@ -239,6 +239,52 @@ class Trial:
     arguments: tuple["Expression", ...]
 
 
+@frozen
+class Search:
+    """Like a `Fold`, over those members of the domain that a breadth-first search reaches.
+
+    A queue begins with the items of `starts`. Each thing in it is put in the temp of `each` in
+    turn, and is first folded. Then the items of `steps`, which may read that temp, join the queue.
+    In both sequences an item is a thing, and is evaluated before `where`. If it has been in the
+    queue, it is left out untested. The domain of `each` is a constant range with all that can be
+    reached, and is not evaluated.
+    """
+
+    reduce: Reduce
+    each: Each
+    starts: Each
+    steps: Each
+
+
+@frozen
+class Shortest:
+    """The least length of a way along some arcs from `start` to `end`, or -1 if there is none.
+
+    Vertices count from 0, and `arcs` is sorted. `lengths` has an item for each arc, which is -1
+    if that is closed. Twice their sum fits in 32 bits.
+    """
+
+    vertices: int
+    arcs: tuple[tuple[int, int], ...]
+    lengths: Each
+    start: "Expression"
+    end: "Expression"
+
+
+@frozen
+class LongestTrail:
+    """What `graphs.longest_trail` gives for some edges, with `lengths` as in `Shortest`.
+
+    There is an edge or more, and none is a loop. Each node of the search spends a unit of work,
+    and another for every four of the vertices and open edges together.
+    """
+
+    vertices: int
+    edges: tuple[tuple[int, int], ...]
+    lengths: Each
+    site: Site
+
+
 Expression = (
     Const
     | Temp
@@ -254,6 +300,9 @@ Expression = (
     | Fold
     | CanMake
     | Trial
+    | Search
+    | Shortest
+    | LongestTrail
 )
 
 FALSE = Const(0)

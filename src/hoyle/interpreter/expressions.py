@@ -24,16 +24,20 @@ from hoyle.core.expressions import (
     Let,
     Listed,
     Load,
+    LongestTrail,
     Lookup,
     Not,
     Op,
     Range,
     Reduce,
+    Search,
+    Shortest,
     Spend,
     Temp,
     Trial,
 )
 from hoyle.core.program import Program
+from hoyle.interpreter import graphs
 from hoyle.interpreter.memoize import Memoizer
 from hoyle.interpreter.memory import Layout, Memory, Test, Value, fault
 from hoyle.interpreter.work import Meter
@@ -96,6 +100,12 @@ class Compiler:
                 return self.meter.spending(site, units)
             case Fold():
                 return self._fold(node)
+            case Search():
+                return graphs.search(self, node)
+            case Shortest():
+                return graphs.shortest(self, node)
+            case LongestTrail():
+                return graphs.longest_trail(self, node)
             case CanMake():
                 return self._can_make(node)
             case Trial(probe, seat, arguments):

@@ -1,6 +1,7 @@
 """What the functions of one module share while they are written: its tables and its faults."""
 
 import struct
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, chain
@@ -35,6 +36,10 @@ class Assembly:
         self.data: dict[bytes, int] = {}
         self.faults: list[Problem] = at_decisions(program)
         self.refusals: list[Refusal] = []
+        self.runtimes: set[str] = set()
+        """The parts of the runtime that only some programs call."""
+        self.buffers: dict[tuple[str, int], list[int]] = defaultdict(list)
+        """The addresses of scratch memory that is free, by its purpose and size."""
         self._spenders: dict[Site, int] = {}
         self._sums: dict[int, int] = {}
         self._tables: dict[int, tuple[object, int, int, str]] = {}

@@ -20,18 +20,21 @@ from hoyle.core.expressions import (
     Let,
     Listed,
     Load,
+    LongestTrail,
     Lookup,
     Not,
     Op,
     Range,
     Reduce,
+    Search,
+    Shortest,
     Site,
     Spend,
     Temp,
     Trial,
 )
 from hoyle.core.faults import problem, watched_from
-from hoyle.wasm import zones
+from hoyle.wasm import graphs, zones
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.loop_hoisting import Hoister
 from hoyle.wasm.text import Function, const, get, plus, put
@@ -89,8 +92,12 @@ class Expressions:
                 return f"(block (result i32) {self.assembly.fault(problem(site))})"
             case Spend(site, units):
                 return f"{self.spend(site, units)} {const(1)}"
-            case Fold():
+            case Fold() | Search():
                 return self._fold(node, "i32")
+            case Shortest():
+                return graphs.shortest(self, node)
+            case LongestTrail():
+                return graphs.longest_trail(self, node)
             case CanMake():
                 return self._can_make(node)
             case Trial(probe, seat, arguments):
@@ -137,11 +144,14 @@ class Expressions:
                 return self._short_circuit(first, True, bool(value), rest, when, label)
             case Cond(first, rest, Const(value)):
                 return self._short_circuit(first, False, bool(value), rest, when, label)
-            case Fold(Reduce.FIRST, Each(item=Const(value)) as each) if value:
+            case Fold(Reduce.FIRST, Each(item=Const(value))) | Search(
+                Reduce.FIRST, Each(item=Const(value))
+            ) if value:
                 if when:
-                    return self.each(each, lambda _: f"(br {label})")
+                    return self._items(test, lambda _: f"(br {label})")
                 found = self.function.label()
-                return f"(block {found} {self.each(each, lambda _: f'(br {found})')} (br {label}))"
+                search = self._items(test, lambda _: f"(br {found})")
+                return f"(block {found} {search} (br {label}))"
             case _:
                 return _jump_on(self.value(test), when, label)
 
@@ -311,7 +321,7 @@ class Expressions:
                 return f"(i64.{_INSTRUCTIONS[op]} {self._wide(left)} {self._wide(right)})"
             case Let(temp, value, body):
                 return self.let(temp, value, lambda: self._wide(body))
-            case Fold(Reduce.SUM):
+            case Fold(Reduce.SUM) | Search(Reduce.SUM):
                 return self._fold(node, "i64")
             case _:
                 return f"(i64.extend_i32_s {self.value(node)})"
@@ -324,10 +334,15 @@ class Expressions:
             sums = self.hoister.hoisted(node.zone, small_sums) if fixed else small_sums()
             return f"{operands} {zones.can_make(self.assembly, node, zone, total, sums)}"
 
-    def _fold(self, node: Fold, kind: str) -> str:
+    def _items(self, node: Fold | Search, body: Callable[[str], str]) -> str:
+        if isinstance(node, Search):
+            return graphs.search(self, node, body)
+        return self.each(node.each, body)
+
+    def _fold(self, node: Fold | Search, kind: str) -> str:
         if node.reduce is Reduce.FIRST:
             done = self.function.label()
-            search = self.each(node.each, lambda item: f"(br {done} {item})")
+            search = self._items(node, lambda item: f"(br {done} {item})")
             return f"(block {done} (result i32) {search} {const(0)})"
         if node.reduce is Reduce.SUM:
             with self.function.scratch(kind) as total:
@@ -336,12 +351,12 @@ class Expressions:
                     item = item if kind == "i32" else f"(i64.extend_i32_s {item})"
                     return put(total, f"({kind}.add {get(total)} {item})")
 
-                return f"{put(total, f'({kind}.const 0)')} {self.each(node.each, add)} {get(total)}"
+                return f"{put(total, f'({kind}.const 0)')} {self._items(node, add)} {get(total)}"
         op, worst = (Op.MIN, 2**31 - 1) if node.reduce is Reduce.MIN else (Op.MAX, -(2**31))
         scratch = self.function.scratch
         with scratch() as best, scratch() as seen, scratch() as latest:
             better = f"{put(best, _formula(op, get(best), get(latest)))} {put(seen, const(1))}"
-            loop = self.each(node.each, lambda item: f"{put(latest, item)} {better}")
+            loop = self._items(node, lambda item: f"{put(latest, item)} {better}")
             return (
                 f"{put(best, const(worst))} {put(seen, const(0))} {loop}"
                 f" (select {get(best)} {const(0)} {get(seen)})"

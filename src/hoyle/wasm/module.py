@@ -58,7 +58,7 @@ def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
     constants, layout = _constants(assembly, program), assembly.layout
     if layout.end > LARGEST:
         raise UsageError("These limits need more memory than the compiled engine can address.")
-    for name in ("base", "trials", "zones", *_RUNTIMES[build]):
+    for name in ("base", "trials", "zones", *sorted(assembly.runtimes), *_RUNTIMES[build]):
         parts.append(_runtime(name).format_map(constants))
     exported = {
         "state_size": len(program.initial),

@@ -29,6 +29,7 @@ from hoyle.check.values import (
     Collection,
     Mapper,
     Numbers,
+    Reached,
     Scalar,
     Things,
     Type,
@@ -174,9 +175,17 @@ def sequence(env: Environment, source: Collection) -> core.Each:
     return evolve(each, domain=domain, where=within(bindings, each.where), item=item)
 
 
+def _folded(env: Environment, reduce: Reduce, source: Collection) -> Expression:
+    if isinstance(reached := source.where, Reached):
+        each = _each(env, evolve(source, where=reached.rest))
+        if reduce is not Reduce.FIRST or isinstance(each.item, Const):
+            return reached.search(reduce, each)
+    return core.Fold(reduce, _each(env, source))
+
+
 def reduced(env: Environment, reduce: Reduce, source: Collection) -> Expression:
     with _opened(env, source) as bindings:
-        code = within(bindings, core.Fold(reduce, _each(env, source)))
+        code = within(bindings, _folded(env, reduce, source))
     with suppress(NotConstant):
         if abs(value := env.evaluator.value(code, {})) <= env.limits.number:
             return Const(value)
@@ -203,8 +212,13 @@ def filtered(
     env: Environment, source: Collection, test: Callable[[Scalar], Expression]
 ) -> Collection:
     earlier, later = source.where, _on_item(env, source, test)
-    where = (lambda member: both(earlier(member), later(member))) if earlier else later
-    return evolve(source, where=where, fixed=None)
+    if isinstance(earlier, Reached):
+        return evolve(source, where=evolve(earlier, rest=_both(earlier.rest, later)))
+    return evolve(source, where=_both(earlier, later) if earlier else later, fixed=None)
+
+
+def _both(earlier: Mapper, later: Mapper) -> Mapper:
+    return lambda member: both(earlier(member), later(member))
 
 
 def transformed(
@@ -294,12 +308,13 @@ def among(env: Environment, source: Collection, wanted: Collection) -> Collectio
         if wanted.fixed is not None and len(possible) == len(run.members):
             return source
     kept = filtered(env, source, lambda member: contains(env, wanted, member))
+    kept = evolve(kept, is_searched=source.is_searched or wanted.is_searched)
     return evolve(kept, type=things(possible)) if isinstance(source.type, Things) else kept
 
 
 def without(env: Environment, source: Collection, unwanted: Collection) -> Collection:
     kept = filtered(env, source, lambda member: negation(contains(env, unwanted, member)))
-    return solidified(env, kept)
+    return solidified(env, evolve(kept, is_searched=source.is_searched or unwanted.is_searched))
 
 
 def indexed(env: Environment, source: Collection) -> tuple[Expression, Mapper, Mapper]:
@@ -363,7 +378,7 @@ def joined_up(
     both_sides = evolve(
         whole, where=either_side(in_a, in_b), item=either_side(at_a, at_b), bindings=bindings
     )
-    return different(env, both_sides)
+    return different(env, evolve(both_sides, is_searched=a.is_searched or b.is_searched))
 
 
 def _as_lists(source: Collection) -> core.Listed | None:
@@ -409,6 +424,7 @@ def one_of(
         item=item,
         bindings=bindings,
         distinct=a.distinct and b.distinct,
+        is_searched=a.is_searched or b.is_searched,
         origin=a.origin if a.origin == b.origin else None,
     )
 

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import reduce
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hoyle.analysis.folding import add, binary, table, within
 from hoyle.check.environment import Environment
-from hoyle.check.expressions import collections, geometry, grids, groups, piles
+from hoyle.check.expressions import collections, connection, geometry, grids, groups, piles
+from hoyle.check.expressions.connection import Terms
 from hoyle.check.expressions.conversions import (
     as_all_of,
     as_collection,
@@ -28,6 +29,7 @@ from hoyle.check.values import (
     Things,
     Value,
     Zone,
+    flag,
     holding,
     members_of,
     number,
@@ -46,12 +48,16 @@ class Call:
     values: tuple[Value, ...]
     spans: tuple[Span, ...]
     span: Span
+    terms: Terms
 
     def number(self, index: int) -> Scalar:
         return as_number(self.env, self.values[index], self.spans[index])
 
     def place(self, index: int) -> Scalar:
         return as_one_of(self.env, self.values[index], "place", self.spans[index])
+
+    def places(self, index: int) -> Collection:
+        return as_all_of(self.env, self.values[index], "place", self.spans[index])
 
     def cell(self, index: int) -> Scalar:
         return grids.as_cell(self.env, self.values[index], self.spans[index])
@@ -79,6 +85,8 @@ class Function:
     make: Callable[[Call], Value]
     usage: str
     arities: range
+    terms: tuple[str, ...] = ()
+    """Which of `through`, `over` and `counting` may follow it."""
 
 
 def _count(call: Call) -> Value:
@@ -178,8 +186,13 @@ def _others(call: Call) -> Value:
 
 
 def _routes(call: Call) -> Value:
-    goals = as_all_of(call.env, call.values[1], "place", call.spans[1])
-    return geometry.routes(call.env, call.place(0), goals, call.span)
+    goals = call.places(1)
+    return connection.routes(call.env, call.place(0), goals, call.terms, call.span)
+
+
+def _longest_trail(call: Call) -> Value:
+    links = connection.as_filter(call.env, call.values[0], "link", call.spans[0])
+    return connection.longest_trail(call.env, evolve(call.terms, over=links), call.span)
 
 
 def _lines(call: Call) -> Value:
@@ -234,11 +247,14 @@ def _length(call: Call) -> Value:
     route = as_scalar(call.env, call.values[0], call.spans[0])
     if not (members_of(route) - {NONE}) & call.env.catalogue.places_on.keys():
         raise wrong_sort(call.env, route, "a route", call.spans[0])
+    if call.terms.counting:
+        return connection.route_length(call.env, route, call.terms, call.span)
     places_on = call.env.catalogue.places_on
     return mapped(route, lambda member: len(places_on.get(member, ())), Numbers(0, 0))
 
 
 _ONE, _TWO, _ONE_OR_TWO, _ANY = range(1, 2), range(2, 3), range(1, 3), range(1, 100)
+_FILTERS = ("through", "over")
 
 FUNCTIONS: Mapping[str, Function] = {
     "count": Function(_count, "count(collection)", _ONE),
@@ -268,12 +284,31 @@ FUNCTIONS: Mapping[str, Function] = {
         lambda c: geometry.path(c.env, c.place(0), c.number(1), c.span), "path(place, n)", _TWO
     ),
     "distance": Function(
-        lambda c: geometry.distance(c.env, c.place(0), c.place(1), c.span), "distance(a, b)", _TWO
+        lambda c: connection.distance(c.env, c.place(0), c.place(1), c.terms, c.span),
+        "distance(a, b)",
+        _TWO,
+        (*_FILTERS, "counting"),
     ),
     "neighbours": Function(
-        lambda c: geometry.neighbours(c.env, c.place(0)), "neighbours(place)", _ONE
+        lambda c: connection.neighbours(c.env, c.place(0), c.terms),
+        "neighbours(place)",
+        _ONE,
+        _FILTERS,
     ),
-    "routes": Function(_routes, "routes(place, places)", _TWO),
+    "routes": Function(_routes, "routes(place, places)", _TWO, _FILTERS),
+    "group": Function(
+        lambda c: connection.group(c.env, c.places(0), c.terms),
+        "group(place) through places",
+        _ONE,
+        _FILTERS,
+    ),
+    "connected": Function(
+        lambda c: flag(connection.connected(c.env, c.places(0), c.places(1), c.terms)),
+        "connected(a, b) through places",
+        _TWO,
+        _FILTERS,
+    ),
+    "longest_trail": Function(_longest_trail, "longest_trail(links)", _ONE, ("counting",)),
     "lines": Function(_lines, "lines(grid, n)", _TWO),
     "step": Function(_step, "step(cell, direction)", range(2, 4)),
     "ray": Function(_ray, "ray(cell, directions) up to obstacles", range(2, 4)),
@@ -301,5 +336,5 @@ FUNCTIONS: Mapping[str, Function] = {
     "selections": Function(
         lambda c: groups.selections(c.env, c.collection(0), c.spans[0]), "selections(dice)", _ONE
     ),
-    "length": Function(_length, "length(route)", _ONE),
+    "length": Function(_length, "length(route)", _ONE, ("over", "counting")),
 }

@@ -1,7 +1,7 @@
 """The board as a graph: steps along a ring, distances, routes and lines, all made into tables."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
@@ -21,6 +21,7 @@ from hoyle.check.values import (
     things,
 )
 from hoyle.core.expressions import FALSE, Const, Expression, Load, Lookup, Op, Range
+from hoyle.core.graphs import Edge, distances
 from hoyle.core.things import Route
 from hoyle.source import Span
 
@@ -105,16 +106,11 @@ def path(env: Environment, place: Scalar, steps: Scalar, span: Span) -> Collecti
     )
 
 
-def _onward(env: Environment) -> dict[int, list[int]]:
+def adjacency(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
     onward: dict[int, list[int]] = {}
-    for start, end in env.links():
+    for start, end in pairs:
         onward.setdefault(start, []).append(end)
     return onward
-
-
-def neighbours(env: Environment, place: Scalar) -> Collection:
-    onward = _onward(env)
-    return by_key(place, {m: tuple(onward.get(m, ())) for m in members_of(place)}, _PLACES)
 
 
 def distances_from(origins: list[int], onward: dict[int, list[int]]) -> dict[int, int]:
@@ -129,15 +125,20 @@ def distances_from(origins: list[int], onward: dict[int, list[int]]) -> dict[int
     return found
 
 
-def distance(env: Environment, start: Scalar, end: Scalar, span: Span) -> Scalar:
+def distance(
+    env: Environment, start: Scalar, end: Scalar, span: Span, arcs: tuple[Edge, ...] | None = None
+) -> Scalar:
+    """Along some arcs that have lengths, or else by the fewest links."""
     starts, ends = sorted(members_of(start)), sorted(members_of(end))
-    key = (tuple(starts), tuple(ends))
+    key = (tuple(starts), tuple(ends), arcs)
     if key not in env.distances:
         env.reserve_table(len(starts) * len(ends) + len(ends) * len(env.links()) // 8, span)
-        backward: dict[int, list[int]] = {}
-        for here, there in env.links():
-            backward.setdefault(there, []).append(here)
-        searches = (distances_from([goal] if goal else [], backward) for goal in ends)
+        if arcs is None:
+            backward = adjacency((there, here) for here, there in env.links())
+            searches = (distances_from([goal] if goal else [], backward) for goal in ends)
+        else:
+            turned = [(there, here, length) for here, there, length in arcs]
+            searches = (distances(turned, goal) if goal else {} for goal in ends)
         env.distances[key] = tuple(found.get(m, -1) for found in searches for m in starts)
     entries = env.distances[key]
     row = table(end.code, {member: index * len(starts) for index, member in enumerate(ends)})
@@ -147,16 +148,19 @@ def distance(env: Environment, start: Scalar, end: Scalar, span: Span) -> Scalar
     return Scalar(Lookup(entries, spot), Numbers(min(entries), max(entries)))
 
 
-def routes(env: Environment, start: Scalar, goals: Collection, span: Span) -> Collection:
-    onward, ends = _onward(env), members_of(goals)
+def routes(
+    env: Environment, start: Scalar, goals: Collection, onward: dict[int, list[int]], span: Span
+) -> Collection:
+    ends = members_of(goals)
+    graph = frozenset((a, b) for a in onward for b in onward[a])
     lists = {}
     for origin in sorted(members_of(start)):
-        if (origin, ends) not in env.routes:
+        if (origin, ends, graph) not in env.routes:
             walks = sorted(_walks(env, origin, ends, onward, span), key=len)
-            env.routes[origin, ends] = tuple(
+            env.routes[origin, ends, graph] = tuple(
                 env.catalogue.add_route(Route(walk, is_line=False), span) for walk in walks
             )
-        lists[origin] = env.routes[origin, ends]
+        lists[origin] = env.routes[origin, ends, graph]
     found = by_key(start, lists, _PLACES)
     if goals.fixed is not None and set(goals.fixed) == ends:
         return found
@@ -181,7 +185,8 @@ def _walks(
             try:
                 env.reserve_table(len(walk) if there in ends else 1, span)
             except LimitExceeded:
-                hint = f"move by `neighbours` or `distance` instead; {env.limits.advice('tables')}"
+                hint = "use `neighbours`, `distance` or `connected` instead; "
+                hint += env.limits.advice("tables")
                 raise LimitExceeded(span, "this board has too many routes to list", hint) from None
             if there in ends:
                 yield tuple(walk)

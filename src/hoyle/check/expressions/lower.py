@@ -8,7 +8,15 @@ from attrs import evolve
 
 from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
 from hoyle.check.environment import Environment, Lazy, Scope
-from hoyle.check.expressions import access, chains, collections, conversions, piles, ranking
+from hoyle.check.expressions import (
+    access,
+    chains,
+    collections,
+    connection,
+    conversions,
+    piles,
+    ranking,
+)
 from hoyle.check.expressions.collections import solidified
 from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
@@ -16,7 +24,7 @@ from hoyle.check.expressions.operators import operate, side_by_side
 from hoyle.check.expressions.scalars import arithmetic, narrowed, unified
 from hoyle.check.expressions.unknown_names import unknown_name
 from hoyle.check.piles import either_origin, in_order
-from hoyle.check.report import AlreadyReported, Mistake, counted
+from hoyle.check.report import AlreadyReported, Mistake, counted, listed
 from hoyle.check.values import (
     Collection,
     ErrorValue,
@@ -113,7 +121,9 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
         case tree.Field(target, name):
             return access.column(env, value(scope, target), name, target.span)
         case tree.Call():
-            return _call(scope, node)
+            return _call(scope, node, connection.Terms())
+        case tree.Search():
+            return _call(scope, node.call, _terms(scope, node))
         case tree.Unary("not", operand):
             return flag(negation(condition(scope, operand)))
         case tree.Unary("empty", operand):
@@ -179,7 +189,32 @@ def _named(scope: Scope, name: tree.Name) -> Value:
     raise unknown_name(env, name, scope.names)
 
 
-def _call(scope: Scope, node: tree.Call) -> Value:
+def _terms(scope: Scope, node: tree.Search) -> connection.Terms:
+    env, name, measure = scope.env, node.call.name, node.counting
+    function = FUNCTIONS.get(name.text)
+    is_defined = isinstance(env.names.get(name.text), Definition)
+    for word, term in (("through", node.through), ("over", node.over), ("counting", measure)):
+        if term and (is_defined or (function and word not in function.terms)):
+            takers = listed([f"`{n}`" for n, f in FUNCTIONS.items() if word in f.terms], "and")
+            whose = "the definition " * is_defined
+            raise Mistake(term.span, f"{whose}`{name.text}` takes no `{word}`", f"{takers} do")
+    through, over = (
+        term and connection.as_filter(env, value(scope, term), kind, term.span)
+        for term, kind in ((node.through, "place"), (node.over, "link"))
+    )
+    if measure is None:
+        return connection.Terms(through, over)
+    connection.require_links(env, measure.span)
+
+    def length(link: Scalar) -> Scalar:
+        if isinstance(definition := env.names.get(measure.text), Definition):
+            return as_number(env, apply(scope, definition, [link], measure.span), measure.span)
+        return as_number(env, access.column(env, link, measure, measure.span), measure.span)
+
+    return connection.Terms(through, over, length)
+
+
+def _call(scope: Scope, node: tree.Call, terms: connection.Terms) -> Value:
     name = node.name.text
     declared = scope.env.names.get(name)
     if isinstance(declared, Definition):
@@ -197,7 +232,7 @@ def _call(scope: Scope, node: tree.Call) -> Value:
         raise Mistake(node.span, f"`{name}` cannot take {given}", f"write `{function.usage}`")
     values = tuple(value(scope, argument) for argument in node.arguments)
     spans = tuple(argument.span for argument in node.arguments)
-    return function.make(Call(scope.env, values, spans, node.span))
+    return function.make(Call(scope.env, values, spans, node.span, terms))
 
 
 def refuse_miscount(

@@ -13,7 +13,17 @@ from hoyle.check.flow.routines import CallGraph, Routine
 from hoyle.check.flow.snapshots import Snapshot
 from hoyle.check.flow.undecided import decide
 from hoyle.check.piles import Located, located, member_of, pile_of
-from hoyle.check.values import Collection, ErrorValue, Family, Scalar, Type, Value, Zone, sort_of
+from hoyle.check.values import (
+    Collection,
+    ErrorValue,
+    Family,
+    Reached,
+    Scalar,
+    Type,
+    Value,
+    Zone,
+    sort_of,
+)
 from hoyle.core.expressions import (
     Const,
     Each,
@@ -22,6 +32,7 @@ from hoyle.core.expressions import (
     Load,
     Op,
     Range,
+    Reduce,
     Site,
 )
 from hoyle.core.program import Program
@@ -234,7 +245,8 @@ class Context:
             origin = evolve(origin, address=domain.zone)
         origin = origin and self.kept_zone(origin, span)
         kept = evolve(source, domain=domain, bindings=bindings, origin=origin)
-        return self._copied(kept, span) if source.sorted or located(source.item) else kept
+        is_copied = source.sorted or source.is_searched or located(source.item)
+        return self._copied(kept, span) if is_copied else kept
 
     def _copied(self, source: Collection, span: Span) -> Collection:
         """The members as they are now, in slots of the frame. After them lie any cards' labels."""
@@ -257,10 +269,28 @@ class Context:
             self.graph.branch(within(source.bindings, present(slot(index))), append)
             self.graph.store(index, add(slot(index), 1))
 
-        self.loop(binary(Op.LT, slot(index), within(source.bindings, length)), span, round_)
+        def advance() -> None:
+            places = evolve(source, item=None, type=self.env.numbers)
+            later = collections.filtered(
+                self.env, places, lambda place: binary(Op.LT, slot(index), place.code)
+            )
+            self.graph.store(index, collections.reduced(self.env, Reduce.MIN, later))
+
+        def next_of_a_group(_: Context) -> None:
+            append()
+            advance()
+
+        if isinstance(source.where, Reached):
+            # One search for each member is quicker than one for each place of the board.
+            item = source.item or (lambda place: place)
+            advance()
+            self.loop(nonzero(slot(index)), span, next_of_a_group)
+        else:
+            self.loop(binary(Op.LT, slot(index), within(source.bindings, length)), span, round_)
         copies = Located(Load, label=lambda at: Load(add(at, most))) if has_labels else Load
         domain = Range(Const(first), add(slot(end), -1))
-        return evolve(source, domain=domain, where=None, item=copies, bindings=(), sorted=False)
+        source = evolve(source, sorted=False, is_searched=False)
+        return evolve(source, domain=domain, where=None, item=copies, bindings=())
 
     def kept_value(self, value: Value, span: Span) -> Value:
         match value:

@@ -26,11 +26,14 @@ from hoyle.core.expressions import (
     Let,
     Listed,
     Load,
+    LongestTrail,
     Lookup,
     Not,
     Op,
     Range,
     Reduce,
+    Search,
+    Shortest,
     Spend,
     Temp,
     Trial,
@@ -114,6 +117,15 @@ class Simplifier:
                 domain = self.domain(each.domain, known)
                 unrolled = self._unrolled(reduce, each, domain, known)
                 return unrolled or Fold(reduce, self._each(each, domain, known))
+            case Search(reduce, each, starts, steps):
+                visit = self.each(each, known)
+                inside = {**known, each.temp: Temp(visit.temp)}
+                return Search(reduce, visit, self.each(starts, known), self.each(steps, inside))
+            case Shortest(lengths=lengths, start=start, end=end):
+                start, end = self.value(start, known), self.value(end, known)
+                return evolve(node, lengths=self.each(lengths, known), start=start, end=end)
+            case LongestTrail(lengths=lengths):
+                return evolve(node, lengths=self.each(lengths, known))
             case CanMake(zone=zone, total=total):
                 return evolve(node, zone=self.value(zone, known), total=self.value(total, known))
             case Trial(probe, seat, arguments):

@@ -3,6 +3,8 @@
 
 (global $generator (export "generator") (mut i64) (i64.const 0))
 (global $work (mut i64) (i64.const 0))
+;; How many times a `Search` has begun.
+(global $searches (mut i64) (i64.const 0))
 ;; The seat whose moves are being listed, and the decision that it owes.
 (global $seat (mut i32) (i32.const 0))
 (global $decision (mut i32) (i32.const 0))
