@@ -7,7 +7,18 @@ import pytest
 import hoyle
 from hoyle import REFEREE, bots
 
-OPEN_GAMES = ("chess", "connect_four", "draughts", "kalah", "ludo", "othello", "pig", "tic_tac_toe")
+OPEN_GAMES = (
+    "chess",
+    "connect_four",
+    "draughts",
+    "go",
+    "hex",
+    "kalah",
+    "ludo",
+    "othello",
+    "pig",
+    "tic_tac_toe",
+)
 
 
 def seen(game, seat):

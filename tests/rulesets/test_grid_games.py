@@ -4,17 +4,18 @@ from functools import cache
 from random import Random
 
 import pyspiel
+import pytest
 
 import hoyle
 
 load = cache(hoyle.load)
 
 
-def lockstep(name, peer, seats, ours, theirs, seeds):
+def lockstep(name, peer, seats, ours, theirs, seeds, engine="wasm", **settings):
     """Each game's returns, once both sides have agreed on every turn, legal move and result."""
-    results = set()
+    results, rules = set(), hoyle.load(name, settings=settings) if settings else load(name)
     for seed in seeds:
-        game, random = load(name).new_game(engine="wasm"), Random(seed)
+        game, random = rules.new_game(engine=engine), Random(seed)
         state = pyspiel.load_game(peer).new_initial_state()
         while not state.is_terminal():
             assert game.to_move == (seats[state.current_player()],)
@@ -37,6 +38,32 @@ def test_othello_agrees_with_openspiel(seeds=range(30)):
         (1, -1),
         (-1, 1),
     }
+
+
+def cell_or_action(_, move):
+    return move.args[0] if move.args else move.action
+
+
+def last_word(state, action):
+    return state.action_to_string(action).split()[-1].lower()
+
+
+@pytest.mark.parametrize(
+    ("size", "engine", "games", "results"),
+    [(9, "wasm", 12, 2), (3, "wasm", 150, 3), (4, "interpreter", 20, 2), (19, "wasm", 1, 1)],
+)
+def test_go_agrees_with_openspiel(size, engine, games, results):
+    peer, seats = f"go(board_size={size})", ("black", "white")
+    found = lockstep("go", peer, seats, cell_or_action, last_word, range(games), engine, size=size)
+    assert len(found) >= results
+
+
+@pytest.mark.parametrize(("size", "pie_rule"), [(11, False), (3, True)])
+def test_hex_agrees_with_openspiel(size, pie_rule, seeds=range(20)):
+    peer, seats = f"hex(board_size={size},swap={pie_rule})", ("black", "white")
+    settings = {"size": size, "pie_rule": pie_rule}
+    found = lockstep("hex", peer, seats, cell_or_action, last_word, seeds, **settings)
+    assert found == {(1, -1), (-1, 1)}
 
 
 def test_draughts_agrees_with_openspiel(seeds=range(60)):

@@ -69,8 +69,8 @@ def longest_trail(edges: Sequence[Edge], step: Callable[[], object]) -> int:
         # Each odd vertex that is no end loses an edge, which can serve for one other vertex too.
         least = [edges[indexes[0]][2] for indexes in undecided.values() if indexes]
         if 2 * (left - best) > max(0, sum(least) - ends * max(least, default=0)):
-            vertex = min(odd, key=lambda vertex: (len(undecided[vertex]), vertex), default=None)
-            if vertex is None:
+            _, vertex = min(((len(found), v) for v, found in undecided.items()), default=(0, 0))
+            if not odd:
                 best = max(best, _heaviest_component(edges, decided))
             elif undecided[vertex]:
                 made.append((_Choice.DROP, index := undecided[vertex][0]))

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 
 from hoyle.core.program import Program
-from hoyle.core.things import ThingSort
+from hoyle.core.things import Cell, ThingSort
 from hoyle.errors import HoyleError
 from hoyle.game import Rules
 from hoyle.game.rules import Players
@@ -52,10 +52,15 @@ class Components:
         for each in self._rules.outline.settings:
             mark = sentences.mark(declared[each.name])
             if each.value != each.default:
-                mark = self._say(texts.USUALLY, value=sentences.value(each.default))
-            said = f"{sentences.value(each.value)}. {sentences.of(declared[each.name])}".strip()
+                mark = self._say(texts.USUALLY, value=self._setting(each.default))
+            said = f"{self._setting(each.value)}. {sentences.of(declared[each.name])}".strip()
             items.append(Item((said,), mark=mark, label=sentences.heading(each.name)))
         return Section(self._say(texts.SETTINGS), (Points(tuple(items)),), "settings")
+
+    def _setting(self, value: Cell) -> str:
+        if isinstance(value, bool):
+            return self._say(texts.YES if value else texts.NO)
+        return self._sentences.value(value)
 
     def _viewer_notes(self, rules: Sequence[kinds.Zone | kinds.Variable]) -> Points:
         viewers = [rule.seen_by for rule in rules if isinstance(rule.seen_by, kinds.Viewers)]

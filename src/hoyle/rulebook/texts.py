@@ -34,6 +34,8 @@ WITH = TEXTS.add("with", "With the house rules {variants}.")
 ADDED = TEXTS.add("added", "added by {variants}", "A mark on a rule.")
 CHANGED = TEXTS.add("changed", "changed by {variants}", "A mark on a rule.")
 USUALLY = TEXTS.add("usually", "usually {value}", "A mark on a setting.")
+YES = TEXTS.add("yes", "yes", "The value of a setting that is on.")
+NO = TEXTS.add("no", "no", "The value of a setting that is off.")
 
 HIGHEST_WINS = TEXTS.add("highest_wins", "The highest score wins.")
 SECRET = TEXTS.add("secret", "The others do not see what you choose.")

@@ -17,6 +17,7 @@ from hoyle.analysis.folding import (
     table,
     within,
 )
+from hoyle.analysis.walk import nodes
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import access, collections, geometry
 from hoyle.check.expressions.conversions import as_all_of, as_scalar, wrong_sort
@@ -205,7 +206,9 @@ def group(env: Environment, starts: Collection, terms: Terms) -> Collection:
 
     def search(reduce: Reduce, each: Each) -> Expression:
         steps = _steps(env, Scalar(Temp(each.temp), type_), terms, arcs)
-        return core.Search(reduce, each, _guarded(env, bare), collections.sequence(env, steps))
+        parts = each, _guarded(env, bare), collections.sequence(env, steps)
+        _refuse_trials(env, *parts)
+        return core.Search(reduce, *parts)
 
     def includes(place: Expression) -> Expression:
         same = evolve(whole, where=Reached(search, includes), bindings=())
@@ -221,6 +224,13 @@ def group(env: Environment, starts: Collection, terms: Terms) -> Collection:
         is_searched=True,
     )
     return _under(terms, whole)
+
+
+def _refuse_trials(env: Environment, *parts: Each) -> None:
+    """A move that is tried could begin the same search again, which has memory for only one."""
+    if any(isinstance(node, core.Trial) for node in nodes(*parts)):
+        hint = "ask it first, and keep the answer with `let`"
+        raise Mistake(env.here, "a search of the board cannot ask whether a seat can move", hint)
 
 
 def _guarded(env: Environment, source: Collection) -> Each:
@@ -268,6 +278,7 @@ def _lengths(env: Environment, terms: Terms, arcs: Sequence[_Arc], span: Span) -
     length = _length(env, terms, _part(arcs, index, 2), span)
     item = cond(_is_open(env, terms, arcs, index), length.code, Const(-1))
     each = Each(temp, indexes.domain, TRUE, item, len(arcs), env.here)
+    _refuse_trials(env, each)
     return each, len(arcs) * bounds(length).high
 
 

@@ -199,7 +199,7 @@ def _terms(scope: Scope, node: tree.Search) -> connection.Terms:
             whose = "the definition " * is_defined
             raise Mistake(term.span, f"{whose}`{name.text}` takes no `{word}`", f"{takers} do")
     through, over = (
-        term and connection.as_filter(env, value(scope, term), kind, term.span)
+        connection.as_filter(env, value(scope, term), kind, term.span) if term else None
         for term, kind in ((node.through, "place"), (node.over, "link"))
     )
     if measure is None:
