@@ -63,6 +63,7 @@ STUDY = """--with --set --limit --players --games --seed --bot --skill --skill-g
     --engine --csv --html --all --json"""
 COMMANDS = {
     "list": "--with --set --limit --json",
+    "new": "--board --of",
     "check": "--with --set --limit --json",
     "test": """--with --set --limit --players --games --seed --longest --strict --only
         --watch --json""",
@@ -76,7 +77,7 @@ COMMANDS = {
     "engine": "--schema --limit --language",
     "export": "--out -o --with --set --limit --players --json --language",
     "serve": "--host --port --database --allow-host --seed --limit --language",
-    "lsp": "--limit",
+    "lsp": "--limit --stdio",
 }
 ROUTES = {
     "GET /",

@@ -11,7 +11,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FOLDERS = {"src/hoyle": "hoyle", "grammars": "hoyle/grammars", "rulesets": "hoyle/rulesets"}
+FOLDERS = {"src/hoyle": "hoyle"} | {f: f"hoyle/{f}" for f in ("grammars", "rulesets", "starters")}
 
 
 def test_the_wheel_holds_every_file_of_the_package_and_no_other(wheel):

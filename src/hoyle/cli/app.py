@@ -4,17 +4,16 @@ import atexit
 import gc
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
-from hoyle.cli import authoring, lab, listing, output, play, servers, texts
+from hoyle.cli import INTERRUPTED, authoring, lab, listing, new, output, play, servers, texts
 from hoyle.errors import HoyleError, RulesError, UsageError
 
 FAULTY_RULES = 1
 WRONG_CALL = 2
-INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
@@ -60,12 +59,25 @@ app = typer.Typer(
 )
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        output.say(f"hoyle {version('hoyle')}")
+        raise typer.Exit
+
+
 @app.callback()
-def hoyle() -> None:
+def hoyle(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version, and stop.")
+    ] = False,
+) -> None:
     """Board and card games from plain-text rule files."""
 
 
 app.command("list")(listing.listing)
+app.command("new")(new.new)
 app.command("check")(authoring.check)
 app.command("test")(authoring.test)
 app.command("play")(play.play)
@@ -88,7 +100,7 @@ def _tune_garbage_collection() -> None:
     atexit.register(gc.freeze)  # Python would otherwise trace every object as it exits.
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
+def run(arguments: Sequence[str] | None) -> None:
     """Runs the command line, and exits."""
     output.forgive_encodings()
     if arguments is None:

@@ -98,7 +98,7 @@ def reader_has_left() -> bool:
 def flush() -> None:
     """Flushes now, since Python would complain of a closed pipe as it exits."""
     try:
-        if sys.stdout is not None:
+        if sys.stdout is not None and not sys.stdout.closed:
             sys.stdout.flush()
     except BrokenPipeError:
         drop_output()

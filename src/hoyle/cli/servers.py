@@ -139,7 +139,12 @@ def _in_words(table: dict[str, Any]) -> str:
     return f"{' + '.join(table['rules'])}: {', '.join(players)}\nlast move {table['played']} UTC"
 
 
-def lsp(limits: options.Limit = None) -> None:
+def lsp(
+    limits: options.Limit = None,
+    stdio: Annotated[
+        bool, typer.Option("--stdio", help="Changes nothing. Some editors always give it.")
+    ] = False,
+) -> None:
     """Speak the Language Server Protocol on standard input and output."""
     from hoyle.lsp import serve
 
