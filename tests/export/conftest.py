@@ -106,17 +106,25 @@ class Script:
                 self.expect([move.to_json() for move in moves], "legalMoves", seat)
                 for text in _attempts(game, seat, moves, rng):
                     self.attempt(game, text, seat)
-            move = rng.choice(moves)
-            self.expect([event.to_json() for event in game.play(move)], "play", str(move), seat)
+            self.play(game, rng.choice(moves))
         self.look(game)
         self.attempt(game, "nothing", game.seats[-1])
         for viewer in (game.seats[0], None, hoyle.REFEREE):
             self.expect(game.history(viewer), "history", viewer)
+            since = rng.randint(-20, 3 * game.moves_made)
+            self.expect(game.history(viewer)[since:], "history", viewer, {"since": since})
+
+    def play(self, game, move):
+        self.expect([event.to_json() for event in game.preview(move)], "preview", move.to_json())
+        self.expect([event.to_json() for event in game.play(move)], "play", str(move), move.seat)
+        if move.seat != "chance":
+            self.expect(game.can_take_back(move.seat), "canTakeBack", move.seat)
 
     def look(self, game):
         for viewer in (*game.seats, None, hoyle.REFEREE):
             self.expect(game.view(viewer), "view", viewer)
             self.expect([e.to_json() for e in game.last_events(viewer)], "lastEvents", viewer)
+        self.expect(game.snapshot(), "snapshot")
         self.expect(game.to_move, "toMove")
         self.expect(game.moves_made, "movesMade")
         for name in ("seats", "over", "result", "winners", "scores"):

@@ -133,9 +133,10 @@ def test_twins_that_differ_only_in_a_secret_get_the_same_suggestions(riddle, rid
     twins = list(posed(rules, riddle).values())
     assert len({json.dumps([twin.history("ann"), twin.view("ann")]) for twin in twins}) == 1
     openings = [["restore", twin.dumps()] for twin in twins]
-    first, *others = suggestions(in_node, folder, openings, range(12))
-    assert others == [first, first]
-    assert len(set(first)) > 1
+    openings += [["resume", twin.snapshot()] for twin in twins]
+    found = suggestions(in_node, folder, openings, range(12))
+    assert found == 3 * [found[0]] + 3 * [found[3]]
+    assert len(set(found[0])) > 1
 
 
 def test_what_the_seat_was_shown_is_used(riddles, in_node):

@@ -8,12 +8,11 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from hoyle import Rules, UsageError, wasm
-from hoyle.bots.search.compiled import SearchModule
+from hoyle import Rules, UsageError
 from hoyle.errors import printable
-from hoyle.export.metadata import metadata
-from hoyle.export.search import search_json, search_section
+from hoyle.export.seating import seating_files
 from hoyle.game.rules import Players
+from hoyle.game.snapshots import rules_digest
 
 FORMAT = "hoyle-export"
 VERSION = 2
@@ -48,10 +47,7 @@ def _contents(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, bytes]
     for file in sorted(files("hoyle.export").joinpath("wrapper").iterdir(), key=str):
         contents[file.name] = file.read_bytes()
     for number, seats in enumerate(seatings, 1):
-        program = rules.program(seats)
-        module, search = wasm.compile_module(program, wasm.Build.FULL), SearchModule(program)
-        tables = {**metadata(rules, seats, module), "search": search_json(program, search)}
-        contents[f"seating-{number}.wasm"] = module.binary() + search_section(search)
+        contents[f"seating-{number}.wasm"], tables = seating_files(rules, seats)
         contents[f"seating-{number}.json"] = _json(tables)
     return contents
 
@@ -66,7 +62,9 @@ def _manifest(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, Any]:
         "variants": rules.variants,
         "settings": dict(rules.settings),
         "changed": {s.name: s.value for s in rules.outline.settings if s.value != s.default},
+        "seats": rules.seats,
         "seatings": seatings,
+        "digest": list(rules_digest((text for _, text in rules.assembly.texts()), rules.settings)),
         "texts": [{"name": name, "text": text} for name, text in rules.assembly.texts()],
     }
 

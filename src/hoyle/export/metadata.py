@@ -98,7 +98,7 @@ def _variable(names: Names, variable: Variable) -> Json:
         return stored
     # A number with no stated range is far likelier to be small than to be any at all.
     is_open = isinstance(variable.values, range) and variable.values[-1] == LARGEST
-    return {**stored, "guesses": _possible(_SMALL if is_open else variable.values)}
+    return {**stored, "guesses": possible(_SMALL if is_open else variable.values)}
 
 
 def _stored(part: Zone | Variable) -> Json:
@@ -164,11 +164,12 @@ def _pick(names: Names, name: str, pick: Pick | Chance) -> Json:
         "name": name,
         "kind": kind,
         "sort": pick.sort.value,
-        **_possible(pick.values),
+        **possible(pick.values),
     }
 
 
-def _possible(values: Sequence[int]) -> Json:
+def possible(values: Sequence[int]) -> Json:
+    """Some values as JSON, in which a range stays short."""
     if isinstance(values, range) and values.step == 1:
         return {"start": values.start, "stop": values.stop}
     return {"values": list(values)}

@@ -1,4 +1,4 @@
-"""What `suggest` needs: the search as a second module, and which slots a seat cannot know."""
+"""What `suggest` needs: how to drive the search's module, and which slots a seat cannot know."""
 
 from typing import Any
 
@@ -7,14 +7,6 @@ from hoyle.analysis.secrecy import Secrecy
 from hoyle.bots.search.compiled import FIELDS, SearchModule
 from hoyle.bots.search.config import traits
 from hoyle.core.program import Program
-
-_SECTION = b"search"
-
-
-def search_section(search: SearchModule) -> bytes:
-    """The search as a custom section, to append to a seating's module so that both are one file."""
-    content = _leb128(len(_SECTION)) + _SECTION + search.module.binary()
-    return b"\0" + _leb128(len(content)) + content
 
 
 def search_json(program: Program, search: SearchModule) -> dict[str, Any]:
@@ -36,8 +28,3 @@ def search_json(program: Program, search: SearchModule) -> dict[str, Any]:
         "hidden": [hex(secrecy.hidden_from(viewer)) for viewer in viewers],
         "secret_decisions": [sorted(secrecy.decisions_with_secrets(viewer)) for viewer in viewers],
     }
-
-
-def _leb128(number: int) -> bytes:
-    rest = _leb128(number >> 7) if number > 127 else b""
-    return bytes([number & 127 | bool(rest) << 7]) + rest

@@ -4,10 +4,12 @@ import { IllegalMove, UsageError, optionsOf } from "./errors.js";
 import { OVER } from "./machine.js";
 import { BY_CHANCE } from "./moves.js";
 import { listed } from "./names.js";
+import { attempt, discloses } from "./previews.js";
 import { bits } from "./random.js";
 import { dumps } from "./saves.js";
 import { search } from "./search.js";
 import { REFEREE } from "./sight.js";
+import { snapshotOf } from "./snapshots.js";
 
 const PLAYOUTS = 1000;
 const MOST_PLAYOUTS = 10 ** 9;
@@ -28,6 +30,12 @@ export class Game {
   static begin(seating, origin, choose) {
     const position = seating.machine.start(origin.generator, origin.chance === "auto", choose);
     return new Game(seating, origin, { ...position, before: null, number: 0 });
+  }
+
+  /** A game with no past, at the position of a snapshot. */
+  static at({ seating, chance, position }) {
+    const step = { ...position, log: [], fallen: [], before: null, arranged: true };
+    return new Game(seating, { generator: position.generator, chance }, step);
   }
 
   /** Plays a saved move again, with `choose` to say how chance fell. */
@@ -94,13 +102,23 @@ export class Game {
     return this.lastEvents(mover === BY_CHANCE ? REFEREE : this.seats[mover]);
   }
 
+  preview(move, seat) {
+    const { mover, candidate } = this.#find(move, seat);
+    if (mover === BY_CHANCE) return this.copy().play(move, seat);
+    const viewer = this.seats[mover];
+    const { log } = attempt(this.#seating, this.#step, mover, candidate, viewer);
+    return this.#seating.sight.events(log, viewer);
+  }
+
   view(viewer = null) {
     return this.#seating.sight.view(this.#step, viewer);
   }
 
-  history(viewer = null) {
+  history(viewer = null, options) {
+    const { since = 0 } = optionsOf("history", options, "since");
+    if (!Number.isInteger(since)) throw new UsageError("`since` is a number of events");
     const log = this.#steps().flatMap((step) => step.log);
-    return this.#seating.sight.events(log, viewer);
+    return this.#seating.sight.events(log, viewer, since);
   }
 
   lastEvents(viewer = null) {
@@ -117,16 +135,8 @@ export class Game {
       throw new UsageError(this.over ? "the game is over" : `${seat} is not to move`);
     }
     if (mover === BY_CHANCE) throw new UsageError("chance is to move, and it has no best move");
-    // Until chance first falls, every game is alike, and so nothing is secret.
-    const opening = seating.machine.start(0n, false);
-    const [first, ...later] = this.#steps();
-    const steps = [
-      { ...opening, log: [], opening: true },
-      { ...first, log: first.log.slice(opening.log.length) },
-      ...later,
-    ];
     const offers = seating.moves.offers(this.#step, mover);
-    return search(seating, steps, mover, offers, playouts, bits(seed ?? 0)).move;
+    return search(seating, this.#steps(), mover, offers, playouts, bits(seed ?? 0)).move;
   }
 
   copy(options) {
@@ -140,6 +150,22 @@ export class Game {
     if (!before) throw new UsageError("there is no move to undo");
     this.#step = before;
     return structuredClone(move);
+  }
+
+  canTakeBack(seat, options) {
+    return this.#toTakeBack(seat, optionsOf("canTakeBack", options, "freely")) !== null;
+  }
+
+  takeBack(seat, options) {
+    const step = this.#toTakeBack(seat, optionsOf("takeBack", options, "freely"));
+    const { language } = this.#seating.names;
+    if (!step) throw new IllegalMove("take_back", language.say("hoyle.refusal.no_take_back"));
+    this.#step = step;
+    return this.undo();
+  }
+
+  snapshot() {
+    return snapshotOf(this.#seating, this.#origin.chance, this.#step);
   }
 
   dumps() {
@@ -157,6 +183,15 @@ export class Game {
     const byChance = name === "chance" && !seats.includes(name);
     const index = byChance ? BY_CHANCE : this.#seating.sight.indexOf(name);
     return toMove.includes(name) ? index : null;
+  }
+
+  /** The step of the move that a seat may take back, or `null`. */
+  #toTakeBack(seat, { freely }) {
+    const index = this.#seating.sight.indexOf(seat);
+    let step = this.#step;
+    while (freely && step.before && step.mover !== index) step = step.before;
+    if (step.mover !== index) return null;
+    return freely || (step.fallen.length === 0 && !discloses(this.#seating, step)) ? step : null;
   }
 
   #find(move, seat) {
@@ -184,7 +219,7 @@ export class Game {
       mover === BY_CHANCE
         ? machine.fall(before, candidate[1])
         : machine.play(before, mover, candidate, this.#origin.chance === "auto", choose);
-    this.#step = { ...position, before, number: before.number + 1, mover, move };
+    this.#step = { ...position, before, number: before.number + 1, mover, move, candidate };
     return this.#step;
   }
 

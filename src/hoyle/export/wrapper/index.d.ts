@@ -47,6 +47,8 @@ export interface Rules {
   }): Game;
   /** Opens what `dumps` gave, here or in Python, for the same rule texts and settings. */
   restore(text: string): Game;
+  /** The game at the position that `snapshot` gave, here or in Python. It has no past. */
+  resume(snapshot: string): Game;
   components(players?: Players): Components;
 }
 
@@ -68,10 +70,12 @@ export interface Game {
   whyNot(move: Move | string, seat?: string): IllegalMove | null;
   /** Makes a move, and gives what followed as the mover saw it. If it throws, nothing changes. */
   play(move: Move | string, seat?: string): GameEvent[];
+  /** The first of the events that `play` would give: those that the mover can be sure of. */
+  preview(move: Move | string, seat?: string): GameEvent[];
   /** The position as a viewer sees it, who is by default a spectator. */
   view(viewer?: Viewer): View;
-  /** Every event so far. */
-  history(viewer?: Viewer): GameEvent[];
+  /** Every event so far, but for the first `since`. */
+  history(viewer?: Viewer, options?: { since?: number }): GameEvent[];
   /** The events of the latest move, or else of the set-up. */
   lastEvents(viewer?: Viewer): GameEvent[];
   /**
@@ -83,6 +87,15 @@ export interface Game {
   copy(options?: { seed?: number | bigint }): Game;
   /** The referee's undo of the latest move, with the chance that followed it. */
   undo(): Move;
+  /**
+   * Whether the latest move is the seat's own, and neither chance nor a secret came of it. Where a
+   * host allows it `freely`, the seat need only have made a move.
+   */
+  canTakeBack(seat: string, options?: { freely?: boolean }): boolean;
+  /** Undoes the seat's latest move and all that followed it, or else throws `IllegalMove`. */
+  takeBack(seat: string, options?: { freely?: boolean }): Move;
+  /** The position without its past, as short text for `resume`. It holds every secret. */
+  snapshot(): string;
   /** The game as JSON text. It holds every secret, and the seed. */
   dumps(): string;
 }
@@ -208,6 +221,8 @@ export interface Components {
     top_seen_by?: string[];
   }[];
   pieces: Thing[];
+  /** The sentence of each table, zone, variable and shape that has one, by its name. */
+  texts: Record<string, string>;
   /** The words for each name that has no parts, such as a column's, and for each action. */
   words: { names: Record<string, string>; actions: Record<string, string> };
   board: {
@@ -267,7 +282,7 @@ export interface NameParts {
 export class HoyleError extends Error {}
 /** A call asks for a seat or a seating that the export does not have. */
 export class UsageError extends HoyleError {}
-/** A save is cut short, altered, or of other rules. */
+/** A save or a snapshot is cut short, altered, or of other rules. */
 export class SaveError extends HoyleError {}
 /** A move is refused. `message` is for the player. */
 export class IllegalMove extends HoyleError {

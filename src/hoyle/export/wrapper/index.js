@@ -6,6 +6,7 @@ import { Game } from "./game.js";
 import { bits } from "./random.js";
 import { restore } from "./restoring.js";
 import { Seatings } from "./seatings.js";
+import { openSnapshot } from "./snapshots.js";
 
 export { HoyleError, IllegalMove, PlayFault, SaveError, UsageError } from "./errors.js";
 export { REFEREE } from "./sight.js";
@@ -68,6 +69,10 @@ class Rules {
 
   restore(text) {
     return restore(text, this.#manifest, (seats) => this.#seatings.get(seats));
+  }
+
+  resume(snapshot) {
+    return Game.at(openSnapshot(snapshot, this.#manifest, (seats) => this.#seatings.get(seats)));
   }
 
   components(players) {

@@ -59,6 +59,19 @@ export class Machine {
     return this.#output("why_not", seat);
   }
 
+  /** The `log` of a move up to any chance or fault, and whether it is `whole`, with no fault. */
+  attempt(position, seat, candidate) {
+    // A fault gives no length, so the log then ends at the first record that was never closed.
+    const heap = () => this.#words(this.#wasm.heap.value);
+    heap().fill(0);
+    try {
+      return { log: this.play(position, seat, candidate, false).log, whole: true };
+    } catch (error) {
+      if (!(error instanceof HoyleError)) throw error;
+      return { log: records(heap()), whole: false };
+    }
+  }
+
   // These three give the next position, with the `log` of events and the chance that has `fallen`.
   // With `settle`, chance falls for as long as it is due, and `choose` may overrule it.
 
@@ -131,8 +144,8 @@ export class Machine {
 /** Cuts output into events, each of which opens with its length. */
 function records(words) {
   const found = [];
-  for (let at = 0; at < words.length; at += 1 + words[at]) {
-    found.push(words.slice(at + 1, at + 1 + words[at]));
+  for (let at = 0; words[at]; at += 1 + words[at]) {
+    found.push([...words.slice(at + 1, at + 1 + words[at])]);
   }
   return found;
 }

@@ -18,6 +18,11 @@ export function folded(text) {
   return text.toUpperCase().toLowerCase();
 }
 
+/** Whether a number is among those that the tables list, or give as a range. */
+export function isAmong(number, { values, start, stop }) {
+  return values?.includes(number) ?? (start <= number && number < stop);
+}
+
 /** All that an argument could ever be, if it is a thing. */
 export function thingsOf({ sort, values, start, stop }) {
   if (sort !== "thing") return [];
@@ -59,10 +64,10 @@ export class Notation {
       if (word === words.length) return Array(picks.length - pick).fill(null);
       if (pick === picks.length || tried.has(`${word} ${pick}`)) return null;
       tried.add(`${word} ${pick}`);
-      const { sort, values, start, stop } = picks[pick];
+      const { sort } = picks[pick];
       for (let end = Math.min(words.length, word + this.#longest); end > word; end--) {
         for (const value of this.#values(words.slice(word, end).join(" "), sort)) {
-          const fits = !strict || (values?.includes(value) ?? (start <= value && value < stop));
+          const fits = !strict || isAmong(value, picks[pick]);
           const later = fits && rest(end, pick + 1);
           if (later) return [value, ...later];
         }

@@ -2,6 +2,7 @@
 import { HoyleError, SaveError, quoted } from "./errors.js";
 import { Game } from "./game.js";
 import { damaged, loads, typed, verify } from "./saves.js";
+import { openSnapshot } from "./snapshots.js";
 
 export function restore(text, manifest, seatingFor) {
   const save = loads(text);
@@ -18,7 +19,9 @@ export function restore(text, manifest, seatingFor) {
   for (const [index, step] of save.steps.entries()) {
     const place = `steps[${index}]`;
     const luck = new Luck(seating, typed(step, "an object", place).chance ?? [], `${place}.chance`);
-    if (index === 0) {
+    if (index === 0 && "snapshot" in step) {
+      game = resumed(step.snapshot, seating, save.chance, seatingFor);
+    } else if (index === 0) {
       game = at(place, () => Game.begin(seating, origin, luck.next));
     } else {
       const [seat, move] = ["seat", "move"].map((k) => typed(step[k], "a string", `${place}.${k}`));
@@ -29,6 +32,17 @@ export function restore(text, manifest, seatingFor) {
   }
   verify(save, "steps");
   return Game.reseed(game, generator(save.generator, "generator", "now"));
+}
+
+/** The game at the snapshot with which a save begins. */
+function resumed(snapshot, seating, chance, seatingFor) {
+  try {
+    const opened = openSnapshot(snapshot, seating.manifest, seatingFor);
+    if (opened.seating === seating && opened.chance === chance) return Game.at(opened);
+    throw new SaveError("its seats or its chance are not the save's");
+  } catch (error) {
+    throw error instanceof SaveError ? damaged("steps[0].snapshot", error.message) : error;
+  }
 }
 
 /** A module cannot compile rules, so it opens only saves of the texts that it was made from. */

@@ -1,8 +1,10 @@
 // The text of a saved game, which is the same as Python's: writing it, and checking its shape.
 import { SaveError } from "./errors.js";
+import { crc32, snapshotOf } from "./snapshots.js";
 
 const FORMAT = "hoyle-save";
-const VERSION = 1;
+const VERSION = 2;
+const IN_VERSION_1 = ["seat", "move", "generator", "chance"];
 const PARTS = {
   rules: "a list",
   settings: "an object",
@@ -12,7 +14,8 @@ const PARTS = {
   steps: "a list",
 };
 
-export function dumps({ manifest, tables, names }, origin, steps) {
+export function dumps(seating, origin, steps) {
+  const { manifest, tables, names } = seating;
   const hex = (generator) => generator.toString(16).padStart(16, "0");
   const named = ({ chance, outcome }) => names.value(tables.chances[chance].picks[0].sort, outcome);
   const parts = {
@@ -28,11 +31,19 @@ export function dumps({ manifest, tables, names }, origin, steps) {
       ...(fallen.length > 0 && { chance: fallen.map(named) }),
     })),
   };
+  if (steps[0].arranged) {
+    const { left, generator } = steps[0];
+    const snapshot = snapshotOf(seating, origin.chance, {
+      ...steps[0],
+      generator: left ?? generator,
+    });
+    parts.steps[0] = { snapshot };
+  }
   const checksums = Object.fromEntries(
     Object.keys(parts).map((key) => [key, checksum(parts[key])]),
   );
   // A line for each part and each step, so that a line number says much.
-  const whole = { format: FORMAT, version: VERSION, ...parts, checksums };
+  const whole = { format: FORMAT, version: versionFor(parts), ...parts, checksums };
   const lines = Object.entries(whole).map(([key, part]) => {
     if (key !== "steps") return ` "${key}": ${JSON.stringify(part)}`;
     return ` "steps": [\n  ${part.map((step) => JSON.stringify(step)).join(",\n  ")}\n ]`;
@@ -53,8 +64,8 @@ export function loads(text) {
   if (save?.format !== FORMAT) {
     throw new SaveError(`this is no saved game: its \`format\` is not "${FORMAT}"`);
   }
-  if (typed(save.version, "a number", "version") !== VERSION) {
-    const reads = `this export reads version ${VERSION}`;
+  if (![1, VERSION].includes(typed(save.version, "a number", "version"))) {
+    const reads = `this export reads 1 to ${VERSION}`;
     throw new SaveError(`the save's \`version\` is ${save.version}, and ${reads}`);
   }
   typed(save.checksums, "an object", "checksums");
@@ -62,7 +73,18 @@ export function loads(text) {
     typed(save[key], type, key);
     if (key !== "steps") verify(save, key);
   }
+  if (save.version > versionFor(save)) {
+    throw new SaveError(
+      `the save has been altered: its \`version\` is ${save.version}, but not its steps`,
+    );
+  }
   return save;
+}
+
+/** The earliest version that can hold a game. */
+function versionFor({ steps }) {
+  const keys = steps.flatMap((step) => (step?.constructor === Object ? Object.keys(step) : []));
+  return keys.every((key) => IN_VERSION_1.includes(key)) ? 1 : VERSION;
 }
 
 /** The value, if it is of the type that its place in a save calls for. */
@@ -90,12 +112,9 @@ function shallow(value, room = 8) {
 
 /** CRC-32 of a part as UTF-8 JSON with sorted keys and no spaces. It is no signature. */
 function checksum(part) {
-  let crc = -1;
-  for (const byte of new TextEncoder().encode(canonical(part))) {
-    crc ^= byte;
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
-  }
-  return (~crc >>> 0).toString(16).padStart(8, "0");
+  return crc32(new TextEncoder().encode(canonical(part)))
+    .toString(16)
+    .padStart(8, "0");
 }
 
 function canonical(value) {

@@ -60,21 +60,25 @@ export class Seatings {
     unpackRoutes(tables);
     const [names, machine] = [new Names(tables), new Machine(instance, tables.faults)];
     const [sight, moves] = [new Sight(tables, names, machine), new Moves(tables, names, machine)];
-    let built;
     // Guesses are played in a memory of their own, where a wild one can harm no real game.
-    const searcher = () =>
-      (built ??= {
-        machine: new Machine(new WebAssembly.Instance(module), tables.faults),
-        tree: new Tree(inner(module, "search"), tables.search),
-      });
-    return { manifest: this.#manifest, tables, names, machine, sight, moves, searcher };
+    const searcher = once(() => ({
+      machine: new Machine(new WebAssembly.Instance(module), []),
+      tree: new Tree(inner(module, "search"), tables.search),
+    }));
+    const guarded = once(() => new Machine(inner(module, "preview") ?? instance, []));
+    return { manifest: this.#manifest, tables, names, machine, sight, moves, searcher, guarded };
   }
 }
 
-/** An instance of the module that another holds in a custom section. */
+function once(make) {
+  let made;
+  return () => (made ??= make());
+}
+
+/** An instance of the module that another holds in a custom section, if it does. */
 function inner(module, name) {
   const [bytes] = WebAssembly.Module.customSections(module, name);
-  return new WebAssembly.Instance(new WebAssembly.Module(bytes));
+  return bytes && new WebAssembly.Instance(new WebAssembly.Module(bytes));
 }
 
 /** Undoes `_pack_routes` of metadata.py. */

@@ -8,7 +8,7 @@ import { listed } from "./names.js";
 /** The viewer who sees everything. It is no string, so no text from outside can name it. */
 export const REFEREE = Symbol("referee");
 
-const SPECTATOR = 2 ** 30;
+export const SPECTATOR = 2 ** 30;
 
 export class Sight {
   #tables;
@@ -55,11 +55,20 @@ export class Sight {
     return this.#eyes(viewer)(audience | (viewers === null ? 0 : state[viewers]));
   }
 
+  /** Whether a viewer sees the card at a position of a zone, counted from 0. */
+  inSight(state, zone, position, viewer) {
+    if (viewer === REFEREE) return true;
+    const isTop = zone.order && position === state[zone.address] - 1;
+    const seen =
+      this.shows(state, zone, viewer) || (isTop && this.#eyes(viewer)(zone.order.top_audience));
+    return seen && isFaceUp(state, zone, position);
+  }
+
   /** The number of each card in a zone, with 0 for those that the viewer does not see. */
   cardsInSight(state, zone, viewer) {
     const { address, order } = zone;
     return (order ? this.#entries(state, zone) : this.#numbers(state, address)).map((card, n) =>
-      this.#inSight(state, zone, n, viewer) ? card : 0,
+      this.inSight(state, zone, n, viewer) ? card : 0,
     );
   }
 
@@ -96,11 +105,20 @@ export class Sight {
     };
   }
 
-  events(log, viewer) {
+  /** The records of which a viewer sees anything. */
+  seen(log, viewer) {
     const sees = this.#eyes(viewer);
-    return log.flatMap(([type, audience, ...numbers]) => {
-      return this.#tell(this.#tables.events[type], audience, numbers, !sees(audience)) ?? [];
-    });
+    return log.filter(([type, audience]) => sees(audience) || this.#tables.events[type].veiled);
+  }
+
+  /** The events that a viewer sees, of which only those from `since` on are put into words. */
+  events(log, viewer, since = 0) {
+    const sees = this.#eyes(viewer);
+    return this.seen(log, viewer)
+      .slice(since)
+      .map(([type, audience, ...numbers]) => {
+        return this.#tell(this.#tables.events[type], audience, numbers, !sees(audience));
+      });
   }
 
   #inStory(story, audience, [source], veiled) {
@@ -126,14 +144,6 @@ export class Sight {
     return [...state.subarray(order.cards, order.cards + state[address])];
   }
 
-  #inSight(state, zone, position, viewer) {
-    if (viewer === REFEREE) return true;
-    const isTop = zone.order && position === state[zone.address] - 1;
-    const seen =
-      this.shows(state, zone, viewer) || (isTop && this.#eyes(viewer)(zone.order.top_audience));
-    return seen && isFaceUp(state, zone, position);
-  }
-
   #faces(cards) {
     return cards.map((card) => structuredClone(this.#tables.cards[card - 1]));
   }
@@ -146,7 +156,7 @@ export class Sight {
   #listed(state, zone, viewer, shows) {
     const { order, address } = zone;
     const held = this.#entries(state, zone);
-    const inSight = (n) => this.#inSight(state, zone, n, viewer);
+    const inSight = (n) => this.inSight(state, zone, n, viewer);
     const variables = order.variables.filter(shows);
     const copies = held.map((card, n) => ({
       card: this.#names.value("thing", inSight(n) ? card : 0),
@@ -178,7 +188,6 @@ export class Sight {
 
   #tell({ kind, rule, fields, listing, story, ...sentences }, audience, numbers, veiled) {
     const sentence = veiled ? sentences.veiled : sentences.sentence;
-    if (sentence === null) return null;
     const names = this.#names;
     const details = [];
     const phrases = fields.map(({ name, sort, secret }, n) => {

@@ -24,11 +24,16 @@ export class Worlds {
   #moves;
   #effort;
 
-  /** The first step is a position with no events. Any other is `arranged` if play did not make it. */
+  /** A step is `arranged` if no move or set-up led to it. */
   constructor({ tables, sight }, machine, steps, seat) {
     [this.#tables, this.#machine, this.#sight, this.#seat] = [tables, machine, sight, seat];
-    this.#steps = steps;
-    this.#seen = steps.map(({ log }) => log.flatMap((record) => this.#observed(record) ?? []));
+    // Until chance first falls, every game is alike, and so nothing is secret.
+    const [[first, ...later], opening] = [steps, machine.start(0n, false)];
+    const rest = { ...first, log: first.log.slice(opening.log.length) };
+    this.#steps = first.arranged ? steps : [{ ...opening, log: [], opening: true }, rest, ...later];
+    this.#seen = this.#steps.map(({ log }) =>
+      log.flatMap((record) => this.#observed(record) ?? []),
+    );
     this.#moves = this.#legal(steps.at(-1).state);
   }
 
@@ -89,7 +94,7 @@ export class Worlds {
 
   /** All that the seat knew after a step. Nothing else reads what a real state holds in secret. */
   #known(anchor) {
-    const { zones, variables, cards, search } = this.#tables;
+    const { zones, variables, cards, search, masks } = this.#tables;
     const [real, viewer] = [this.#steps[anchor].state, this.#tables.seats[this.#seat]];
     const knowledge = new Knowledge(zones, this.#steps[0].state);
     for (const event of this.#seen.slice(1, anchor + 1).flat()) knowledge.note(event);
@@ -112,6 +117,8 @@ export class Worlds {
     const state = real.map((value, slot) =>
       slot < search.frames || kept[slot] === "1" ? value : 0,
     );
+    for (const slot of masks.in_prompt[real[ASKED + this.#seat] - 1] ?? [])
+      state[slot] = real[slot];
     const ofCopies = zones.flatMap(({ address, order }) =>
       (order?.variables ?? []).flatMap((variable) =>
         Array.from({ length: real[address] }, (_, n) => ({

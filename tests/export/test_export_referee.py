@@ -1,0 +1,86 @@
+"""A referee's calls give what they give in Python."""
+
+import json
+
+import pytest
+from attrs import evolve
+
+import hoyle
+from hoyle.export import export
+from hoyle.game import snapshots
+
+
+def refused(calls, action, *call):
+    """Expects the error that Python raises."""
+    with pytest.raises(hoyle.HoyleError) as error:
+        action()
+    message = getattr(error.value, "message", str(error.value))
+    calls.expect({"threw": type(error.value).__name__, "message": message}, *call)
+
+
+@pytest.mark.parametrize("chance", ["auto", "manual"])
+def test_a_snapshot_and_a_save_that_begins_with_one_pass_both_ways(
+    chance, bazaar, bazaar_folder, script, in_node
+):
+    game = bazaar.new_game(["constructor", "anna"], seed=5, chance=chance)
+    script(bazaar).wander(game, 7, look_every=99)
+    calls = script(bazaar)
+    calls.expect("a game", "resume", f"\ufeff {game.snapshot()}\n")
+    game = bazaar.resume(game.snapshot())
+    refused(calls, game.undo, "undo")
+    calls.expect("a game", "copy", {"seed": 9})
+    calls.wander(game := game.copy(9), 3)
+    calls.expect("a game", "restore", game.dumps())
+    calls.wander(game, 3)
+    *results, snapshot, save = in_node(bazaar_folder, [*calls.calls, ["snapshot"], ["dumps"]])
+    calls.check(results)
+    assert bazaar.resume(snapshot).view(hoyle.REFEREE) == game.view(hoyle.REFEREE)
+    assert json.loads(save) == json.loads(game.dumps())
+
+
+def test_a_damaged_snapshot_or_one_of_other_rules_is_refused(bazaar, bazaar_folder, in_node):
+    good = bazaar.new_game(seed=1).snapshot()
+    ((_, text),) = bazaar.assembly.texts()
+
+    def forged(**parts):
+        return snapshots.dumps(evolve(snapshots.loads(good), **parts))
+
+    deck = bazaar.program().zones[0].address
+    damaged = [good[:-n] for n in range(1, 6)] + [good + "A", good + "=", "hoyle-position-1:"]
+    damaged += [good[:n] + "AB"[good[n] == "A"] + good[n + 1 :] for n in range(17, len(good))]
+    damaged += [forged(changes=changes) for changes in ([3 * 10**6], [2], [3 * deck], [11, 99])]
+    cases = {
+        **dict.fromkeys(damaged, "cut short or altered"),
+        "": "no snapshot",
+        7: "the text that `snapshot` gives",
+        good.replace("-1:", "-2:"): "version is 2",
+        hoyle.loads(text, settings={"rounds": 3}).new_game().snapshot(): "other rules",
+        bazaar.new_game(["björn", "anna"]).snapshot(): "is only for",
+        forged(seats=[7]): "is only for",
+        forged(layout=b"1234"): "another version",
+    }
+    errors = in_node(bazaar_folder, [["resume", text] for text in cases])
+    for said, error in zip(cases.values(), errors, strict=True):
+        assert error["threw"] == "SaveError"
+        assert said in error["message"]
+
+
+def test_half_a_seven_can_be_taken_back_and_more_if_the_host_allows(script, in_node, tmp_path):
+    rules = hoyle.load("keezen")
+    export(rules, tmp_path, [2])
+    calls = script(rules)
+    game = calls.new_game(seed=1)
+    while not (splits := [move for move in game.legal_moves() if move.action == "split"]):
+        calls.play(game, game.legal_moves()[0])
+    calls.play(game, splits[0])
+    seat, other = game.to_move[0], next(s for s in game.seats if s not in game.to_move)
+    refused(calls, lambda: game.take_back(seat), "takeBack", seat)
+    calls.play(game, part := game.legal_moves()[0])
+    calls.expect(False, "canTakeBack", other)
+    calls.expect(True, "canTakeBack", seat)
+    calls.expect(part.to_json(), "takeBack", seat)
+    game.take_back(seat)
+    calls.expect(True, "canTakeBack", other, {"freely": True})
+    calls.expect(game.take_back(other, freely=True).to_json(), "takeBack", other, {"freely": True})
+    calls.wander(game, 2)
+    calls.check(in_node(tmp_path, calls.calls))
