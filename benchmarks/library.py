@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from collections.abc import Callable
 
 import chess
@@ -84,15 +85,27 @@ def rates(*players: PlayGame) -> list[float]:
     return [statistics.median(measured) for measured in rounds]
 
 
-def copy_time(rules: hoyle.Rules, moves: int) -> tuple[int, float]:
-    """How many moves a game reached, up to `moves`, and the seconds that a copy then takes."""
+def seconds_for(call: Callable[[], object]) -> float:
+    calls, seconds = timeit.Timer(call, timer=time.process_time).autorange()
+    return seconds / calls
+
+
+def storing(rules: hoyle.Rules, moves: int) -> str:
+    """What it takes to copy, store and open a game that has gone on for up to `moves`."""
     game, rng = rules.new_game(PLAYERS, seed=1), random.Random(1)
     while game.moves_made < moves and not game.over:
         game.play(rng.choice(game.legal_moves(game.to_move[0])))
-    start = time.process_time()
-    for _ in range(20_000):
-        game.copy()
-    return game.moves_made, (time.process_time() - start) / 20_000
+    snapshot, save = game.snapshot(), game.dumps()
+    seat, seen = game.seats[0], len(game.history(game.seats[0]))
+    calls = {
+        "copy": game.copy,
+        "snapshot": game.snapshot,
+        "resume": lambda: rules.resume(snapshot),
+        "restore": lambda: hoyle.restore(save, rules=rules),
+        "the last 5 events": lambda: game.history(seat, seen - 5),
+    }
+    times = ", ".join(f"{name} {seconds_for(call) * 1e6:,.0f} µs" for name, call in calls.items())
+    return f"after {game.moves_made:,} moves, a snapshot has {len(snapshot)} bytes: {times}"
 
 
 def load_time(name: str) -> float:
@@ -121,9 +134,8 @@ def main() -> None:
         print(f"  {name:<12} {ours:>9,.0f}   maedn {theirs:,.0f}   ratio {ours / theirs:.3f}")
         print(f"    with a view for each move {1e6 / viewing:.0f} µs a move")
         print(f"    in the interpreter {interpreted:,.0f}   ratio {interpreted / theirs:.3f}")
-        for moves in (0, 3_000):
-            reached, seconds = copy_time(rules, moves)
-            print(f"    copy() {seconds * 1e6:.1f} µs after {reached:,} moves")
+        for moves in (0, 1_000):
+            print(f"    {storing(rules, moves)}")
     theirs, ours = rates(python_chess_player, hoyle_player(hoyle.load("chess")))
     print(f"  {'chess':<12} {ours:>9,.0f}   python-chess {theirs:,.0f}   ratio {ours / theirs:.3f}")
     print(f"import hoyle and load parkkipeli: {load_time('parkkipeli'):.2f} s")
