@@ -394,6 +394,7 @@ class Components(TypedDict):
     cards: dict[str, list[Thing]]
     zones: list[ZoneComponent]
     pieces: list[Thing]
+    dice: list[str]
     board: Board
     names: dict[str, NameParts]
     words: Words

@@ -106,6 +106,10 @@ class Link:
     end: int
 
 
+SURFACES = ("wood", "felt", "sea", "paper", "chequered", "lined", "pits", "points")
+"""The words after `board` that say how to draw it."""
+
+
 @frozen
 class Board:
     """The board as a graph. A link is a pair of places; a two-way link is there both ways."""

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
-from hoyle.drawing import shapes, texts
-from hoyle.drawing.chart import chart, link_list
+from hoyle.drawing import links, shapes, texts
+from hoyle.drawing.chart import chart
 from hoyle.drawing.legend import Legend
 from hoyle.drawing.lines import Line, joined, padded, width
 from hoyle.drawing.marks import Marks
@@ -61,9 +61,14 @@ class _Drawing:
             title: Line = [(legend.word(ring["name"]), "dim")]
             lines += shapes.loop(cells, [title, *strips], self._columns)
             strips = []
+        lines += links.unclaimed(legend, self._marks, self._columns)
         if named:
             lines += chart(legend, list(dict.fromkeys(named)), self._marks, self._columns)
-        lines += [*strips, *link_list(legend, self._marks, self._columns), *self._occupants(named)]
+        lines += [
+            *strips,
+            *links.claimed(legend, self._marks, self._columns),
+            *self._occupants(named),
+        ]
         return [*lines, *self._marks.key()]
 
     def _grid(self, shape: Mapping[str, Any]) -> list[Line]:

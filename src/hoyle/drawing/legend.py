@@ -19,6 +19,7 @@ COLOURS = {
     "yellow": "yellow",
     "violet": "magenta",
     "cyan": "cyan",
+    "teal": "dark_cyan",
     "orange": "dark_orange",
     "purple": "medium_purple",
     "pink": "hot_pink",

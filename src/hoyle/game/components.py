@@ -4,7 +4,7 @@ from typing import Any
 
 from hoyle.core.program import Program
 from hoyle.core.things import Link, Shape
-from hoyle.core.visibility import SPECTATOR, Sort, Zone
+from hoyle.core.visibility import SPECTATOR, Sort, Variable, Zone
 from hoyle.game.setup import Setup
 from hoyle.layout import picture, positions
 
@@ -39,6 +39,7 @@ def components(setup: Setup) -> dict[str, Any]:
         },
         "zones": list(map(described, program.zones)),
         "pieces": [names.thing(piece) for piece in sorted(names.families["piece"])],
+        "dice": [each.name for each in program.variables if _is_die(program, each)],
         "board": {
             "surface": board.surface,
             "shapes": [
@@ -71,6 +72,13 @@ def components(setup: Setup) -> dict[str, Any]:
     }
     found["board"]["picture"] = picture(program, found)
     return found
+
+
+def _is_die(program: Program, variable: Variable) -> bool:
+    """Whether the rules roll it, or it is a number by that name."""
+    is_named = variable.parts.base == "die" and variable.sort is Sort.NUMBER
+    is_in_view = not variable.bookkeeping and not variable.piece
+    return is_in_view and (is_named or variable.address in program.dice)
 
 
 def _coordinates(program: Program, shape: Shape) -> dict[str, list[str]]:

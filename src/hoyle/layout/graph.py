@@ -96,8 +96,8 @@ def breadth_first(
     return reached
 
 
-def to_scale(hints: Figure, neighbours: Neighbours) -> Figure:
-    """The author's `x` and `y`, scaled so that the most crowded lane has steps of 1."""
+def to_scale(hints: Figure, neighbours: Neighbours, step: float = 1) -> Figure:
+    """The author's `x` and `y`, scaled so that the most crowded lane has steps of `step`."""
     reached = breadth_first(hints, neighbours, neighbours)
     needs = [
         (steps + 1 + reached[other][1]) / apart
@@ -107,7 +107,7 @@ def to_scale(hints: Figure, neighbours: Neighbours) -> Figure:
     ]
     points = sorted(set(hints.values()), key=lambda point: (point.real, point.imag))
     needs += [1 / abs(a - b) for i, a in enumerate(points) for b in points[i + 1 : i + 30]]
-    scale = max(needs, default=1)
+    scale = step * max(needs, default=1)
     return {place: point * scale for place, point in hints.items()}
 
 

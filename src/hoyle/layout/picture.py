@@ -106,7 +106,7 @@ def _dice(
 ) -> dict[str, Point]:
     """They lie between the rows of points, in the right half."""
     points = [at[place] for place, spot in spots.items() if spot["figure"] == "point"]
-    dice = [die for die in components.get("dice", []) if not components["names"][die]["owner"]]
+    dice = [die for die in components["dice"] if not components["names"][die]["owner"]]
     if not points or len(dice) > len(points) // 4:
         return {}
     middle = sum(points) / len(points)

@@ -21,6 +21,7 @@ _MOST_BY_STRESS = 100
 _LONGEST_ROW = 12
 _ROW_STEPS = {"grid": -1j, "hex": complex(0.5, -(3**0.5) / 2)}
 """From a cell to the one of the same column in the next row."""
+_SHORTEST_LINK = 1.7
 _IN_ROWS = {"pits": rows.pits, "points": rows.points}
 
 
@@ -40,7 +41,8 @@ def positions(program: Program) -> dict[int, tuple[float, float]]:
     anchored = graph.breadth_first(
         (p for figure in figures for p in figure), neighbours, neighbours
     )
-    figures += _unanchored([place for place in neighbours if place not in anchored], neighbours)
+    loose = _unanchored([place for place in neighbours if place not in anchored], neighbours)
+    figures += ({p: point * _step(program) for p, point in each.items()} for each in loose)
     sheet = Sheet()
     for place, point in side_by_side(figures).items():
         sheet.put(place, point)
@@ -54,7 +56,7 @@ def _shaped(program: Program, neighbours: graph.Neighbours) -> Iterator[Figure]:
     """A figure for the places that have `x` and `y`, and one for each grid and each ring."""
     hints = _points(program, list(neighbours), "x", "y")
     if hints:
-        yield graph.to_scale(hints, neighbours)
+        yield graph.to_scale(hints, neighbours, _step(program))
     shapes = [shape for shape in program.board.shapes if hints.keys().isdisjoint(shape.places)]
     if program.board.surface in _IN_ROWS and (figure := _IN_ROWS[program.board.surface](shapes)):
         yield figure
@@ -67,6 +69,11 @@ def _shaped(program: Program, neighbours: graph.Neighbours) -> Iterator[Figure]:
         elif shape.form == "ring":
             yield (figure := _ring_with_spurs(program, shape, spare, neighbours))
             spare = [other for other in spare if other.places[0] not in figure]
+
+
+def _step(program: Program) -> float:
+    """Named links are drawn between their places, and need room."""
+    return _SHORTEST_LINK if program.board.named_links else 1
 
 
 def _points(program: Program, places: Sequence[int], across: str, down: str) -> Figure:

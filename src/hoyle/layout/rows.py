@@ -32,7 +32,7 @@ def points(shapes: Sequence[Shape]) -> Figure:
     figure = {p: complex(x, _BETWEEN_POINTS) for p, x in zip(track, xs, strict=False)}
     figure |= {p: complex(x, 0) for p, x in zip(track[half:], xs[::-1], strict=False)}
     bar = complex(0.5 - half // 2 - _BAR / 2, _BETWEEN_POINTS / 2)
-    spots = [(bar - 1j, bar + 1j), (complex(1.4, _BETWEEN_POINTS), 1.4 + 0j)]
+    spots = [(bar - 1.3j, bar + 1.3j), (complex(1.4, _BETWEEN_POINTS), 1.4 + 0j)]
     singles = (shape.places for shape in shapes if shape.form == "place")
     for places, pair in zip(singles, spots, strict=False):
         figure |= dict(zip(places, pair, strict=False))

@@ -19,6 +19,7 @@ _PAINTS = {
     "green": "#2e8b4a",
     "yellow": "#e3b416",
     "cyan": "#12959c",
+    "teal": "#008080",
     "orange": "#e0731a",
     "violet": "#8e4bb5",
     "purple": "#8b4bb3",

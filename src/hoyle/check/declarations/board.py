@@ -130,5 +130,14 @@ def _lane_links(env: Environment, lane: Lane) -> list[Link]:
 
 
 def finished_board(env: Environment) -> things.Board:
-    surface = next((rule.name.text for rule in reversed(env.rules_of(Surface))), "")
+    surface = ""
+    for name in (rule.name for rule in env.rules_of(Surface)):
+        if (surface := name.text) not in things.SURFACES:
+            hint = (
+                did_you_mean(surface, things.SURFACES)
+                or f"choose from {', '.join(things.SURFACES)}"
+            )
+            env.report.warn(
+                name.span, f"Hoyle cannot draw a `{surface}` board, so it is plain", hint
+            )
     return things.Board(surface, tuple(env.shapes), tuple(env.links()), tuple(env.named_links))

@@ -28,6 +28,8 @@ class Picture:
     def __init__(self, components: Mapping[str, Any], language: Language = ENGLISH) -> None:
         self.legend, self._words = Legend(components, language), language
         self._last_move = LastMove(self.legend.picture)
+        self._dice = components["dice"]
+        self._drawn = {*self._dice, *self.legend.picture["variables"]}
         self._public = {zone["name"] for zone in components["zones"] if zone["public"]}
         self._seen_by = {zone["name"]: zone["seen_by"] for zone in components["zones"]}
         self.cards = {card["name"]: card for each in components["cards"].values() for card in each}
@@ -174,8 +176,14 @@ class Picture:
             elif zone["count"]:
                 cards = self._words(texts.CARDS, count=zone["count"])
                 facts.setdefault(owner, []).append(f"{words}: {cards}")
+        dice: dict[tuple[str | None, str], list[str]] = {}
+        for name in filter(view["vars"].get, self._dice):
+            whose = self.legend.names[name]["owner"], base_and_index(name, self.legend)[0]
+            dice.setdefault(whose, []).append(f"[{self.legend.word(view['vars'][name])}]")
+        for (owner, words), faces in dice.items():
+            facts.setdefault(owner, []).append(f"{words}: {' '.join(faces)}")
         for name, value in view["vars"].items():
-            if name in view["shown"] or name in self.legend.picture["variables"]:
+            if name in view["shown"] or name in self._drawn:
                 continue
             owner, words = self._owned(name)
             base, index = base_and_index(name, self.legend)

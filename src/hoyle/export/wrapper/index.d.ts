@@ -223,6 +223,8 @@ export interface Components {
   pieces: Thing[];
   /** The sentence of each table, zone, variable and shape that has one, by its name. */
   texts: Record<string, string>;
+  /** The variables that are dice. */
+  dice: string[];
   /** The words for each name that has no parts, such as a column's, and for each action. */
   words: { names: Record<string, string>; actions: Record<string, string> };
   board: {

@@ -411,14 +411,17 @@ export class Board {
     }
     if (isRow) stacks = stacks.flatMap(singly);
     const marks = stacks.map(({ thing, count }, index) => {
+      const sign = { letter: "", ...signs.get(thing) };
+      // A claim is told from the link's own colour by its seat's initial.
+      if (!figure && sign.seat) sign.letter ||= [...this.#box.words(sign.seat)][0].toUpperCase();
       const mark = svg(
         "g",
         { "data-at": at, "data-thing": thing, ...this.#paint(thing) },
         !thing && HOLLOWS.includes(figure)
           ? this.#hollow(at, count)
-          : body(signs.get(thing) ?? { letter: "" }, count, figure === "crossing" || isRow ? 0.47 : 0.39),
+          : body(sign, count, figure === "crossing" || isRow ? 0.47 : 0.39),
       );
-      const scale = figure ? (stacks.length > 1 && !isRow ? 0.65 : 1) : 0.6;
+      const scale = figure ? (stacks.length > 1 && !isRow ? 0.65 : 1) : 0.68;
       return this.#put(mark, this.#spotFor(at, index, stacks.length), scale);
     });
     const notes = having("note").map(({ letter, value }) => {
