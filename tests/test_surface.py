@@ -56,7 +56,7 @@ LIMITS = {
         search_time
         replay request_size save_size state tables things variants words work""",
     table.TableLimits: """heavy_requests_a_minute memory request_size requests_a_minute rules
-        seconds tables watchers workers""",
+        seconds tables watchers workers keep_days stall wait""",
 }
 STUDY = """--with --set --limit --players --games --seed --bot --skill --skill-games
     --workers --cluster
@@ -76,7 +76,8 @@ COMMANDS = {
     "compare": f"{STUDY} --base",
     "engine": "--schema --limit --language",
     "export": "--out -o --with --set --limit --players --json --language",
-    "serve": "--host --port --database --allow-host --seed --limit --language",
+    "serve": "--host --port --database --allow-host --seed --limit --language --keep-days --proxy",
+    "tables": "--database --backup --delete --keep-days --json",
     "lsp": "--limit --stdio",
 }
 ROUTES = {
@@ -96,6 +97,10 @@ ROUTES = {
     "POST /api/table/moves",
     "POST /api/table/why-not",
     "POST /api/table/take-back",
+    "GET /api/table/summary",
+    "GET /api/table/history",
+    "POST /api/table/seat",
+    "POST /api/table/again",
 }
 METHODS = {
     "about": "",

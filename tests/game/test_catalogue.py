@@ -10,6 +10,9 @@ def test_the_catalogue_has_each_game_and_variant_in_its_own_words():
     variants = {variant["name"]: variant for variant in games["keezen"]["variants"]}
     assert len(variants) == 15
     assert variants["dog"]["title"] == "Brändi Dog"
+    holds = [games[name]["holds"] for name in ("keezen", "tic_tac_toe", "hearts", "pig")]
+    assert holds == [["board", "cards"], ["board"], ["cards"], []]
+    assert games["keezen"]["players"] == [2, 4]
 
 
 def test_rules_tell_of_their_variants_and_settings():
@@ -21,6 +24,7 @@ def test_rules_tell_of_their_variants_and_settings():
         "name": "pawns",
         "value": 2,
         "choices": "from 1 to 4",
+        "bounds": [1, 4],
         "text": "Pawns that each player has.",
     }
 

@@ -258,6 +258,8 @@ class Setting:
     default: core_things.Cell
     choices: str
     text: str
+    bounds: tuple[int, int] | None = None
+    """The least and the most, if it may be any number between them."""
 
 
 Value = Scalar | Collection | Zone | Family

@@ -2,14 +2,18 @@
 
 from typing import Any
 
-from hoyle.syntax.rules import Ruleset
+from hoyle.check.seating import seats_of
+from hoyle.syntax.rules import Ruleset, Shape, Table, Zone
 from hoyle.variants import Overlay, assemble, bundled, bundled_variants
 from hoyle.wording import Language, load_language, summary, title
 from hoyle.wording.loader import Given
 
 
 def catalogue(language: Given = "en") -> list[dict[str, Any]]:
-    """Each bundled game's `name`, `title`, `text` and `variants`, ready for JSON."""
+    """Each bundled game's `name`, `title`, `text`, `variants` and `players`, ready for JSON.
+
+    `holds` lists which of `"board"` and `"cards"` it has.
+    """
     # The files are only read, since checking them all takes long.
     games = []
     for name in bundled():
@@ -21,8 +25,16 @@ def catalogue(language: Given = "en") -> list[dict[str, Any]]:
             for overlay in assemble(name, [variant]).variants
             if overlay.name == variant
         ]
-        games.append({**_heading(name, ruleset, words), "variants": variants})
+        parts = {"players": [*seats_of(ruleset).players], "holds": _holds(ruleset)}
+        games.append({**_heading(name, ruleset, words), "variants": variants, **parts})
     return games
+
+
+def _holds(ruleset: Ruleset) -> list[str]:
+    roles = {rule.role for rule in ruleset.rules if isinstance(rule, Table)}
+    kinds = set(map(type, ruleset.rules))
+    held = {"board": "places" in roles or Shape in kinds, "cards": Zone in kinds}
+    return [part for part in held if held[part]]
 
 
 def described(variant: Overlay, language: Language) -> dict[str, str]:

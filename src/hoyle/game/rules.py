@@ -174,6 +174,7 @@ class Rules:
                     "name": each.name,
                     "value": each.value,
                     "choices": each.choices,
+                    "bounds": each.bounds and list(each.bounds),
                     "text": self.language(description(each.name, each.text, self.settings)),
                 }
                 for each in self.outline.settings

@@ -1,5 +1,7 @@
 """The jobs that need only rules: what the lobby offers, a game's opening, and its rule book."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from typing import Any
 
@@ -13,36 +15,47 @@ from hoyle.wording import noun
 from hoyle.wording.loader import Given
 
 PASTED = "pasted.rules"
+Seats = tuple[str, ...] | None
 
 
 def outline(
     order: RulesRequest, count: int | None, limits: hoyle.Limits, language: Given
 ) -> dict[str, Any]:
     """What is left to choose before a game can start, and who are partners if `count` play."""
-    try:
+    with _naming_clashes(order, None, limits):
         rules = _load(order, limits).worded(language)
-    except hoyle.RulesError as error:
-        refusal = refusal_for(error)
-        refusal.body["clashing"] = _clashing(order, limits)
-        raise refusal from None
     about: dict[str, Any] = {**rules.about()}
     choices = {key: about[key] for key in ("title", "seats", "players", "settings")}
     names = {name: rules.language(noun(name).text) for name in (*rules.seats, *rules.settings)}
     if count is not None:
         choices["count"] = count = count if count in rules.players else rules.players[0]
-        choices["teams"] = rules.components(rules.seats[:count])["teams"]
+        choices["teams"] = []
+        with suppress(hoyle.HoyleError):  # Another number may do, so the choice must be offered.
+            choices["teams"] = rules.components(rules.seats[:count])["teams"]
     return {**choices, "variants": rules.variants, "words": {"names": names}}
 
 
-def _clashing(order: RulesRequest, limits: hoyle.Limits) -> list[str]:
+@contextmanager
+def _naming_clashes(order: RulesRequest, seats: Seats, limits: hoyle.Limits) -> Iterator[None]:
+    try:
+        yield
+    except hoyle.RulesError as error:
+        refusal = refusal_for(error)
+        refusal.body["clashing"] = _clashing(order, seats, limits)
+        raise refusal from None
+
+
+def _clashing(order: RulesRequest, seats: Seats, limits: hoyle.Limits) -> list[str]:
     """House rules that fail together, though not without any one of them. Pasted text is one."""
 
     def fails(names: list[str]) -> bool:
         text, variants = order.text * (PASTED in names), (n for n in names if n != PASTED)
         try:
-            _load(evolve(order, variants=tuple(variants), text=text, settings=()), limits)
-        except hoyle.RulesError:
-            return True
+            _load(evolve(order, variants=tuple(variants), text=text, settings=()), limits).setup(
+                seats
+            )
+        except hoyle.HoyleError as error:
+            return isinstance(error, hoyle.RulesError)
         return False
 
     names = [*dict.fromkeys(order.variants), *([PASTED] if order.text else [])]
@@ -55,7 +68,8 @@ def _clashing(order: RulesRequest, limits: hoyle.Limits) -> list[str]:
 
 
 def opening(order: RulesRequest, seats: tuple[str, ...], limits: hoyle.Limits) -> str:
-    return _load(order, limits).new_game(seats, seed=0, chance="manual").dumps()
+    with _naming_clashes(order, seats, limits):
+        return _load(order, limits).new_game(seats, seed=0, chance="manual").dumps()
 
 
 def rulebook(opening: str, limits: hoyle.Limits, language: Given) -> str:

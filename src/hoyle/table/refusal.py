@@ -24,7 +24,7 @@ def busy() -> Refusal:
 
 
 def no_table() -> Refusal:
-    message = "This link leads to no table. It may be cut short, or the table has been deleted."
+    message = "This link leads to no table. It is cut short, or the table has been deleted."
     return Refusal(404, "no_table", message)
 
 

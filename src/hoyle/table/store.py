@@ -5,6 +5,7 @@ import json
 import os
 import sqlite3
 import tempfile
+import weakref
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import PurePath
@@ -31,6 +32,7 @@ class Store:
         self._name = os.fspath(path)
         self._open = ExitStack()
         self._db = self._open.enter_context(opened(self._name, serving))
+        weakref.finalize(self, self._open.close)  # An application may never come to be served.
 
     def close(self) -> None:
         self._open.close()

@@ -58,7 +58,7 @@ def declare_setting(env: Environment, rule: rules.Setting, given: Settings) -> S
             raise UsageError(f"the setting `{name}` must be {words}, not {echoed(given[name])}")
         value = parsed
     now, before = (env.catalogue.shown(v.constant or 0, v.type) for v in (value, default))
-    env.settings[name] = Setting(name, now, before, words, rule.text)
+    env.settings[name] = Setting(name, now, before, words, rule.text, _bounds(choices))
     return value
 
 
@@ -86,10 +86,16 @@ def _parsed(env: Environment, given: object, like: Type) -> Scalar | None:
     return None
 
 
-def _in_words(env: Environment, like: Type, choices: Collection | None) -> str:
+def _bounds(choices: Collection | None) -> tuple[int, int] | None:
     match choices:
-        case None:
-            return "true or false" if isinstance(like, Flag) else env.catalogue.describe(like)
         case Collection(Range(Const(low), Const(high)), Numbers(), where=None, item=None):
-            return f"from {low} to {high}"
+            return low, high
+    return None
+
+
+def _in_words(env: Environment, like: Type, choices: Collection | None) -> str:
+    if choices is None:
+        return "true or false" if isinstance(like, Flag) else env.catalogue.describe(like)
+    if bounds := _bounds(choices):
+        return "from {} to {}".format(*bounds)
     return listed([env.catalogue.written(each, choices.type) for each in choices.fixed or ()])
