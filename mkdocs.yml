@@ -48,6 +48,7 @@ nav:
       - embedding.md
       - protocol.md
       - table.md
+      - hosting.md
   - Reference:
       - api.md
       - limits.md

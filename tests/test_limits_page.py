@@ -14,7 +14,7 @@ PAGE = (Path(__file__).parents[1] / "docs" / "limits.md").read_text("utf-8")
 
 
 def written(value):
-    return "none" if value == NO_LIMIT else f"{value:,}"
+    return "none" if value in (NO_LIMIT, None) else f"{value:,}"
 
 
 def test_the_page_states_where_the_strict_limits_differ():
