@@ -6,12 +6,15 @@ import random
 import pytest
 
 import hoyle
+from hoyle import bots
 from hoyle.export import export
+from hoyle.game import state_of
+from hoyle.game.game import positioned
 
 RIDDLES = """\
 game "Riddles"
 seats ann, bo
-kind riddle: held, covered, stacked, noted, rolled, chosen, counted, branched, coming
+kind riddle: held, covered, stacked, noted, rolled, chosen, counted, branched, forked, coming
 cards gem:
     name  worth
     Ruby  1
@@ -22,12 +25,14 @@ zone hand per seat: seen by its owner
 zone table
 zone stack: ordered, seen by nobody
 var note per seat: 1..3, seen by its owner
+var said = 0
 var right = false
 var done = false
 
 procedure quiz(answer):
     bo chooses dawdle
     ann chooses guess: 1..3
+    said = guess
     right = guess = answer
 
 action dawdle: say "Well?"
@@ -82,6 +87,17 @@ action pose(what: riddle, telling: (true, false)):
         if hand[bo] has Opal: total = 2
         if hand[bo] has Jade: total = 3
         do quiz(total)
+    else if what is forked:
+        deal 1 from bag to hand[bo]
+        if hand[bo] has Ruby:
+            do quiz(0)
+            right = said = 1
+        else if hand[bo] has Opal:
+            do quiz(0)
+            right = said = 2
+        else:
+            do quiz(0)
+            right = said = 3
     else:
         ann chooses guess: 1..3
         roll die: 1..3
@@ -94,6 +110,10 @@ flow:
 win solved for each player: done and (player is ann) = right
 """
 SECRETS = ["held", "covered", "stacked", "noted", "rolled", "chosen", "counted", "branched"]
+WITH_SECRETS = [
+    *("cheat", "courtiers", "crazy_eights", "fireworks", "gin_rummy", "goofspiel", "guildhall"),
+    *("hearts", "keezen", "klondike", "liars_dice", "parkkipeli", "railways", "werewolf"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -119,9 +139,9 @@ def posed(rules, riddle, telling=False):
     return games
 
 
-def suggestions(in_node, folder, openings, seeds):
-    """For each call that opens a game, what ann is told to play with each seed."""
-    asked = [["suggest", "ann", {"playouts": 60, "seed": seed}] for seed in seeds]
+def suggestions(in_node, folder, openings, seeds, seat="ann"):
+    """For each call that opens a game, what a seat is told to play with each seed."""
+    asked = [["suggest", seat, {"playouts": 60, "seed": seed}] for seed in seeds]
     results = in_node(folder, [call for opening in openings for call in (opening, *asked)])
     size = 1 + len(asked)
     return [[m["text"] for m in results[n + 1 : n + size]] for n in range(0, len(results), size)]
@@ -137,6 +157,29 @@ def test_twins_that_differ_only_in_a_secret_get_the_same_suggestions(riddle, rid
     found = suggestions(in_node, folder, openings, range(12))
     assert found == 3 * [found[0]] + 3 * [found[3]]
     assert len(set(found[0])) > 1
+
+
+def test_a_secret_that_only_decides_where_the_flow_waits_is_not_used(riddles, in_node):
+    rules, folder = riddles
+    openings = [["restore", twin.dumps()] for twin in posed(rules, "forked").values()]
+    first, *others = suggestions(in_node, folder, openings, range(12))
+    assert others == [first, first]
+
+
+@pytest.mark.sampled(7)
+@pytest.mark.parametrize("name", WITH_SECRETS)
+def test_a_game_and_the_twins_that_python_deals_get_the_same_suggestions(name, in_node, tmp_path):
+    rules, choices = hoyle.load(name), random.Random(1)
+    export(rules, tmp_path, [rules.players[0]])
+    game, dealer, pairs = rules.new_game(seed=2), bots.Dealer(seed=3), []
+    seat = game.seats[-1]
+    while not game.over and game.moves_made < 150 and len(pairs) < 24:
+        if len(game.legal_moves(seat)) > 1 and (world := dealer.deal(bots.Situation(game, seat))):
+            pairs += [game.snapshot(), positioned(game.copy(seed=4), state_of(world)).snapshot()]
+        game.play(choices.choice(game.legal_moves(game.to_move[0])))
+    found = suggestions(in_node, tmp_path, [["resume", text] for text in pairs], range(3), seat)
+    assert found
+    assert found[::2] == found[1::2]
 
 
 def test_what_the_seat_was_shown_is_used(riddles, in_node):

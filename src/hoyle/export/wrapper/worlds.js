@@ -8,8 +8,9 @@ import { HoyleError } from "./errors.js";
 import { ASKED, CHANCE } from "./machine.js";
 import { Knowledge, dealFor, remove } from "./tracking.js";
 
-/** The most steps that are played again. */
+/** The most steps that are played again, and the most from the start where only cards are hidden. */
 const WINDOW = 200;
+const SHORT_WINDOW = 24;
 /** The work, in moves tried, after which an anchor that gives no further world is given up. */
 const EFFORT = 800;
 const EFFORT_OF_A_DEAL = 20;
@@ -70,7 +71,7 @@ export class Worlds {
 
   /** The steps to try as the anchor, best first. */
   #anchors() {
-    const { variables, search } = this.#tables;
+    const { variables, secrets, search } = this.#tables;
     const [steps, last] = [this.#steps, this.#steps.length - 1];
     const first = Math.max(
       last - WINDOW,
@@ -82,9 +83,11 @@ export class Worlds {
     const secret = search.secret_decisions[this.#seat];
     const isClear = (n) => !this.#asked(steps[n].state).some((each) => secret.includes(each));
     const turn = (n) => steps[n].state[search.turn];
+    // The opening holds no secret at all, and only play from there sets hidden variables as the
+    // rules would. But the longer the game, the fewer guesses fit.
+    const reach = variables.some(({ audience }) => !this.#sees(audience)) ? WINDOW : SHORT_WINDOW;
     const anchors = [
-      // Only play from the start sets hidden variables as the rules would.
-      variables.some(({ audience }) => !this.#sees(audience)) && steps[first].opening ? first : -1,
+      secrets && steps[first].opening && last <= reach ? first : -1,
       paused.find((n) => steps[n].opening || isClear(n)),
       paused.findLast((n) => turn(n) === turn(last)),
       last,
