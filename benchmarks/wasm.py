@@ -31,6 +31,7 @@ SAME_GAMES = (
     "draughts",
     "chess",
     "kalah",
+    "backgammon",
 )
 PEER_NAMES = {"draughts": "checkers", "kalah": "mancala"}
 RACES = ("keezen", "parkkipeli")
