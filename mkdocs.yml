@@ -25,6 +25,8 @@ nav:
       - cards.md
       - piles.md
       - grids.md
+      - positions.md
+      - dice.md
       - laws.md
       - secrets.md
       - questions.md

@@ -8,6 +8,7 @@ import hoyle
 from hoyle import REFEREE, bots
 
 OPEN_GAMES = (
+    "backgammon",
     "chess",
     "connect_four",
     "draughts",

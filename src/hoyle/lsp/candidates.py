@@ -71,6 +71,8 @@ class Query:
             return self._after_dot(words)
         if cursor.reading and "NAME" not in cursor.expected:
             return []
+        if words[-1:] in (["can"], ["cannot"]) and words[2:]:
+            return [*_words("move"), *(a for a in self.index.rules("action") if a.name != "move")]
         if cursor.depth == cursor.depth_of_opening:
             found = self._in_first_line(words)
         elif "example" in cursor.opening[:2]:
@@ -208,7 +210,7 @@ class Query:
                     *self.index.rules("procedure", "flow"),
                     *_steps(self.index.scripts(), "step"),
                 ]
-            case [*_, "keeping"] | ["undo" | "start", *_, ","]:
+            case ["undo" | "start", *_, "keeping" | ","]:
                 return self.index.rules("variable", "zone", "piece")
             case ["do"]:
                 return [*self.index.rules("procedure"), *self._original()]

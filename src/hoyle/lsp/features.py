@@ -136,7 +136,8 @@ def _meanings(query: Query) -> list[Symbol]:
     ]
     own += [s for s in found if s.place == cursor.word and s.kind == "table"]
     others = [s for s in found if s.place != cursor.word and not _only_edits(s, found)]
-    own = [s for s in own if s.kind != "figure"]  # It bears the name of what it shows.
+    # A figure and a roll of dice bear the name of what they show or roll.
+    own = [s for s in own if s.kind not in ("figure", "roll")]
     if own and not own[0].amends and "replace" not in cursor.statement[:1]:
         return own[:1]
     # Only a rule or a thing can have several forms.

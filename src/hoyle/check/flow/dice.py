@@ -15,6 +15,7 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Family, Scalar, Things, Type, values_of
 from hoyle.core.expressions import TRUE, Const, Expression, Load, Op, Range
 from hoyle.core.visibility import EVERYBODY
+from hoyle.errors import did_you_mean
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
 from hoyle.syntax.expressions import Alias, Name
@@ -25,7 +26,8 @@ def roll(context: Context, step: steps.RollDice) -> None:
     rule = next((rule for rule in env.rules_of(rules.Variable) if rule.name.text == name), None)
     if rule is None or name in context.scope.names or name in env.per_copy:
         hint = f"write `roll {name}: 1..6`, or declare dice, as in `var {name} per 1..2: 1..6`"
-        raise Mistake(step.name.span, f"there is no variable `{name}` to roll", hint)
+        near = did_you_mean(name, [rule.name.text for rule in env.rules_of(rules.Variable)])
+        raise Mistake(step.name.span, f"there is no variable `{name}` to roll", near or hint)
     dice = lower.value(context.scope, step.dice)
     if isinstance(dice, Family):
         size, first = prod(len(axis.members) for axis in dice.axes), dice.base

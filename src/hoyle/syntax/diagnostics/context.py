@@ -136,6 +136,10 @@ def sample(context: ErrorContext) -> str:
 
 def _sample(context: ErrorContext) -> str:
     words = [token.value for token in context.statement]
+    if "repeats" in words[2:] and not {"within", "times", "turns"}.isdisjoint(context.expected):
+        return "write it like `stone repeats 2 times within 100 turns`"
+    if context.before[2:] and context.before[-1] in ("can", "cannot"):
+        return f"write `{context.before[-1]} move`, or name an action"
     replaced = RULES if context.openings is RULES else STEPS
     if words[0] == "replace" and len(words) > 2 and (form := replaced.get(words[1])):
         return f"write it like `replace {form}`"
