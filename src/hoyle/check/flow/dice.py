@@ -62,7 +62,8 @@ def roll(context: Context, step: steps.RollDice) -> None:
         def throw() -> None:
             plain = steps.Roll(step.name, source, span, is_hidden)
             result = choices.roll(inner.naming(source.text, faces), plain, die.audience)
-            face = lower.scalar(result.scope, step.name)
+            face = result.scope.names[name]
+            assert isinstance(face, Scalar)
             variables.store(inner, die, type_, face.code, span)
 
         inner.graph.branch(is_spare(address.code), throw)

@@ -19,7 +19,8 @@ from hoyle.syntax.grammar import Stack, grammar
 from hoyle.syntax.lines import Line, span_of
 
 _OPERATORS = frozenset(
-    ("and", "or", "is", "not", "in", "has", "from", "on", "up", "mod", "=", "<", "<=", ">", ">=",
+    ("and", "or", "is", "not", "in", "has", "from", "on", "up", "mod", "can", "cannot", "repeats",
+     "=", "<", "<=", ">", ">=",
      "..", "+", "-", "*", "/", ".", "[", "(")
 )  # fmt: skip
 _VALUE_OPENINGS = frozenset(
