@@ -124,6 +124,7 @@ class View(TypedDict):
     over: bool
     result: Result | None
     winners: list[str]
+    resigned: list[str]
     scores: dict[str, int] | None
     prompt: Prompt | None
     zones: dict[str, Zone]

@@ -69,6 +69,11 @@ def test_the_examples_of_positions_and_dice_still_hold_and_both_engines_agree():
     assert rules.playouts(20, 2, 1, "interpreter") == rules.playouts(20, 2, 1, "wasm")
 
 
+def test_the_examples_of_resigning_still_hold():
+    results = run_examples(hoyle.load(HERE / "leavers-1.rules"))
+    assert [result.status for result in results] == ["passed"] * 9, "".join(map(str, results))
+
+
 def test_both_engines_take_turns_in_the_same_order():
     rules = hoyle.load(HERE / "relay-1.rules")
     ours, theirs = (rules.new_game(4, seed=1, engine=each) for each in ("interpreter", "wasm"))

@@ -279,6 +279,9 @@ class Addresses:
         found: dict[int, _Values] = dict.fromkeys(range(ASKED, program.frames), pieces)
         for seat in range(len(program.seats)):
             found[ASKED + seat] = _limited(range(len(program.decisions) + 1))
+        slots = program.referee
+        found |= dict.fromkeys((slots.resigned, slots.unsettled, slots.argument, slots.latest_turn))
+        found[slots.mover] = _limited((0, *program.seats))
         for zone in program.zones:
             found |= dict.fromkeys(range(zone.address, zone.address + program.cards + 1))
             if order := zone.order:

@@ -120,6 +120,10 @@ class Liveness:
                 (option.block, sum({slot_mask(pick.slot) for pick in option.picks}))
                 for option in decision.options
             ]
+            if decision.forfeit is not None:
+                edges.append((decision.forfeit, 0))
+            elif decision.in_turn:
+                edges += [(turn.forfeit, 0) for turn in program.referee.turns if turn]
             points.append(_Point(reads(decision) | shown, edges))
         points += [_Point(reads(c), [(c.block, slot_mask(c.slot))]) for c in program.chances]
         _propagate(points)

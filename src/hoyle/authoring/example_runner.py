@@ -37,15 +37,16 @@ from hoyle.errors import (
     printable,
     shortened,
 )
-from hoyle.game import Game, Move, Rules, Setup, candidate_of, game_at
+from hoyle.game import Game, Move, Rules, Setup, game_at
 from hoyle.game.names import listed, written
 from hoyle.game.rules import Settings
+from hoyle.game.rulings import played, resignation
+from hoyle.game.turns import random_set_up
 from hoyle.game.views import ALL_SEEING
 from hoyle.limits import Limits
 from hoyle.source import Source, Span
 from hoyle.syntax.rules import Example, Ruleset
 
-_LONGEST_SET_UP = 10_000
 _MOST_MOVES = 20
 _MOST_EVENTS = 10
 
@@ -309,8 +310,7 @@ class _ScriptRun:
 
     def _play(self, move: Move) -> None:
         """Makes a move, and halts at any chance, which a later line may decide."""
-        seat = self._setup.indexes[move.seat]
-        self._arrive(self._engine.play(self._state, seat, candidate_of(move), None))
+        self._arrive(played(self._setup, self._engine, self._state, move, None))
 
     def _settle(self) -> None:
         """Plays any chance that is due, at random."""
@@ -321,23 +321,15 @@ class _ScriptRun:
 
     def _open(self) -> None:
         """Starts the game. Before a `given`, plays at random up to the first turn."""
-        script, engine, generator = self._script, self._engine, self._generator
-        arranged = bool(script.lines) and isinstance(script.lines[0], Arrange)
-        if not arranged or script.pause is None:
-            self._arrive(engine.start(None))
+        program, lines = self._script.program, self._script.lines
+        if not (lines and isinstance(lines[0], Arrange) and any(program.referee.turns)):
+            self._arrive(self._engine.start(None))
             return
-        pausing = [*self._state]
-        pausing[script.pause] = 1
-        self._arrive(engine.run(pausing, 0, generator.state))
-        for _ in range(_LONGEST_SET_UP):
-            if self._state[OVER]:
-                break
-            if not (legal := legal_candidates(script.program, engine, self._state)):
-                return
-            seat = min(legal)
-            candidate = legal[seat][generator.below(len(legal[seat]))]
-            self._arrive(engine.play(self._state, seat, candidate, generator.state))
-        raise _Mismatch("random play does not reach the first turn, where `given` would begin")
+        try:
+            for transition in random_set_up(program, self._generator):
+                self._arrive(transition)
+        except UsageError as error:
+            raise _Mismatch(str(error)) from None
 
     def _left_side(self, sort: Sort, value: Expression) -> str:
         (number,) = self._engine.evaluate(self._state, [value])
@@ -361,6 +353,12 @@ class _ScriptRun:
                 self._sees(line)
             case Claim(verb="plays"):
                 self._play(self._allowed(line.seat, line.moves[0]))
+                self._latest = logged
+            case Claim(verb="resigns"):
+                try:
+                    self._play(resignation(self._setup, self._state, line.seat))
+                except IllegalMove as refusal:
+                    raise _Mismatch(f"{line.seat} cannot resign: {refusal}") from None
                 self._latest = logged
             case Claim(verb="cannot"):
                 for text in line.moves:
@@ -425,7 +423,9 @@ def _names(data: object, card: str) -> bool:
 
 
 def _changes_the_game(line: Line) -> bool:
-    return line.verb == "plays" if isinstance(line, Claim) else not isinstance(line, Holds | Sees)
+    if isinstance(line, Claim):
+        return line.verb in ("plays", "resigns")
+    return not isinstance(line, Holds | Sees)
 
 
 def _shown(moves: Sequence[Move]) -> str:

@@ -123,6 +123,7 @@ def never_fired(rules: Rules, fired: frozenset[Span]) -> Sequence[tuple[str, str
         for rule in rules.assembly.ruleset.rules
         if isinstance(rule, kinds)
         and not isinstance(rule.name.text, Alias)
+        and not isinstance(getattr(rule, "cause", None), tree.Resigns)  # No random game has one.
         and not fired & {rule.name.span, rule.span}
     ]
 

@@ -7,7 +7,17 @@ from typing import TypeVar
 
 from attrs import evolve, field, frozen
 
-from hoyle.analysis.folding import Bindings, Evaluator, add, is_cheap, table
+from hoyle.analysis.folding import (
+    Bindings,
+    Evaluator,
+    add,
+    binary,
+    is_cheap,
+    negation,
+    nonzero,
+    slot,
+    table,
+)
 from hoyle.check.catalogue import Catalogue
 from hoyle.check.grids import Grid
 from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, Report
@@ -24,8 +34,9 @@ from hoyle.check.values import (
     things,
 )
 from hoyle.core import visibility
-from hoyle.core.expressions import TRUE, Expression, Load, Temp
+from hoyle.core.expressions import TRUE, Expression, Load, Op, Temp
 from hoyle.core.program import ASKED
+from hoyle.core.refereeing import Refereeing
 from hoyle.core.texts import Text
 from hoyle.core.things import Link, Shape
 from hoyle.errors import Problem
@@ -149,6 +160,10 @@ class Environment:
         self.repeats: Callable[[Scope, Repeats], Expression] = _only_in_play
         self.can_move: Callable[[Scope, CanMove], Expression] = _only_in_play
         """These two lower their tests, once there is a flow for them to ask about."""
+        self.referee = Refereeing(0, 0, 0, 0, 0)
+        """The slots that a referee needs."""
+        self.plays_on = False
+        """Whether the code now being lowered may run after a seat has resigned."""
         self._code = 0
         self._trail: list[Span] = []
         self._table_entries = 0
@@ -247,7 +262,26 @@ class Environment:
         return table(seat, {each: index for index, each in enumerate(self.seats)})
 
     def is_playing(self, seat: Scalar) -> Expression:
-        return TRUE if self.playing is None else Load(add(self.seat_index(seat.code), self.playing))
+        if self.playing is None:
+            return self.has_stayed(seat)
+        return Load(add(self.seat_index(seat.code), self.playing))
+
+    def has_stayed(self, seat: Scalar) -> Expression:
+        """Whether a seat has not resigned."""
+        return negation(self.has_resigned(seat)) if self.plays_on else TRUE
+
+    def has_resigned(self, seat: Scalar) -> Expression:
+        bit = table(seat.code, {each: 1 << index for index, each in enumerate(self.seats)})
+        return nonzero(binary(Op.BIT_AND, slot(self.referee.resigned), bit))
+
+    @contextmanager
+    def counting_leavers(self) -> Iterator[None]:
+        """Within this, `others` and `playing` never change in a game where nobody drops out."""
+        before, self.plays_on = self.plays_on, False
+        try:
+            yield
+        finally:
+            self.plays_on = before
 
     def seat_value(self, code: Expression) -> Scalar:
         return Scalar(code, things(self.seats))

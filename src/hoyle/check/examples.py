@@ -241,19 +241,15 @@ def _fill_zones(context: Context, holdings: Holdings, span: Span) -> None:
 
 
 def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
-    graph, restarts = context.graph, context.lowering.restarts
-    assert restarts
-    if not restarts.turns:
+    graph, turns = context.graph, context.lowering.turns
+    if not turns:
         if seat:
             raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
         return
-    for address in (restarts.pause, *range(CHANCE, ASKED + len(context.env.seats))):
+    for address in range(CHANCE, ASKED + len(context.env.seats)):
         graph.store(address, 0)
-    for address, copy in restarts.copies.items():
-        graph.store(address, slot(copy))
-    for index, (current, start) in enumerate(restarts.turns):
+    for index, turn in enumerate(turns):
         later = graph.block()
-        graph.unless(equal(slot(restarts.current), index), later)
-        if seat:
-            graph.store(current, seat)
-        graph.close(Jump(start), later)
+        graph.unless(equal(slot(context.env.referee.latest_turn), index), later)
+        graph.store(turn.seat, seat or slot(turn.seat))
+        graph.close(Jump(turn.again), later)

@@ -22,12 +22,13 @@ from hoyle.check.flow import (
     endings,
     piles,
     reactions,
+    resigning,
     restoring,
     steps,
     triggers,
     turns,
 )
-from hoyle.check.flow.context import Context, Lowering, TurnRestarts
+from hoyle.check.flow.context import Context, Lowering
 from hoyle.check.flow.graph import Linked, link
 from hoyle.check.flow.narration import narrated
 from hoyle.check.flow.probes import Probes
@@ -128,8 +129,6 @@ class TracedProgram:
         if isinstance(lines, RulesError):
             raise lines
         program, linked = self._linked_examples()
-        restarts = self._context.lowering.restarts
-        pause = restarts.pause if restarts and restarts.turns else None
 
         def finished(line: Line) -> Line:
             if isinstance(line, Arrange):
@@ -141,7 +140,7 @@ class TracedProgram:
             return line
 
         ready = tuple(map(finished, lines))
-        return Script(example.name.text, program, pause, ready, example.name.span)
+        return Script(example.name.text, program, ready, example.name.span)
 
     @cached_property
     def warnings(self) -> tuple[Problem, ...]:
@@ -250,8 +249,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     )
     history.next_to_move = partial(turns.next_to_move, lowering)
     lowering.narrated = narrated(env.ruleset, procedures)
-    if for_examples:
-        lowering.restarts = TurnRestarts(env.allocate(1, span), env.allocate(1, span))
+    env.plays_on = endings.can_play_on(env)
     context = Context(lowering, Scope(env), "flow", Routine("flow", span))
     probes = Probes(context)
     env.repeats, env.can_move = history.repeats, probes.can_move
@@ -268,6 +266,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
         endings.finish_on_scores(
             context, flow.span, partial(endings.finish, context, flow.span, "", False)
         )
+    resigning.write_entries(context)
     triggers.lower_deferred(context)
     lints.check_unused_rules(context)
     probes.write_steps(for_examples)
@@ -276,7 +275,7 @@ def _lower(env: Environment, settings: Settings, traced: bool, for_examples: boo
     lowering.calls.finish()
     restoring.abandon_calls(context)
     probes.abandon_calls()
-    turns.write_checkpoints(context)
+    turns.write_unwinding(context)
     dead_ends.warn_of_unseen_dead_ends(context)
     dead_ends.warn_of_unseen_breaches(context)
     return context
@@ -344,7 +343,9 @@ def _assembled(context: Context, linked: Linked) -> Program:
         actions=tuple(context.lowering.asking),
         probes=linked.probes,
         dice=tuple(sorted(env.dice)),
+        referee=resigning.linked_entries(context, linked),
     )
-    program = audiences.kept_right(env, program)
+    with env.counting_leavers():
+        program = audiences.kept_right(env, program)
     context.lowering.unmetered = context.lowering.unmetered or program
     return metered(env, program, linked.spans)

@@ -128,6 +128,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case rules.Enters(cards, zone, indexes):
             scope = yield from occurrences((zone, cards), scope)
             return (yield from _declare((n for n in indexes if n.text != "me"), node, scope))
+        case rules.Resigns(name):
+            return (yield from _declare([name] if name.text != "me" else [], node, scope))
         case rules.Lands(pieces, places):
             return (yield from occurrences((pieces, places), scope))
 

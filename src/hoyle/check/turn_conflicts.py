@@ -176,6 +176,8 @@ def _cause(rule: _Scripted) -> object:
             return "turn", starts
         case rules.Trigger(cause=rules.Enters(zone=zone)):
             return "enters", zone.text
+        case rules.Trigger(cause=rules.Resigns()):
+            return "resigns"
         case rules.Trigger():
             return "lands"
     return "effect" if isinstance(rule, rules.Effect) else "flow"

@@ -100,6 +100,10 @@ class Decision:
     pile: int | None
     """When several cards are being chosen, the address of a zone of those chosen so far."""
     question: Question = Factory(Question)
+    forfeit: int | None = None
+    """Within `everyone at once`, the block that ends the seat's own part of it."""
+    in_turn: bool = False
+    """Whether it is asked within `take turns`."""
 
 
 @frozen

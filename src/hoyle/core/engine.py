@@ -26,6 +26,8 @@ Column = Sequence[int]
 
 BY_CHANCE = -1
 """Chance's place among the indexes of seats. Its candidates are `(0, outcome)`."""
+BY_REFEREE = -2
+"""The referee's place among them. Its candidates are an `Entry` and its argument."""
 
 
 Trace = Sequence[int]
@@ -149,7 +151,7 @@ class Engine(Protocol):
     def play(
         self, state: State, seat: int, candidate: Candidate, generator: int | None
     ) -> Transition:
-        """Makes a legal move of a seat, or of chance."""
+        """Makes a legal move of a seat or of chance, or a ruling."""
 
     def why_not(
         self, state: State, seat: int, option: int, wanted: Sequence[int | None]

@@ -7,7 +7,7 @@ from hoyle.errors import Problem
 from hoyle.limits import Limits
 from hoyle.source import Span
 
-KINDS = ("too_many", "too_much_work", "too_deep", "too_long", "stuck")
+KINDS = ("too_many", "too_much_work", "too_deep", "too_long", "abandoned", "stuck")
 """The faults that each decision has, in order. The last is there once for each seat."""
 
 
@@ -59,6 +59,11 @@ def too_long(span: Span, limits: Limits) -> Problem:
     return Problem(span, message, limits.advice("game_length"))
 
 
+def abandoned(span: Span) -> Problem:
+    message = "play comes back to this choice for ever, now that a seat has resigned"
+    return Problem(span, message, "ask only a seat that is `in playing`")
+
+
 def stuck(program: Program, seat: int) -> str:
     return f"{program.things[program.seats[seat]].name} must choose, but has no legal move"
 
@@ -69,6 +74,6 @@ def at_decisions(program: Program) -> list[Problem]:
     sites = (*(each.site for each in program.decisions), *(each.site for each in program.probes))
     for span in (site.span for site in sites):
         found += [too_many(span, limits), overworked(looking_ahead(span), limits)]
-        found += [too_deep(span, limits), too_long(span, limits)]
+        found += [too_deep(span, limits), too_long(span, limits), abandoned(span)]
         found += [Problem(span, stuck(program, seat)) for seat in range(len(program.seats))]
     return found

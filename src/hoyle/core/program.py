@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from enum import IntEnum
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from hoyle.core.captions import Figure
 from hoyle.core.decisions import Chance, Decision, Probe
 from hoyle.core.expressions import Expression
+from hoyle.core.refereeing import Refereeing
 from hoyle.core.statements import Block
 from hoyle.core.things import Board, Thing
 from hoyle.core.visibility import EventType, Variable, Zone
@@ -92,6 +93,9 @@ class Program:
     probes: tuple[Probe, ...] = ()
     dice: tuple[int, ...] = ()
     """The addresses of the variables that are rolled."""
+
+    referee: Refereeing = Factory(lambda: Refereeing(AHEAD, AHEAD, AHEAD, AHEAD, AHEAD))
+    """By default no referee can step in, as those slots are always 0 where play halts."""
 
     @property
     def trial_work(self) -> int:

@@ -18,7 +18,7 @@ class Arrange:
 
 @frozen
 class Claim:
-    """A seat `plays`, `can`, `can only` or `cannot` make moves, which are given as text."""
+    """A seat `plays`, `can`, `can only` or `cannot` make moves, given as text; or it `resigns`."""
 
     seat: str
     verb: str
@@ -63,13 +63,11 @@ Line = Arrange | Claim | Outcome | Holds | Sees
 class Script:
     """An example. Chance that is due before a `Claim` or `Holds` falls from a fixed seed.
 
-    If the first line is an `Arrange`, the set-up is skipped first: set the `pause` slot to 1, and
-    play at random until the game halts with nobody asked, as it does when the first turn starts. A
-    game without turns has no `pause`, and is played only until a seat is first asked.
+    If the first line is an `Arrange`, the set-up is first played at random, until the first turn
+    is about to start. A game without turns is played only until a seat is first asked.
     """
 
     name: str
     program: Program
-    pause: int | None
     lines: tuple[Line, ...]
     span: Span

@@ -49,6 +49,7 @@ def metadata(rules: Rules, seats: Sequence[str], module: Module) -> Json:
         "actions": [words_json(names.language, verb(action)) for action in program.actions],
         "secrets": rules.setup(seats).views.has_secrets,
         "result": {"address": program.result, "names": {r: r.name.lower() for r in Result}},
+        "resigned": program.referee.resigned,
         "decisions": [
             _decision(names, each, module, n) for n, each in enumerate(program.decisions)
         ],

@@ -23,7 +23,7 @@ from hoyle.errors import (
     needing_memory,
     shortened,
 )
-from hoyle.game import history, move_parsing, saves, snapshots
+from hoyle.game import history, move_parsing, rulings, saves, snapshots
 from hoyle.game.events import Event
 from hoyle.game.history import Chooser, Step
 from hoyle.game.moves import Move
@@ -143,8 +143,13 @@ class Game:
         return dict(zip(self.seats, self._engine.scores(self._state), strict=True))
 
     @property
+    def resigned(self) -> tuple[str, ...]:
+        """The seats that have resigned."""
+        return self._setup.views.resigned(self._state)
+
+    @property
     def moves_made(self) -> int:
-        """How many moves have gone through `play`."""
+        """How many moves have gone through `play`, with one for each `resign` or `end`."""
         return self._step.number
 
     def legal_moves(self, seat: str | None = None) -> tuple[Move, ...]:
@@ -221,6 +226,30 @@ class Game:
         self._record(legal, transition)
         eyes = ALL_SEEING if seat_index == BY_CHANCE else 1 << seat_index
         return setup.views.deferred_events(transition.trace, eyes)
+
+    def resign(self, seat: str) -> tuple[Event, ...]:
+        """Takes a seat out of the game, at any moment, and gives what followed as it saw it.
+
+        The others play on, unless only one side is left, which then wins.
+
+        Examples:
+            >>> import hoyle
+            >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+            >>> [event.text for event in game.resign("south")]
+            ['south resigns.', 'The game is won by north.']
+        """
+        return self._rule(rulings.resignation(self._setup, self._state, seat), seat)
+
+    def end(self, winners: Iterable[str], reason: str = "") -> tuple[Event, ...]:
+        """Stops the game, as on a time-out. With no winners it is drawn. Everybody is told why.
+
+        Examples:
+            >>> import hoyle
+            >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+            >>> print(*game.end(["south"], "North's time is up."))
+            The game is won by south. North's time is up.
+        """
+        return self._rule(rulings.ending(self._setup, self._state, winners, reason), None)
 
     def preview(self, move: Move | str, seat: str | None = None) -> tuple[Event, ...]:
         """The first of the events that `play` would give: those that the mover can be sure of.
@@ -408,9 +437,9 @@ class Game:
         if seat not in self.seats:
             raise no_such_seat(seat, self.seats)
         setup, step = self._setup, self._step
-        while freely and step.before and step.move and step.move.seat != seat:
+        while freely and step.before and type(step.move) is Move and step.move.seat != seat:
             step = step.before
-        if (move := step.move) is None or move.seat != seat:
+        if type(move := step.move) is not Move or move.seat != seat:
             return None
         index = setup.indexes[seat]
 
@@ -450,6 +479,15 @@ class Game:
             return tuple(setup.labelled(move, asked, self._engine, state) for move in moves)
         return moves
 
+    def _rule(self, ruling: rulings.Ruling, viewer: Viewer) -> tuple[Event, ...]:
+        setup, generator = self._setup, None if self._manual else self._generator
+        try:
+            transition = rulings.played(setup, self._engine, self._state, ruling, generator)
+        except PlayFault as fault:
+            raise _blamed(fault, ruling) from None
+        self._record(ruling, transition)
+        return setup.views.events(transition.log, setup.views.eyes(viewer))
+
     def _record(self, move: Move, transition: Transition) -> None:
         """Moves on to where a move has led."""
         setup, step, before = self._setup, self._step, self._generator
@@ -463,7 +501,7 @@ class Game:
         """Makes a saved move, with the chance that followed it, and gives the work that it took."""
         setup, engine = self._setup, self._engine
         try:
-            after = engine.play(self._state, setup.indexes[move.seat], move._candidate, None)
+            after = rulings.played(setup, engine, self._state, move, None)
             if not self._manual:
                 after = history.settled(setup, engine, after, self._generator, choose)
         except PlayFault as fault:
@@ -566,12 +604,9 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
                     start = history.settled(setup, first, start, generator, outcomes.next)
                 game = _begun(rules, setup, engine, start, generator, manual)
             else:
-                seat, move = (
-                    saves.typed(step.get(k), str, f"{place}.{k}") for k in ("seat", "move")
-                )
                 if "generator" in step:
                     game._generator = saves.generator(step, place, "generator")
-                work += game._play_again(game.parse_move(move, seat), outcomes.next)
+                work += game._play_again(_saved_move(game, step, place), outcomes.next)
             outcomes.finish()
     except (SaveError, OutOfMemory):
         raise
@@ -581,6 +616,14 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
     saves.verify(save, ["steps"])
     game._generator = saves.generator(save["generator"], "generator", "now")
     return game
+
+
+def _saved_move(game: Game, step: Mapping[str, Any], place: str) -> Move:
+    """The legal move or the ruling that a step of a save names."""
+    if ruling := rulings.from_save(game._setup, game._state, step):
+        return ruling
+    seat, move = (saves.typed(step.get(key), str, f"{place}.{key}") for key in ("seat", "move"))
+    return game.parse_move(move, seat)
 
 
 def _opening(rules: "Rules", snapshot: str, engine: str | None, setup: Setup, manual: bool) -> Game:

@@ -11,7 +11,8 @@ from hoyle.core.engine import BY_CHANCE, Engine, State, Traced, Transition, pack
 from hoyle.core.generator import Generator
 from hoyle.core.program import CHANCE
 from hoyle.game.events import Event
-from hoyle.game.moves import Move, candidate_of
+from hoyle.game.moves import Move
+from hoyle.game.rulings import played
 from hoyle.game.setup import Setup
 from hoyle.game.views import Views
 
@@ -87,8 +88,7 @@ def replayed(setup: Setup, engine: Engine, state: State, steps: Iterable[Step]) 
     """Plays the moves of some steps again, with the chance that followed them."""
     for step in steps:
         assert step.move is not None
-        seat = setup.indexes[step.move.seat]
-        state = engine.play(state, seat, candidate_of(step.move), None).state
+        state = played(setup, engine, state, step.move, None).state
         for _, outcome in step.outcomes:
             state = engine.play(state, BY_CHANCE, (0, outcome), None).state
     return state

@@ -16,6 +16,7 @@ from hoyle.core.decisions import Chance
 from hoyle.errors import SaveError, echoed, printable
 from hoyle.game.history import Step
 from hoyle.game.names import Names, written
+from hoyle.game.rulings import Ruling
 from hoyle.game.setup import Setup
 from hoyle.limits import Limits
 
@@ -114,6 +115,8 @@ def damaged(place: str, cause: object) -> SaveError:
 def entry(setup: Setup, step: Step) -> dict[str, Any]:
     """A step as a save holds it."""
     saved: dict[str, Any] = {"seat": step.move.seat, "move": str(step.move)} if step.move else {}
+    if isinstance(step.move, Ruling):
+        saved = step.move.saved()
     if step.before and step.generator != step.before.left:
         saved["generator"] = f"{step.generator:016x}"
     if step.outcomes:

@@ -11,11 +11,14 @@ from functools import cached_property, partial
 from itertools import compress, count
 from typing import Any, NamedTuple, cast
 
+from attrs import evolve
+
 from hoyle import types
 from hoyle.cache import Memo
 from hoyle.core.decisions import Decision
 from hoyle.core.engine import Engine, Record, State, Trace
 from hoyle.core.program import ASKED, CHANCE, OVER, WINNERS, Program, Result
+from hoyle.core.texts import Term, literal
 from hoyle.core.things import Cell
 from hoyle.core.visibility import (
     EVERYBODY,
@@ -153,6 +156,7 @@ class Views:
             "over": bool(state[OVER]),
             "result": self.result(state),
             "winners": list(self.winners(state)),
+            "resigned": list(self.resigned(state)),
             "scores": scores,
             "prompt": self._prompt(engine, state, viewer) if engine else None,
             "zones": zones,
@@ -169,6 +173,12 @@ class Views:
     def winners(self, state: State) -> tuple[str, ...]:
         seats = enumerate(self._names.seats) if state[WINNERS] else ()
         return tuple([name for seat, name in seats if state[WINNERS] >> seat & 1])
+
+    def resigned(self, state: State) -> tuple[str, ...]:
+        bits = state[self._program.referee.resigned]
+        return tuple(
+            [n for seat, n in enumerate(self._names.seats if bits else ()) if bits >> seat & 1]
+        )
 
     def discloses(self, log: Sequence[Record], seat: int, is_public: Callable[[], bool]) -> bool:
         """Whether a seat's move may have shown anybody something that was hidden.
@@ -292,7 +302,13 @@ class Views:
             phrases.append(phrase)
         language = self._names.language
         if event.listing and listing is not None:
-            items = [listing[number][1] for number in record[2 + len(fields) :]]
+            numbers = record[2 + len(fields) :]
+            if event.kind is EventKind.END and numbers and numbers[-1] < 0:
+                reason = "".join(chr(-number) for number in numbers if number < 0)
+                numbers = tuple(number for number in numbers if number > 0)
+                fill = ("reason", Term(reason, literal("", reason)))
+                sentence = evolve(sentence, fills=(*sentence.fills, fill))
+            items = [listing[number][1] for number in numbers]
             phrases.append(language.listed(items))
             details.append((event.listing.name, tuple([item.value for item in items])))
         text, key, given = language.tell(sentence, [*phrases, None])

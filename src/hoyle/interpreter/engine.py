@@ -7,6 +7,7 @@ from hoyle.core import faults
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import (
     BY_CHANCE,
+    BY_REFEREE,
     Counting,
     Listing,
     Objection,
@@ -60,6 +61,8 @@ class Interpreter:
         m, log = self._machine.memory(state), list[Record]()
         if seat == BY_CHANCE:
             self._machine.fall(m, candidate[1], log)
+        elif seat == BY_REFEREE:
+            self._machine.rule(m, candidate[0], candidate[1], log)
         else:
             self._machine.make(m, seat, candidate, log)
         return self._settled(m, log, generator)

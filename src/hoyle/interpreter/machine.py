@@ -10,7 +10,7 @@ from hoyle.core.decisions import Candidate, Chance, Decision
 from hoyle.core.engine import Outcome
 from hoyle.core.expressions import Each, Expression, Site
 from hoyle.core.generator import Generator
-from hoyle.core.program import AHEAD, ASKED, CHANCE, Program
+from hoyle.core.program import AHEAD, ASKED, CHANCE, OVER, Program
 from hoyle.core.readings import Reading
 from hoyle.core.statements import Ask, Exit
 from hoyle.errors import PlayFault
@@ -69,6 +69,7 @@ class Machine:
         self._compiler = compiler = Compiler(program)
         self.layout = compiler.layout
         self._work, self._deadline = compiler.layout.work, compiler.layout.deadline
+        self._resigned = program.referee.resigned
         self._loud, self._quiet = Blocks(compiler, loud=True), Blocks(compiler, loud=False)
         decisions, chances = program.decisions, program.chances
         self._questions = Memo[int, Question](
@@ -94,6 +95,7 @@ class Machine:
         """Runs from a block until play halts."""
         m[self._work] = 0
         self._resume(m, block, log)
+        self._go_past_leavers(m, log)
 
     def evaluate(self, m: Memory, node: Expression) -> int:
         """The value of an expression."""
@@ -181,6 +183,13 @@ class Machine:
             self._quiet.run(m, self._answer(m, seat, candidate), [])
         else:
             self._loud.run(m, self._answer(m, seat, candidate), log)
+        if m[self._resigned]:
+            self._go_past_leavers(m, log)
+
+    def rule(self, m: Memory, ruling: int, argument: int, log: Log | None = None) -> None:
+        """Makes a referee's ruling."""
+        m[self.program.referee.argument] = argument
+        self.run(m, self.program.referee.rulings[ruling], log)
 
     def chance(self, m: Memory) -> Chance | None:
         """The draw or roll that is due, if one is."""
@@ -214,6 +223,40 @@ class Machine:
         m[CHANCE] = 0
         m[chance.slot] = outcome
         self._resume(m, chance.block, log)
+        if m[self._resigned]:
+            self._go_past_leavers(m, log)
+
+    def _go_past_leavers(self, m: Memory, log: Log | None) -> None:
+        """Plays on until no seat that has resigned is asked, as `core.refereeing` lays down."""
+        referee = self.program.referee
+        while m[referee.resigned] and not m[OVER] and not m[CHANCE]:
+            blocks = (self._way_past(m, seat) for seat in self.asked(m))
+            if m[referee.unsettled]:
+                self._resume(m, referee.settle, log)
+            elif (block := next((each for each in blocks if each is not None), None)) is not None:
+                self._resume(m, block, log)
+            else:
+                return
+
+    def _way_past(self, m: Memory, seat: int) -> int | None:
+        """If a seat is not to be waited for, takes its decision away and says where play goes."""
+        program, referee, decision = self.program, self.program.referee, self.decision(m, seat)
+        way_out, gone = decision.forfeit, m[referee.resigned] >> seat & 1
+        is_own = way_out is not None or m[referee.mover] == program.seats[seat]
+        if way_out is None and m[referee.mover] and (turn := referee.turns[m[referee.latest_turn]]):
+            way_out = turn.forfeit
+        work = m[self._work]
+        moves = [] if gone and is_own else self.legal(m, seat)
+        m[self._work], m[self._deadline] = work, 0
+        if not gone if moves else way_out is None:
+            return None
+        m[self._work] += referee.work(program.limits)
+        if m[self._work] > program.limits.work:
+            raise PlayFault([faults.abandoned(decision.site.span)])
+        if moves:
+            return self._answer(m, seat, moves[-1])
+        m[ASKED + seat] = 0
+        return way_out
 
     def _resume(self, m: Memory, block: int, log: Log | None) -> None:
         if log is None:

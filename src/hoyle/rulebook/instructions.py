@@ -74,6 +74,8 @@ class Instructions:
                     return f"When {one_of(cards)} comes to {whose} {where}:", scope
                 case rules.Lands(pieces, places):
                     return f"When {one_of(pieces)} lands on {one_of(places)}:", scope
+                case rules.Resigns(name):
+                    return "When a player resigns:", {**scope, name.text: "that player"}
                 case rules.TurnEdge(starts):
                     return f"At the {'start' if starts else 'end'} of each turn:", scope
         except NoPlainWords:

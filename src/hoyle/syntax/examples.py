@@ -56,7 +56,7 @@ class Claim:
 
     seat: Name
     verb: str
-    """`plays`, `can`, `can only` or `cannot`."""
+    """`plays`, `can`, `can only` or `cannot`; or `resigns`, which has no moves."""
     moves: tuple[MoveText, ...]
     because: Name | None
     span: Span

@@ -275,11 +275,22 @@ class TurnEdge:
 
 
 @frozen
+class Resigns:
+    """`player resigns`, where `player` is a new name for the seat."""
+
+    name: Name
+    span: Span
+
+
+Cause = Enters | Lands | TurnEdge | Resigns
+
+
+@frozen
 class Trigger:
     """`when name: cause:`."""
 
     name: Name
-    cause: Enters | Lands | TurnEdge
+    cause: Cause
     body: Block
     text: str
     span: Span

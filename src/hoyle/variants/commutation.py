@@ -199,6 +199,8 @@ def _same_moment(one: rules.Trigger, other: rules.Trigger, uses: Uses) -> bool:
     match one.cause, other.cause:
         case rules.TurnEdge() as a, rules.TurnEdge() as b:
             return a.starts == b.starts
+        case rules.Resigns(), rules.Resigns():
+            return True
         case rules.Enters() as a, rules.Enters() as b:
             return a.zone.text == b.zone.text and uses.may_overlap(a.cards.things, b.cards.things)
         case rules.Lands() as a, rules.Lands() as b:

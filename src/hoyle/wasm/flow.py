@@ -15,7 +15,7 @@ from hoyle.wasm.text import Function, const, get, plus, put
 
 
 def run(assembly: Assembly) -> str:
-    """`$run` plays until it halts, from an entry: an option, a chance, or last the beginning.
+    """`$run` plays until it halts, from an option, a chance, the beginning or a side entry.
 
     The second argument is the address of the move, or in a full build the outcome. In the other
     builds chance falls at random where it is met, and halts only the `$opening`.
@@ -26,8 +26,17 @@ def run(assembly: Assembly) -> str:
         *range(flow.first_option, flow.first_option + len(assembly.layout.options)),
         *range(len(program.blocks), flow.first_option),
         0,
+        *side_entries(assembly),
     ]
     return flow.text(entries)
+
+
+def side_entries(assembly: Assembly) -> list[int]:
+    """The blocks that `$run` enters for a seat that has resigned, and last any rulings."""
+    program, referee = assembly.program, assembly.program.referee
+    forfeits = (each.forfeit for each in (*referee.turns, *program.decisions) if each)
+    rulings = referee.rulings if assembly.build is Build.FULL else ()
+    return [referee.settle, *dict.fromkeys(filter(None, forfeits)), *rulings]
 
 
 def probe(assembly: Assembly) -> str:

@@ -73,7 +73,7 @@ class Layout:
         depth = program.limits.look_ahead + 1 if risky else 0
         self.fault = self.reserve(4)
         self.job = self.reserve(8 * (len(JOB_FIELDS) + len(program.seats)))
-        self.move = self.reserve(self.record)
+        self.move = self.reserve(max(self.record, 8))  # A ruling takes two integers.
         self.attempt = self.reserve(self.record)
         self.waste = self.reserve(4 * (program.cards + 1))
         self.moves = self.reserve(self.record * (most + 2))

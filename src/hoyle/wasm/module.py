@@ -1,5 +1,6 @@
 """Puts a whole module together, from the program's own code and the fixed runtime."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 
@@ -7,8 +8,10 @@ from attrs import field, frozen
 
 from hoyle.core import faults, generator
 from hoyle.core import program as slots
+from hoyle.core.decisions import Decision
 from hoyle.core.numbering import Numbering
 from hoyle.core.program import Program
+from hoyle.core.refereeing import Turn
 from hoyle.core.visibility import Refusal, Sort
 from hoyle.errors import Problem, UsageError
 from hoyle.limits import LARGEST
@@ -58,7 +61,14 @@ def compile_module(program: Program, build: Build = Build.PLAYOUTS) -> Module:
     constants, layout = _constants(assembly, program), assembly.layout
     if layout.end > LARGEST:
         raise UsageError("These limits need more memory than the compiled engine can address.")
-    for name in ("base", "trials", "zones", *sorted(assembly.runtimes), *_RUNTIMES[build]):
+    for name in (
+        "base",
+        "trials",
+        "zones",
+        "leavers",
+        *sorted(assembly.runtimes),
+        *_RUNTIMES[build],
+    ):
         parts.append(_runtime(name).format_map(constants))
     exported = {
         "state_size": len(program.initial),
@@ -135,7 +145,33 @@ def _constants(assembly: Assembly, original: Program) -> dict[str, int | str]:
         "INITIAL": assembly.words(program.initial),
         "THING_ARGUMENTS": assembly.words(things),
         "MOVE_SIZES": assembly.words([4 + 4 * len(option.picks) for option in layout.options]),
+        **_for_leavers(assembly),
         "HEAP": layout.end,
+    }
+
+
+def _for_leavers(assembly: Assembly) -> dict[str, int]:
+    """The constants with which the runtime follows `core.refereeing`."""
+    program, referee = assembly.program, assembly.program.referee
+    first = len(assembly.layout.options) + len(program.chances) + 1
+    entries = flow.side_entries(assembly)
+    numbers = {block: first + index for index, block in enumerate(entries)}
+
+    def forfeits(owners: Sequence[Decision | Turn | None]) -> int:
+        return assembly.words([numbers[o.forfeit] if o and o.forfeit else 0 for o in owners])
+
+    return {
+        **{
+            name.upper(): 4 * getattr(referee, name)
+            for name in ("resigned", "unsettled", "argument", "mover", "latest_turn")
+        },
+        "SETTLE": first,
+        "FIRST_RULING": first + len(entries) - len(referee.rulings),
+        "DECISION_FORFEITS": forfeits(program.decisions),
+        "TURN_FORFEITS": forfeits(referee.turns),
+        "SEAT_THINGS": assembly.words(program.seats),
+        "SEAT_COUNT": len(program.seats),
+        "LEAVER_WORK": min(referee.work(program.limits), 2**52),
     }
 
 

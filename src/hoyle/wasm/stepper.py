@@ -8,7 +8,7 @@ from functools import partial
 
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
-from hoyle.core.engine import BY_CHANCE, Listing, Objection, State, Transition
+from hoyle.core.engine import BY_CHANCE, BY_REFEREE, Listing, Objection, State, Transition
 from hoyle.core.program import ASKED
 from hoyle.wasm import binding
 from hoyle.wasm.host import Instance, Native
@@ -32,13 +32,14 @@ class Stepper(Instance):
         self._list, self._begin, self._advance, self._verify, self._report = map(
             self._sandbox.procedure, ("list", "begin", "advance", "verify", "report")
         )
+        self._rule = self._sandbox.procedure("rule")
         self._loaded: State | None = None
         """The state that the memory holds, which need not be copied in again."""
         self._listed = _NO_SEAT, 0, 0
         """As in `_CALL`, the moves that the memory holds for that state."""
         words = self.layout.record // 4
         self._unpack_moves = struct.Struct(f"<{words}i").iter_unpack
-        self._pack_move = [struct.Struct(f"<{n}i").pack_into for n in range(words + 1)]
+        self._pack_move = [struct.Struct(f"<{n}i").pack_into for n in range(words + 2)]
         self._unpack_words = Memo[int, struct.Struct](lambda count: struct.Struct(f"<{count}i"))
         self._candidate_of = Memo(partial(_candidate, self.layout)).__getitem__
 
@@ -68,6 +69,9 @@ class Stepper(Instance):
         if state is not self._loaded:
             self._load(state)
         layout = self.layout
+        if seat == BY_REFEREE:
+            self._pack_move[2](self.memory, layout.move, *candidate)
+            return self._transition(self._rule, seat, generator)
         if seat == BY_CHANCE:
             self._pack_move[1](self.memory, layout.move, candidate[1])
         else:

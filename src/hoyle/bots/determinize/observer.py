@@ -25,6 +25,7 @@ from hoyle.game import (
     steps_to,
 )
 from hoyle.game.history import replayed
+from hoyle.game.rulings import Ruling
 
 
 def setup_for(situation: Situation) -> Setup:
@@ -76,6 +77,8 @@ class Observer:
         self.seen = Memo[Record, Seen | None](partial(_seen, setup, viewer))
         """What the seat sees of a record, if anything."""
         self.steps: list[Observation] = []
+        self.rulings: dict[int, Candidate] = {}
+        """The steps that are no seat's move, such as a resignation."""
 
         zones, variables = setup.program.zones, setup.program.variables
         always = [zone.address for zone in zones]
@@ -115,7 +118,11 @@ class Observer:
             assert self._step.move is not None
             engine = self.setup.engines.for_game(None)
             self._state = replayed(self.setup, engine, self._state, [self._step])
-            self._note(self._step.log, self.setup.indexes[self._step.move.seat] != BY_CHANCE)
+            if isinstance(move := self._step.move, Ruling):
+                self._note(self._step.log, begins_step=True)
+                self.rulings[len(self.steps) - 1] = candidate_of(move)
+            else:
+                self._note(self._step.log, self.setup.indexes[move.seat] != BY_CHANCE)
         self.steps[-1].moves = [candidate_of(move) for move in situation.moves] or None
         return True
 

@@ -9,7 +9,7 @@ from hoyle.bots.determinize.card_paths import Visit
 from hoyle.bots.determinize.card_tracking import STEP, CardTracker, Transfer
 from hoyle.bots.determinize.observer import Observer, Seen, Sight
 from hoyle.core.decisions import Candidate
-from hoyle.core.engine import BY_CHANCE, Engine, Record, State
+from hoyle.core.engine import BY_CHANCE, BY_REFEREE, Engine, Record, State
 from hoyle.core.expressions import Const, Held
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.core.visibility import EventKind, Sort
@@ -86,15 +86,22 @@ class Replay:
     ) -> tuple[Position | Mismatch, Guesses]:
         """Where a step leads or how it fails, and its guesses. It keeps old ones where it can."""
         self.effort += 1
-        if not step:
+        if not step or step in self._observer.rulings:
             guesses = dict(old)
-            return self._settled(step, before.state, [], guesses, []), guesses
+            if not step:
+                return self._settled(step, before.state, [], guesses, []), guesses
+            ruling = self._observer.rulings[step]
+            after = self._made(step, before.state, BY_REFEREE, ruling, guesses)
+            if isinstance(after, Mismatch):
+                return after, guesses
+            return Position(after.state, before.chosen), guesses
         best = Mismatch(0), old
         mover = self._observer.steps[step].events[0].values[0]
         assert mover is not None
-        for guess, transfer in self._moves(step, before, mover, old.get(_MOVE)):
+        seat = self._program.seats.index(mover)
+        for guess, transfer in self._moves(step, before, seat, old.get(_MOVE)):
             guesses = {**old, _MOVE: guess} if guess.alternatives else dict(old)
-            after = self._made(step, before.state, mover, guess.choice, guesses)
+            after = self._made(step, before.state, seat, guess.choice, guesses)
             if not isinstance(after, Mismatch):
                 chosen = chain(before.chosen, [transfer.arrival] if transfer else [])
                 pending = frozenset([visit for visit in chosen if visit.time >= (step + 1) * STEP])
@@ -105,10 +112,10 @@ class Replay:
         return best
 
     def _moves(
-        self, step: int, before: Position, mover: int, old: Guess | None
+        self, step: int, before: Position, seat: int, old: Guess | None
     ) -> Iterator[tuple[Guess, Transfer | None]]:
         """The legal moves that look like the step's, likeliest first, with any transfer of each."""
-        state, seat = before.state, self._program.seats.index(mover)
+        state = before.state
         event, (_, *seen), _ = self._observer.steps[step].events[0]
         if not state[ASKED + seat]:
             return
@@ -152,10 +159,10 @@ class Replay:
                     yield each
 
     def _made(
-        self, step: int, state: State, mover: int, move: Candidate, guesses: Guesses
+        self, step: int, state: State, seat: int, move: Candidate, guesses: Guesses
     ) -> Position | Mismatch:
         try:
-            after = self._engine.play(state, self._program.seats.index(mover), move, None)
+            after = self._engine.play(state, seat, move, None)
         except PlayFault:
             return Mismatch(0)
         return self._settled(step, after.state, after.log, guesses, [move])

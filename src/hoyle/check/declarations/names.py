@@ -14,6 +14,7 @@ from hoyle.check.report import Mistake
 from hoyle.check.values import Collection, Numbers, Scalar, Value, flag, number, thing
 from hoyle.core.expressions import FALSE, TRUE, Expression, Fault, Load, Op, Reduce
 from hoyle.core.program import ASKED, OVER, WINNERS
+from hoyle.core.refereeing import Refereeing
 from hoyle.core.things import NameParts
 from hoyle.core.visibility import EVERYBODY, Sort, Variable
 from hoyle.errors import Problem
@@ -85,6 +86,7 @@ def _refuse_clashes(env: Environment) -> None:
 def _declare_built_ins(env: Environment) -> None:
     span, catalogue = env.ruleset.span, env.catalogue
     env.turn, env.result = env.allocate(1, span), env.allocate(1, span)
+    env.referee = Refereeing(*(env.allocate(1, span) for _ in range(5)))
     turns = Numbers(0, env.limits.number)
     env.variables[env.turn] = Variable(
         "turn", env.turn, Sort.NUMBER, EVERYBODY, range(turns.high + 1)

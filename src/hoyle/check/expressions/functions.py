@@ -180,7 +180,7 @@ def _others(call: Call) -> Value:
     player = as_seat(call.env, call.values[0], call.spans[0])
     rounds = {seat: seats[spot + 1 :] + seats[:spot] for spot, seat in enumerate(seats)}
     others = collections.by_key(player, rounds, things(()))
-    if call.env.playing is None:
+    if call.env.playing is None and not call.env.plays_on:
         return others
     return collections.filtered(call.env, others, call.env.is_playing)
 

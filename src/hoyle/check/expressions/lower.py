@@ -1,7 +1,7 @@
 """Type-checks an expression and lowers it to the core. Definitions are inlined."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import assert_never
 
 from attrs import evolve
@@ -230,7 +230,8 @@ def _call(scope: Scope, node: tree.Call, terms: connection.Terms) -> Value:
     if len(node.arguments) not in function.arities:
         given = counted(len(node.arguments), "argument")
         raise Mistake(node.span, f"`{name}` cannot take {given}", f"write `{function.usage}`")
-    values = tuple(value(scope, argument) for argument in node.arguments)
+    with scope.env.counting_leavers() if name == "position" else nullcontext():
+        values = tuple(value(scope, argument) for argument in node.arguments)
     spans = tuple(argument.span for argument in node.arguments)
     return function.make(Call(scope.env, values, spans, node.span, terms))
 

@@ -237,7 +237,7 @@ class _Rewriter:
         blocks = []
         for index, block in enumerate(self._program.blocks):
             statements, written = self._rewritten(block.statements, 0)
-            if index == 0:
+            if index in (0, self._program.referee.refresh):
                 statements[:0] = [s for update in self._reads for s in update.widen]
             blocks.append(evolve(block, statements=(*statements, *self._around((), written))))
         return tuple(blocks)

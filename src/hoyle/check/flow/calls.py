@@ -53,6 +53,7 @@ def call(
         (me is None, context.proxy is None),
         tuple(_hashable(_replaced(value, operands)) for value in values),
         (context.in_action, context.in_turn, context.ends_turn, context.scheduler),
+        context.resigning,
         # Only outside a turn does this matter, for the warning at `goes next`.
         context.in_turn or context.scope.triggered > 0,
     )

@@ -139,7 +139,10 @@ def ask(
     """End a block with a decision. See `BlockBuilder.certain`; a free option implies it."""
     graph = context.graph
     site = Site(refusal.span, "this choice")
-    graph.decisions.append(Decision(tuple(options), refusal, site, pile, question))
+    forfeit = context.lowering.forfeits.get((context.scheduler, context.lane))
+    graph.decisions.append(
+        Decision(tuple(options), refusal, site, pile, question, forfeit, context.in_turn)
+    )
     index = context.env.seat_index(seat.code)
     graph.builders[block].exit = Ask(index, len(graph.decisions) - 1, context.scheduler)
     if not context.in_action:

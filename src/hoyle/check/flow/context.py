@@ -48,19 +48,20 @@ from hoyle.syntax.uses import leaves_rule
 ALL = Const(EVERYBODY)
 
 
-@define
-class TurnRestarts:
-    """The slots and blocks with which an example pauses at the start of a turn, or restarts it."""
+@frozen
+class TurnBlocks:
+    """The blocks by which a turn of one `take turns` starts again, or is cut short."""
 
-    pause: int
-    current: int
-    """The address of the index in `turns` of the `take turns` that is running."""
-    turns: list[tuple[int, int]] = Factory(list)
-    """For each `take turns`, the address of its seat and the block where a turn starts."""
-    checkpoints: list[tuple[int, Routine]] = Factory(list)
-    """For each, a block that is to note which calls are under way, and the routine it is in."""
-    copies: dict[int, int] = Factory(dict)
-    """The slots that those blocks save, each with the slot of its copy."""
+    routine: Routine
+    seat: int
+    """The address of the seat whose turn it is."""
+    checkpoint: int
+    """It is to note which calls are under way, before each turn starts."""
+    start: int
+    again: int
+    """It is to go back to those calls, and then leads to `start`."""
+    forfeit: int
+    """It is to go back to those calls, and then leads to the end of the turn."""
 
 
 @define
@@ -76,7 +77,11 @@ class Lowering:
     next_seat: int
     """The address of the seat that goes next, in the innermost `take turns`."""
     history: History
-    restarts: TurnRestarts | None = None
+    turns: list[TurnBlocks] = Factory(list)
+    forfeits: dict[tuple[int | None, int | None], int] = Factory(dict)
+    """For each `everyone at once` by its scheduler, and each seat, the block that ends its part."""
+    entries: list[int] = Factory(list)
+    """The blocks by which a referee steps in."""
     graph: Graph = Factory(Graph)
     calls: CallGraph = Factory(lambda self: CallGraph(self.env, self.graph), takes_self=True)
     watched: list[tuple[Trigger | Law, dict[int, tuple[Scalar, ...]]]] = Factory(list)
@@ -142,6 +147,8 @@ class Context:
     """Within `everyone at once`, the block that turns to the next seat."""
     ends_turn: bool = False
     """Whether nothing is left of the turn after this step."""
+    resigning: bool = False
+    """Whether the steps follow from a resignation, and so may interrupt any others."""
     quiet: bool = False
     """Whether triggers are off."""
     chooser: Expression | None = None

@@ -34,6 +34,7 @@ from hoyle.core.visibility import EventKind, Field, Sort
 from hoyle.limits import SMALLEST
 from hoyle.source import Span
 from hoyle.syntax.rules import Ending
+from hoyle.syntax.steps import ComesBack, StartAgain
 from hoyle.wording import description, texts
 
 End = Callable[[Expression, Result], None]
@@ -74,8 +75,9 @@ def _test_ending(context: Context, ending: Ending, end: End) -> None:
     def holds(seat: Scalar) -> Expression:
         scope = evolve(context.scope, me=me or seat)
         scope = scope.with_name(ending.each.text, seat) if ending.each else scope
-        counts = env.is_playing(seat) if for_all or ending.outcome in ("win", "lose") else TRUE
-        return both(counts, lower.condition(scope, ending.condition))
+        with env.counting_leavers():
+            counts = env.is_playing(seat) if for_all or ending.outcome in ("win", "lose") else TRUE
+        return both(both(counts, lower.condition(scope, ending.condition)), env.has_stayed(seat))
 
     def fire(winners: Callable[[], Expression]) -> None:
         context.fired(span)
@@ -125,7 +127,28 @@ def _eliminate(
         graph.branch(lost, lambda: drop_out(inner, seat, span))
 
     go_through(context, seats, span, drop_if_lost)
-    left = context.kept(_teams_where(env, env.is_playing), span)
+    end_with_last_side(context, env.is_playing, end, span)
+
+
+def can_play_on(env: Environment) -> bool:
+    """Whether the game can go on after a seat has resigned."""
+    return len(env.seats) > 2 or (len(env.seats) == 2 and env.teams() != (1, 2))
+
+
+def still_in(env: Environment, seat: Scalar) -> Expression:
+    """Whether a seat has not resigned, and has not lost for good."""
+    loses = any(ending.outcome == "lose" for ending in env.rules_of(Ending))
+    if loses and not any(isinstance(node, ComesBack | StartAgain) for node in env.nodes):
+        return env.is_playing(seat)
+    return negation(env.has_resigned(seat))
+
+
+def end_with_last_side(
+    context: Context, is_left: Callable[[Scalar], Expression], end: End, span: Span
+) -> None:
+    """End the game if no seat is left, or if one side is left that had rivals."""
+    env, graph = context.env, context.graph
+    left = context.kept(_teams_where(env, is_left), span)
     sides = dict.fromkeys(team_of(env, thing(seat)) for seat in env.seats)
     last_sides = (both(equal(left, side), negation(_is_everybody(env, side))) for side in sides)
     graph.branch(either(equal(left, 0), *last_sides), lambda: end(left, Result.LOST))
@@ -155,7 +178,7 @@ def come_back(context: Context, seat: Scalar, span: Span) -> None:
         )
         context.graph.store(flag, 1)
 
-    context.graph.branch(negation(env.is_playing(seat)), rejoin)
+    context.graph.branch(both(negation(env.is_playing(seat)), env.has_stayed(seat)), rejoin)
 
 
 def per_seat_numbers(env: Environment, name: str) -> list[Expression] | None:
@@ -194,14 +217,25 @@ def _highest_scores(context: Context, span: Span) -> Expression:
     best = context.kept(reduce(partial(binary, Op.MAX), points), span)
     top = dict(zip(seats, points, strict=True))
     winners = context.kept(_teams_where(env, lambda seat: equal(top[seat], best)), span)
-    return cond(_is_everybody(env, winners), FALSE, winners)
+    level = binary(Op.BIT_OR, winners, slot(env.referee.resigned)) if env.plays_on else winners
+    return cond(_is_everybody(env, level), FALSE, winners)
 
 
 def finish(
-    context: Context, span: Span, text: str, mid_turn: bool, winners: Expression, otherwise: Result
+    context: Context,
+    span: Span,
+    text: str,
+    mid_turn: bool,
+    winners: Expression,
+    otherwise: Result,
+    as_given: bool = False,
 ) -> None:
+    """Unless the winners are to be `as_given`, a seat that has resigned is not among them."""
     env, graph = context.env, context.graph
     graph.store(WINNERS, winners)
+    if env.plays_on and winners != FALSE and not as_given:
+        leavers = binary(Op.BIT_AND, slot(WINNERS), slot(env.referee.resigned))
+        graph.store(WINNERS, binary(Op.SUB, slot(WINNERS), leavers))
     won = nonzero(winners if isinstance(winners, Const) else slot(WINNERS))
     graph.store(env.result, cond(won, Const(Result.WON.value), Const(otherwise.value)))
     graph.store(OVER, 1)

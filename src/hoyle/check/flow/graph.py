@@ -1,5 +1,6 @@
 """The control-flow graph: builds its blocks one step at a time, and then links them."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
@@ -57,6 +58,8 @@ class Graph:
         self.events: dict[EventType, int] = {}
         self.blind_spots: list[tuple[int, Span]] = []
         """The barriers that can stand within a move, each with its step."""
+        self.side_entries: dict[int, Sequence[int]] = {}
+        """The blocks at which play can be entered from outside, by a block that it must reach."""
         self._loops: dict[int | None, Span] = {}
         """Each loop, by the block that follows it."""
         self.step: Span | None = None
@@ -152,7 +155,7 @@ def _branch(test: Expression, then: int, otherwise: int, span: Span | None) -> E
 
 @frozen
 class Linked:
-    """The final blocks, and the new number of each block that was asked for as a root."""
+    """The final blocks, and the new number of each block that is a root or a side entry."""
 
     blocks: tuple[Block, ...]
     decisions: tuple[Decision, ...]
@@ -173,7 +176,8 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     # A probe that can meet no dead end is never run.
     probed = risky_blocks(graph.builders) if graph.probes else set()
     roots = [*roots, *(p.block for p in graph.probes if p.block is not None and p.block in probed)]
-    _resolve_returns(graph, roots)
+    sides = _side_entries(graph, roots)
+    _resolve_returns(graph, [*roots, *sides])
     builders, risky = graph.builders, risky_blocks(graph.builders)
 
     def onward(block: int) -> int:
@@ -186,35 +190,57 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
             block = exit_.block
         return block
 
-    uses = _count_uses(graph, roots, onward)
+    uses, in_play = _count_uses(graph, [*roots, *sides], onward), _count_uses(graph, roots, onward)
     numbers: dict[int, int] = {}
-    order: list[int] = []
+    waiting = deque[int]()
 
     def numbered(block: int) -> int:
         if block not in numbers:
-            numbers[block] = len(order)
-            order.append(block)
+            numbers[block] = len(numbers)
+            waiting.append(block)
         return numbers[block]
+
+    def joins(block: int, later: int, counts: Mapping[int, int]) -> bool:
+        # Joining a safe block to a risky one would make every look-ahead run it.
+        return counts.get(later) == 1 and (block not in risky or later in risky)
 
     linker = _Renumbering(graph, lambda block: numbered(onward(block)))
     new_roots = {root: numbered(root) for root in roots}
-    blocks, spans = [], []
-    for block in order:
+    done: dict[int, tuple[Block, Span | None]] = {}
+    while waiting:
+        block = waiting.popleft()
         run, exit_ = [builders[block]], builders[block].exit
-        # Joining a safe block to a risky one would make every look-ahead run it.
-        while isinstance(exit_, Jump) and uses[later := onward(exit_.block)] == 1:
-            if block in risky and later not in risky:
-                break
+        while isinstance(exit_, Jump) and joins(block, later := onward(exit_.block), uses):
             run.append(builders[later])
             exit_ = builders[later].exit
         statements = [statement for builder in run for statement in builder.statements]
         span = next((builder.span for builder in run if builder.span), None)
-        spans.append(span)
-        blocks.append(Block(tuple(statements), linker.exit(exit_ or Halt()), block in risky))
-    decisions, chances = tuple(linker.decisions), tuple(linker.chances)
+        # Moves are numbered in the order in which decisions are met, which side entries must keep.
+        if isinstance(exit_, Jump) and later not in numbers and joins(block, later, in_play):
+            numbered(later)
+            waiting.rotate()
+        way_out = linker.exit(exit_ or Halt())
+        done[numbers[block]] = Block(tuple(statements), way_out, block in risky), span
+        if not waiting:
+            new_roots |= {side: numbered(side) for side in sides}
+    blocks, spans = zip(*(done[number] for number in range(len(done))), strict=True)
+    decisions = (
+        each if each.forfeit is None else evolve(each, forfeit=new_roots[each.forfeit])
+        for each in linker.decisions
+    )
     tried: dict[int | None, int] = {root: new_roots[root] for root in roots if root in risky}
     probes = tuple(evolve(probe, block=tried.get(probe.block)) for probe in graph.probes)
-    return Linked(tuple(blocks), decisions, chances, probes, new_roots, spans)
+    return Linked(blocks, tuple(decisions), tuple(linker.chances), probes, new_roots, spans)
+
+
+def _side_entries(graph: Graph, roots: Sequence[int]) -> list[int]:
+    """Those of the blocks that play can reach, and the forfeits of the decisions that it can."""
+    found: list[int] = []
+    for block in _count_uses(graph, roots, lambda block: block):
+        found += graph.side_entries.get(block, ())
+        if isinstance(exit_ := graph.builders[block].exit, Ask):
+            found += filter(None, [graph.decisions[exit_.decision].forfeit])
+    return found
 
 
 def _resolve_returns(graph: Graph, roots: Sequence[int]) -> None:

@@ -96,6 +96,7 @@ def _run_after(
     body: steps.Block,
 ) -> None:
     lowering, graph = context.lowering, context.graph
+    reactions = () if context.resigning else reactions
     values = [_changeable(context, reactions, *entry) for entry in enumerate(arguments.values())]
     by_zone: dict[Hashable, list[Reaction]] = {}
     for reaction in reactions:

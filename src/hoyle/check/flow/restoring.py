@@ -75,6 +75,7 @@ def start_again(context: Context, step: StartAgain) -> None:
         context.graph.store(lowering.snapshots[1].taken, 0)
     if lowering.beginning is None:
         raise AlreadyReported
+    context.graph.store(env.referee.mover, 0)
     context.graph.close(Jump(lowering.beginning))
 
 

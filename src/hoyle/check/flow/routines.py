@@ -105,8 +105,8 @@ class CallGraph:
         self.routines: dict[Hashable, Routine] = {}
         self.tests: list[RunningTest] = []
         self._aliases: dict[Expression, Expression] = {}
-        self.control: list[int] = []
-        """The slots that say which calls are under way. All are 0 when none is."""
+        self.control: dict[int, int | None] = {}
+        """The slots that say which calls are under way, with their lanes. All are 0 if none is."""
         self.stacked: list[int] = []
         """The frames and stacks of the routines that can be re-entered."""
         self.effect_depth = 0
@@ -117,7 +117,7 @@ class CallGraph:
     def effects_running(self, lane: int | None, span: Span) -> int:
         """The slot that counts the effects that are under way in a lane."""
         if lane not in self._effect_counts:
-            self._effect_counts[lane] = self._control_slot(span)
+            self._effect_counts[lane] = self._control_slot(span, lane)
         return self._effect_counts[lane]
 
     def action_slot(self, routine: Routine) -> int:
@@ -192,7 +192,7 @@ class CallGraph:
                 keys = [(test.triggers, lane) for lane in dict.fromkeys((None, test.lane))]
                 for key in keys:
                     if key not in counts:
-                        counts[key] = self._control_slot(test.routine.span)
+                        counts[key] = self._control_slot(test.routine.span, key[1])
                 running = total((slot(counts[key]) for key in keys), Op.ADD)
                 builder.exit = Branch(
                     binary(Op.LT, running, len(test.triggers)), test.idle, test.running
@@ -203,7 +203,7 @@ class CallGraph:
                     self._wrap(routine, [_increase(count, 1)], [_increase(count, -1)])
 
     def _write_calls(self, routine: Routine, depth: int) -> None:
-        link = self._control_slot(routine.span)
+        link = self._control_slot(routine.span, routine.lane)
         incoming = routine.parameters if depth == 1 else self._write_stack(routine, link, depth)
         for site in routine.sites:
             builder = self._graph.builders[site.block]
@@ -223,7 +223,7 @@ class CallGraph:
         gives. Each slot of the frame has a stack of its own, and all are equally high.
         """
         env, span = self._env, routine.span
-        height, site = self._control_slot(span), self._control_slot(span)
+        height, site = (self._control_slot(span, routine.lane) for _ in range(2))
         incoming = [env.allocate(1, span) for _ in routine.parameters]
         push: list[Statement] = []
         pop: list[Statement] = [Store(Const(link), slot(site)), _increase(height, -1)]
@@ -244,9 +244,9 @@ class CallGraph:
         self._graph.builders[routine.entry].statements[:0] = first
         self._graph.builders[routine.end].statements += last
 
-    def _control_slot(self, span: Span) -> int:
-        self.control.append(self._env.allocate(1, span))
-        return self.control[-1]
+    def _control_slot(self, span: Span, lane: int | None) -> int:
+        self.control[address := self._env.allocate(1, span)] = lane
+        return address
 
 
 def substituted(node: N, new: Mapping[Expression, Expression]) -> N:

@@ -38,6 +38,7 @@ from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of
 from hoyle.core.expressions import FALSE, Expression, Fault, Load, Op
 from hoyle.core.statements import Jump
 from hoyle.core.visibility import EventKind
+from hoyle.errors import Problem
 from hoyle.syntax import expressions as tree
 from hoyle.syntax import steps
 from hoyle.syntax.rules import Definition
@@ -54,12 +55,18 @@ _HANDLES_CARDS = (
     steps.StartAgain,
 )
 """Steps that go through hidden cards only to do what they say, which is no leak."""
+_NEEDS_THE_FLOW = (
+    *(steps.ChooseAction, steps.ChooseValue, steps.ChooseCards, steps.Require),
+    *(steps.TakeTurns, steps.AtOnce, steps.Undo, steps.StartAgain),
+)
 
 
 def run(context: Context, block: steps.Block) -> Context:
     """Lower a block's steps, and give the context with the names that they declare."""
     ends_turn, env, graph = context.ends_turn, context.env, context.graph
     block = steps.unmarked(block)
+    if context.resigning:
+        block = _until_the_flow_is_needed(context, block)
     for index, step in enumerate(block, 1):
         if ends_turn:
             context = evolve(context, ends_turn=index == len(block))
@@ -74,6 +81,24 @@ def run(context: Context, block: steps.Block) -> Context:
             written = _step(context, step) or context
         context = written or _with_error_values(context, step)
     return context
+
+
+def _until_the_flow_is_needed(context: Context, block: steps.Block) -> steps.Block:
+    """A resignation may have interrupted the flow anywhere, so what follows it cannot ask a seat.
+
+    In a procedure, which other rules may need as it is, such a step ends its block.
+    """
+    for index, step in enumerate(block):
+        if isinstance(step, _NEEDS_THE_FLOW) and context.routine.is_trigger:
+            hint = "a seat can resign at any moment, even while others are choosing"
+            problem = Problem(step.span, "this cannot be done when a seat resigns", hint)
+            context.env.report.add(problem)
+        if isinstance(step, _NEEDS_THE_FLOW) or (
+            isinstance(step, steps.Named)
+            and _until_the_flow_is_needed(context, inner := steps.unmarked(step.body)) != inner
+        ):
+            return block[: index + isinstance(step, steps.Named)]
+    return block
 
 
 def _with_error_values(context: Context, step: steps.Step) -> Context:

@@ -11,7 +11,7 @@ from attrs import evolve
 from hoyle.analysis.folding import both, equal, table
 from hoyle.check.declarations import families
 from hoyle.check.declarations.cards import it_in
-from hoyle.check.environment import Scope
+from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_zone
 from hoyle.check.flow import calls, laws
@@ -21,7 +21,7 @@ from hoyle.check.values import Family, Scalar, Things, Value, Zone, holding, mem
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression
 from hoyle.core.statements import Jump
 from hoyle.source import Span
-from hoyle.syntax.rules import Enters, Lands, Law, Pattern, Trigger, TurnEdge
+from hoyle.syntax.rules import Enters, Lands, Law, Pattern, Resigns, Trigger, TurnEdge
 
 Watcher = Trigger | Law
 Firing = tuple[Watcher, Expression, Mapping[str, Value]]
@@ -214,7 +214,7 @@ def piece_landed(context: Context, piece: Scalar, place: Scalar, span: Span) -> 
                 firing = trigger, both(which, where), piece_name | place_name
                 _fire(inner, firing, span)
 
-    if waiting:
+    if waiting and not context.resigning:
         _dispatch(context, "lands", {"piece": piece, "place": place}, dispatch, span)
 
 
@@ -246,6 +246,23 @@ def before_turn_ends(context: Context, write: Callable[[], object]) -> None:
     """Write steps that are done only if a trigger is about to fire at the end of the turn."""
     if closing := frozenset(map(_routine_name, at_turn_edge(context, False))):
         calls.unless_running(context, closing, write)
+
+
+def of_resigning(env: Environment) -> list[tuple[Trigger, Resigns]]:
+    return [(t, t.cause) for t in env.rules_of(Trigger) if isinstance(t.cause, Resigns)]
+
+
+def seat_resigned(context: Context, span: Span) -> None:
+    """Set off the triggers that wait for `me` to resign."""
+    seat = context.scope.me
+    assert seat
+    for trigger, cause in of_resigning(context.env):
+        context.lowering.used.add(trigger.name.span)
+        with context.env.report.noting():
+            if (name := cause.name.text) in context.env.catalogue.numbers:
+                hint = f"write a new name such as `player`, and then `if player is {name}:`"
+                raise Mistake(cause.name.span, "this gives a new name to the seat", hint)
+            _fire(context, (trigger, TRUE, {} if name == "me" else {name: seat}), span)
 
 
 def check_unused(context: Context, trigger: Watcher) -> None:

@@ -19,7 +19,7 @@ from hoyle.analysis.folding import (
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
-from hoyle.check.flow.context import Context, Lowering, field_of
+from hoyle.check.flow.context import Context, Lowering, TurnBlocks, field_of
 from hoyle.check.report import Mistake
 from hoyle.check.values import thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op
@@ -110,29 +110,50 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     head, skip, after = graph.block(), graph.block(), graph.block()
     turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after, rule_exit=None)
     extra = _slot_for(context.lowering, AnotherTurn)
-    shared = (context.lowering.next_seat, extra) if context.in_turn else ()
+    shared = (context.lowering.next_seat, extra, env.referee.mover, env.referee.latest_turn)
+    shared = shared if context.in_turn else ()
     outer = {each: context.variable(span, slot(each)) for each in shared if each is not None}
     # The seat that goes next once an extra turn is over, or 0 for the usual one.
     waiting = None if extra is None else context.variable(span, 0)
-    takes_part = both(env.is_playing(me), negation(_test(turn, step.skipping)))
+    with env.counting_leavers():
+        is_in = env.is_playing(me)
+    takes_part = both(is_in, negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
+
+    def skip_seat() -> None:
+        context.tick(span)
+        onward = following
+        if waiting is not None:
+            if passed is not None and not step.once:
+                graph.store(passed, cond(nonzero(slot(waiting)), FALSE, slot(passed)))
+            onward = cond(nonzero(slot(waiting)), slot(waiting), following)
+        graph.store(current, onward)
+        if waiting is not None:
+            graph.store(waiting, 0)
+
+    def skip_leaver(_: int) -> None:
+        if passed is not None:
+            graph.store(passed, add(slot(passed), 1))
+        skip_seat()
 
     graph.enter(head)
     graph.mark(span)
     if not _always_asks(step.body):
         context.tick(span)
+    if env.plays_on and env.playing is None:
+        graph.loop(env.has_resigned(me), span, skip_leaver)  # Some seat is sure to be left.
     if passed is not None:
         graph.unless(binary(Op.LT, slot(passed), len(seats)), after)
         graph.store(passed, add(slot(passed), 1))
     graph.unless(negation(_test(turn, step.until)), after)
     graph.unless(takes_part, skip)
-    _offer_pause(context, current)
+    cut_short = _open_turn(context, current)
     if passed is not None and not step.once:
         graph.store(passed, 0)
     if extra is not None:
         graph.store(extra, 0)
-    successor = _one_turn(turn, step, following, waiting)
+    successor = _one_turn(turn, step, following, waiting, cut_short)
     if extra is not None and waiting is not None:
         # After another seat's extra turn, play goes on from this seat.
         named, owed = slot(context.lowering.next_seat), nonzero(slot(extra))
@@ -143,15 +164,9 @@ def take_turns(context: Context, step: TakeTurns) -> None:
         successor = cond(owed, slot(extra), successor)
     graph.store(current, successor)
     graph.close(Jump(head), skip)
-    context.tick(span)
-    if waiting is not None:
-        if passed is not None and not step.once:
-            graph.store(passed, cond(nonzero(slot(waiting)), FALSE, slot(passed)))
-        following = cond(nonzero(slot(waiting)), slot(waiting), following)
-    graph.store(current, following)
-    if waiting is not None:
-        graph.store(waiting, 0)
+    skip_seat()
     graph.close(Jump(head), after)
+    graph.store(env.referee.mover, 0)
     for address, copy in outer.items():
         graph.store(address, slot(copy))
 
@@ -171,7 +186,7 @@ def next_to_move(lowering: Lowering, seat: Expression) -> Expression:
     env, coming = lowering.env, _following(lowering, seat)
     for address in filter(None, (lowering.next_seat, _slot_for(lowering, AnotherTurn))):
         coming = cond(nonzero(slot(address)), slot(address), coming)
-    for _ in env.seats[1:] if env.playing is not None else ():
+    for _ in env.seats[1:] if env.playing is not None or env.plays_on else ():
         bindings, candidate = env.named(env.seat_value(coming))
         later = _following(lowering, candidate.code)
         coming = within(bindings, cond(env.is_playing(candidate), candidate.code, later))
@@ -194,7 +209,7 @@ def _test(context: Context, node: tree.Expression | None) -> Expression:
 
 
 def _one_turn(
-    context: Context, step: TakeTurns, following: Expression, waiting: int | None
+    context: Context, step: TakeTurns, following: Expression, waiting: int | None, cut_short: int
 ) -> Expression:
     """Lower a turn, and give the seat that follows it, extra turns aside."""
     graph, span, me = context.graph, step.span, context.scope.me
@@ -213,40 +228,47 @@ def _one_turn(
     graph.emit(*context.lowering.history.moving_on())
     triggers.before_turn_ends(context, partial(endings.test_endings, context, mid_turn=True))
     triggers.turn_edge(context, False, span)
+    graph.enter(cut_short)
     endings.count_turn(context)
     endings.test_endings(context, mid_turn=False)
     return following
 
 
-def _offer_pause(context: Context, seat: int) -> None:
-    restarts, graph = context.lowering.restarts, context.graph
-    if restarts is None:
-        return
-    graph.enter(graph.block())
-    restarts.checkpoints.append((graph.current, context.routine))
-    graph.store(restarts.current, len(restarts.turns))
-    paused = graph.block()
-    graph.builders[paused].exit = Halt()
-    graph.unless(equal(slot(restarts.pause), 0), paused)
-    restarts.turns.append((seat, graph.current))
+def _open_turn(context: Context, seat: int) -> int:
+    """Write the start of a turn. Gives the block for its end, where one that is cut short goes."""
+    graph, slots, turns = context.graph, context.env.referee, context.lowering.turns
+    checkpoint, start, again, forfeit, end = (graph.block() for _ in range(5))
+    graph.enter(checkpoint)
+    graph.store(slots.latest_turn, len(turns))
+    graph.enter(start)
+    graph.store(slots.mover, slot(seat))
+    graph.builders[again].exit, graph.builders[forfeit].exit = Jump(start), Jump(end)
+    graph.side_entries[checkpoint] = [start, forfeit]
+    turns.append(TurnBlocks(context.routine, seat, checkpoint, start, again, forfeit))
+    return end
 
 
-def write_checkpoints(context: Context) -> None:
-    """An example can start a turn again from inside a call, or after its routine has returned.
+def write_unwinding(context: Context) -> None:
+    """A turn can start again or be cut short inside a call, or after its routine has returned.
 
-    So each turn saves the state of the calls that it is in.
+    So each turn that is itself in a call saves the state of those that are under way. A seat's part
+    of `everyone at once` has calls of its own, which it only drops.
     """
-    restarts, calls = context.lowering.restarts, context.lowering.calls
-    if restarts is None:
-        return
-    saved = list(calls.control)
-    if any(routine.sites for _, routine in restarts.checkpoints):
-        saved += calls.stacked
-    span = context.routine.span
-    restarts.copies = {address: context.env.allocate(1, span) for address in dict.fromkeys(saved)}
-    for context.graph.current, _ in restarts.checkpoints:
-        for address, copy in restarts.copies.items():
-            context.graph.store(copy, slot(address))
+    graph, lowering = context.graph, context.lowering
+    control = lowering.calls.control
+    for turn in lowering.turns:
+        saved: dict[int, Expression] = dict.fromkeys(control, FALSE)
+        if turn.routine.sites:
+            graph.current = turn.checkpoint
+            for address in dict.fromkeys((*control, *lowering.calls.stacked)):
+                saved[address] = slot(copy := context.env.allocate(1, turn.routine.span))
+                graph.store(copy, slot(address))
+        for graph.current in (turn.again, turn.forfeit):
+            for address, value in saved.items():
+                graph.store(address, value)
+    for (_, lane), graph.current in lowering.forfeits.items():
+        for address in (address for address, own in control.items() if own == lane):
+            graph.store(address, 0)
 
 
 def at_once(context: Context, step: AtOnce) -> None:
@@ -259,14 +281,24 @@ def at_once(context: Context, step: AtOnce) -> None:
     scheduler, waiting, after = graph.block(), graph.block(), graph.block()
     graph.enter(scheduler)
     graph.builders[scheduler].barrier = True
+
+    def skip_leaver(index: int) -> None:
+        graph.store(started, index + 1)
+        graph.store(running, add(slot(running), -1))
+
     for index, seat in enumerate(map(thing, env.seats)):
-        later = graph.block()
-        graph.unless(equal(slot(started), index), later)
+        later, is_next = graph.block(), equal(slot(started), index)
+        graph.branch(both(is_next, negation(env.has_stayed(seat))), partial(skip_leaver, index))
+        graph.unless(is_next, later)
+        with env.counting_leavers():
+            is_in = env.is_playing(seat)
         graph.store(started, index + 1)
         alone = evolve(context.as_seat(seat), scheduler=scheduler, loop_exit=None, ends_turn=False)
         alone = evolve(alone, rule_exit=None)
-        graph.branch(env.is_playing(seat), partial(alone.run, step.body))
+        context.lowering.forfeits[scheduler, alone.lane] = forfeit = graph.block()
+        graph.branch(is_in, partial(alone.run, step.body))
         graph.barrier()
+        graph.builders[forfeit].exit = Jump(graph.current)
         graph.store(running, add(slot(running), -1))
         graph.close(Jump(scheduler), later)
     graph.unless(equal(slot(running), 0), waiting)

@@ -127,6 +127,7 @@ export interface View {
   over: boolean;
   result: Result;
   winners: string[];
+  resigned: string[];
   /** `null` until the game is over. */
   scores: Record<string, number> | null;
   /** What the viewer is asked, if it is to move. */

@@ -41,6 +41,10 @@ export class Sight {
     return names[state[address]] ?? null;
   }
 
+  resigned({ state }) {
+    return this.#tables.seats.filter((_, n) => (state[this.#tables.resigned] >> n) & 1);
+  }
+
   winners({ state }) {
     return this.#tables.seats.filter((_, n) => (state[WINNERS] >> n) & 1);
   }
@@ -95,6 +99,7 @@ export class Sight {
       over: state[OVER] !== 0,
       result: this.result(position),
       winners: this.winners(position),
+      resigned: this.resigned(position),
       // A score can count hidden cards, so none is shown before the end.
       scores: state[OVER] ? this.scores(position) : null,
       prompt: this.#prompt(position, viewer),

@@ -280,9 +280,10 @@ class RuleBuilder(GridBuilder):
     def turn_ends(self, span: Span) -> rules.TurnEdge:
         return rules.TurnEdge(False, span)
 
-    def trigger(
-        self, span: Span, name: Name, cause: rules.Enters | rules.Lands | rules.TurnEdge, body: Body
-    ) -> Rule:
+    def resigns(self, span: Span, name: Name) -> rules.Resigns:
+        return rules.Resigns(name, span)
+
+    def trigger(self, span: Span, name: Name, cause: rules.Cause, body: Body) -> Rule:
         text, block = part_text(body)
         return rules.Trigger(name, cause, block, text, span)
 

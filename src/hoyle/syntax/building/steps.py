@@ -364,6 +364,9 @@ class StepBuilder(ExpressionBuilder):
             raise mistake(moves[1].span, "`plays` takes one move", hint)
         return examples.Claim(seat, verb, moves, because, span)
 
+    def resignation(self, span: Span, seat: Name) -> examples.Claim:
+        return examples.Claim(seat, "resigns", (), None, span)
+
     def chance_gives(self, span: Span, *outcomes: Expression) -> examples.ChanceGives:
         return examples.ChanceGives(outcomes, span)
 

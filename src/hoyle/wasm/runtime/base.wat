@@ -100,7 +100,8 @@
 
 (func $fall (param $outcome i32)
   (call $run (i32.add (i32.load (i32.const {CHANCE})) (i32.const {LAST_OPTION}))
-    (local.get $outcome)))
+    (local.get $outcome))
+  (if (i32.load (i32.const {RESIGNED})) (then (call $go_past_leavers))))
 
 ;; The lowest seat that is asked, or -1.
 (func $asked (result i32) (local $seats i32)
@@ -139,4 +140,5 @@
 (func $make (param $seat i32) (param $move i32)
   (global.set $work (i64.const 0))
   (i32.store offset={ASKED} (i32.shl (local.get $seat) (i32.const 2)) (i32.const 0))
-  (call $run (i32.load (local.get $move)) (local.get $move)))
+  (call $run (i32.load (local.get $move)) (local.get $move))
+  (if (i32.load (i32.const {RESIGNED})) (then (call $go_past_leavers))))

@@ -24,6 +24,15 @@
 (func (export "play") (param $seat i32) (result i32)
   (call $clear) (call $make (local.get $seat) (i32.const {MOVE})) (call $written))
 
+;; Makes a referee's ruling. Chance may be due before it, and after it.
+(func $referee (export "referee") (param $ruling i32) (param $argument i32) (result i32)
+  (call $clear)
+  (global.set $work (i64.const 0))
+  (i32.store (i32.const {ARGUMENT}) (local.get $argument))
+  (call $run (i32.add (i32.const {FIRST_RULING}) (local.get $ruling)) (i32.const 0))
+  (if (i32.load (i32.const {RESIGNED})) (then (call $go_past_leavers)))
+  (call $written))
+
 ;; Listing them is no part of the move that chance follows, whose work so far is kept.
 (func (export "outcomes") (result i32) (local $spent i64)
   (local.set $spent (global.get $work))

@@ -14,6 +14,11 @@
     (else (call $make (local.get $seat) (i32.const {MOVE}))))
   (call $go_on))
 
+;; Makes the ruling at `move`, which its argument follows.
+(func (export "rule")
+  (drop (call $referee (i32.load (i32.const {MOVE})) (i32.load offset=4 (i32.const {MOVE}))))
+  (call $go_on))
+
 (func (export "list")
   (call $clear) (call $list (i32.load (i32.const {JOB}))))
 
