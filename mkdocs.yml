@@ -27,6 +27,7 @@ nav:
       - grids.md
       - positions.md
       - dice.md
+      - drawing.md
       - laws.md
       - secrets.md
       - questions.md
@@ -36,6 +37,7 @@ nav:
       - cli.md
       - editors.md
   - Games:
+      - games/gallery.md
       - games/keezen.md
       - games/parkkipeli.md
       - games/others.md

@@ -277,3 +277,34 @@ def test_a_learner_is_told_how_far_a_harbour_is_and_what_a_word_means(command, t
     assert "cannot add up to exactly 6" in far
     assert "adds 1" in lighthouse
     assert "Pay exactly 2 in ship cards to reach Pukkila." in near
+
+
+RACE = """game "Race"
+seats red, blue
+board:
+    line track of 5
+    place yard per seat
+piece pawn per seat at track[2 * owner.number]
+var die per 1..2: 1..6 = it + 2
+action hop(count: 1..2):
+    let field = ahead(pawn[me].at, count)
+    for each other in pawn where other.at is field: move other to yard[other.owner]
+    move pawn[me] to field
+action leap(field: track):
+    require odd: field.number in (3, 5)
+    move pawn[me] to field
+flow:
+    take one turn each:
+        if me is red:
+            choose hop
+            choose leap
+"""
+
+
+def test_the_menu_says_where_a_move_ends_and_numbers_a_place_as_the_board_does(command, tmp_path):
+    (tmp_path / "race.rules").write_text(RACE)
+    out = command(f"play {tmp_path / 'race.rules'} --as red", "1", "5").out
+    assert "1 hop 1  ends on track 3" in out and "die: [3] [4]" in out
+    assert "2 hop 2  ends on track 4, captures on track 4" in out
+    assert "track .  r  .  b! ." in out
+    assert "5 leap track.5" in out and "track .  .* .* b  r*" in out

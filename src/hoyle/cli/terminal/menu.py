@@ -46,12 +46,12 @@ class Menu:
         outcome: Callable[[Move], str] = lambda _: "",
     ) -> None:
         """`outcome` says what a move would do on the board."""
-        self._language, self._outcome = language, outcome
+        self._moves, self._language, self._outcome = moves, language, outcome
         shapes = components["board"]["shapes"]
         self._cells = {cell for shape in shapes if "rows" in shape for cell in shape["places"]}
         self._routes = {route["name"]: route for route in components["board"]["routes"]}
         actions = _grouped(moves, [move.action for move in moves])
-        own = _own_numbers(moves) if len(actions) == 1 else None
+        own = _own_numbers(moves, components["board"]["places"]) if len(actions) == 1 else None
         if own or len(moves) <= _LONGEST_LIST:
             self.entries = [self._single(move) for group in actions for move in group]
         elif len(actions) == 1:
@@ -66,7 +66,7 @@ class Menu:
         firsts = [entry.moves[0] for entry in self.entries]
         if len({move.action for move in firsts}) > 1 or any(len(m.args) != 1 for m in firsts):
             return {}
-        if self._is_any_cell():
+        if self._any_cell(self._moves):
             return {}
         return {
             str(move.args[0]): str(number)
@@ -86,9 +86,8 @@ class Menu:
 
     def lines(self, columns: int, prompt: str = "") -> list[Text]:
         """The entries in columns, under the sentence of their action unless that is the prompt."""
-        if self._is_any_cell():
-            cell, ways = self.entries[len(self.entries) // 2].moves[0].args[0], len(self.entries)
-            return [Text(f"  {self._language(texts.ANY_CELL, cell=written(cell), count=ways)}")]
+        if advice := self._any_cell(self._moves):
+            return [Text(f"  {advice}")]
         lines = []
         digits = len(str(max(self.numbered)))
         numbered = self.numbered.items()
@@ -111,11 +110,13 @@ class Menu:
             lines += _in_columns(cells, columns)
         return lines
 
-    def _is_any_cell(self) -> bool:
-        """Whether the entries are cells of a grid, and too many to be worth listing."""
-        moves = [move for entry in self.entries for move in entry.moves]
+    def _any_cell(self, moves: Sequence[Move]) -> str:
+        """What to type, if the moves are one action on too many cells to be worth listing."""
         are_cells = all(len(move.args) == 1 and move.args[0] in self._cells for move in moves)
-        return are_cells and len(moves) > _MOST_CELLS and len({m.action for m in moves}) == 1
+        if len(moves) <= _MOST_CELLS or not are_cells or len({m.action for m in moves}) > 1:
+            return ""
+        cell = written(moves[len(moves) // 2].args[0])
+        return self._language(texts.ANY_CELL, cell=cell)
 
     def _single(self, move: Move) -> Entry:
         entry = self._labelled(move)
@@ -131,7 +132,7 @@ class Menu:
 
     def _group(self, start: str, moves: Sequence[Move]) -> Entry:
         action = self._language(verb(moves[0].action, moves[0].action).text)
-        note = "" if action == moves[0].action else action
+        note = self._any_cell(moves) or ("" if action == moves[0].action else action)
         return Entry(self._language(texts.WAYS, start=start, count=len(moves)), tuple(moves), note)
 
     def _is_route(self, argument: Argument) -> bool:
@@ -183,14 +184,11 @@ def _dim(note: str) -> tuple[str, str]:
     return f"  {note}" if note else "", "dim"
 
 
-def _own_numbers(moves: Sequence[Move]) -> list[int] | None:
-    """Each move's only argument, if all are small numbers, to serve as stable menu numbers."""
-    numbers = [
-        value
-        for move in moves
-        for value in move.args
-        if len(move.args) == 1 and type(value) is int and 0 <= value <= _LARGEST_OWN_NUMBER
-    ]
+def _own_numbers(moves: Sequence[Move], places: Sequence[Mapping[str, Any]]) -> list[int] | None:
+    """Each move's only argument, if all are small numbers or places with such, as menu numbers."""
+    of_places = {place["name"]: place.get("number") for place in places}
+    values = (of_places.get(m.args[0], m.args[0]) for m in moves if len(m.args) == 1)
+    numbers = [n for n in values if type(n) is int and 0 <= n <= _LARGEST_OWN_NUMBER]
     return numbers if len(set(numbers)) == len(moves) else None
 
 

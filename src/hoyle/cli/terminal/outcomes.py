@@ -45,7 +45,7 @@ class Outcomes:
         routes = self._legend.routes
         said = [routes[value]["end"] if value in routes else value for value in move.args]
         for step in (named or steps)[-1:]:
-            if step["to"] and step["to"] not in said:
+            if step["to"] and step["to"] not in said and len({s["piece"] for s in named}) < 2:
                 yield step["to"]
 
     def _named(self, place: str) -> Phrase:

@@ -44,9 +44,7 @@ ROUTE = TEXTS.add("route", "{length} to {place}", "A route's length and its end.
 TO_PLACE = TEXTS.add("to_place", "to {place}", "Where some routes end.")
 ENDS_ON = TEXTS.add("ends_on", "ends on {place}", "Of a move on the menu.")
 CAPTURES = TEXTS.add("captures", "captures on {places}", "Of a move on the menu.")
-ANY_CELL = TEXTS.add(
-    "any_cell", "Type a cell, such as {cell}. There are {count} to choose from.", "For a long menu."
-)
+ANY_CELL = TEXTS.add("any_cell", "Type a cell, such as {cell}.", "For a long menu.")
 HINT = TEXTS.add("hint", "Hint:", "A move follows.")
 NUMBER = TEXTS.add("number", "number {number}", "A move's number on the menu.")
 NO_ZONE = TEXTS.add("no_zone", "There is no zone `{typed}`. This game has {zones}.")
