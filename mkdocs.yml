@@ -50,6 +50,7 @@ nav:
       - engines.md
   - Front ends:
       - embedding.md
+      - export.md
       - protocol.md
       - table.md
       - hosting.md
