@@ -1,9 +1,10 @@
 """Many live tables on one server: how soon is a move acknowledged, and in how much memory?
 
-Every seat has a stream of updates open, and each table makes a move every few seconds. The peer is
-a request that touches no game, sent to the same server under the same load. Linux only.
+Each table has a bot, and named people who each have a stream of updates open and move every few
+seconds. The peer is a request that touches no game, sent to the same server under the same load.
+Linux only.
 
-    python benchmarks/table.py [--tables 200] [--players 4] [--think 3] [--seconds 20]
+    python benchmarks/table.py [--tables 200] [--players 4] [--bot search] [--think 3] [--seconds 20]
 """
 
 import argparse
@@ -68,28 +69,31 @@ class Table:
 
     async def follow(self, seat):
         stream = await Connection.to(self.port)
-        await stream.send("table/updates", self.tokens[seat])
+        await stream.send("table/updates?recent=100", self.tokens[seat])
         while True:
             if (chunk := await stream.chunk()).startswith(b"data: "):
-                self.latest[seat] = chunk[6:]
+                self.latest[seat] = int(chunk[18 : chunk.index(b",")]), chunk[6:]
 
-    async def due(self, version):
-        """A seat that is to move at a version, and its moves, as the streams tell."""
+    async def due(self, least):
+        """The version, a person who is to move and their moves, once the streams tell of them."""
         while True:
-            for seat, text in self.latest.items():
-                if text.startswith(b'{"version": %d,' % version) and b'"moves": []' not in text:
-                    return seat, json.loads(text)["moves"]
+            least = max([least, *(version for version, _ in self.latest.values())])
+            for seat, (version, text) in self.latest.items():
+                if version == least and b'"moves": []' not in text:
+                    return version, seat, json.loads(text)["moves"]
             await asyncio.sleep(0.05)
 
-    async def play(self, luck, think, times):
+    async def play(self, luck, think, times, waits):
         connection, version = await Connection.to(self.port), 0
         while True:
             await asyncio.sleep(luck.uniform(0, 2 * think))
-            seat, moves = await self.due(version)
+            version, seat, moves = await self.due(version)
             body = {"version": version, "move": luck.choice(moves)["text"]}
             start = time.perf_counter()
             version = (await connection.call("table/moves", self.tokens[seat], body))["version"]
             times.append(time.perf_counter() - start)
+            if (await self.due(version))[0] > version:
+                waits.append(time.perf_counter() - start)
 
 
 async def ping(port, times):
@@ -107,20 +111,23 @@ async def measure(port, process, options):
     orders = []
     for game in GAMES:
         seats = (await lobby.call("rules", body={"game": game}))["seats"][: options.players]
-        orders.append({"game": game, "players": [{"seat": seat} for seat in seats]})
+        orders.append((game, seats))
     for index in range(options.tables):
-        made = await lobby.call("tables", body=orders[index % len(orders)])
+        game, seats = orders[index % len(orders)]
+        players = [{"seat": seat, "name": f"Player {index}.{n}"} for n, seat in enumerate(seats)]
+        players[1 + index // 2 % (len(seats) - 1)]["bot"] = options.bot
+        made = await lobby.call("tables", body={"game": game, "players": players})
         tables.append(Table(port, made["seats"]))
     for table in tables:
         await table.due(0)
-    moves, pings, luck = [], [], random.Random(1)
-    jobs = [ping(port, pings), *(table.play(luck, options.think, moves) for table in tables)]
+    moves, waits, pings, luck = [], [], [], random.Random(1)
+    jobs = [ping(port, pings), *(table.play(luck, options.think, moves, waits) for table in tables)]
     tasks = [*map(asyncio.create_task, jobs), *(f for table in tables for f in table.followers)]
     before = cpu_seconds(process)
     failed, _ = await asyncio.wait(tasks, timeout=options.seconds, return_when="FIRST_EXCEPTION")
     for task in failed:
         task.result()
-    return moves, pings, cpu_seconds(process) - before
+    return moves, waits, pings, cpu_seconds(process) - before
 
 
 def cpu_seconds(process):
@@ -137,6 +144,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--tables", type=int, default=200)
     parser.add_argument("--players", type=int, default=4, choices=(2, 4))
+    parser.add_argument("--bot", default="search", help='one to a table, or "" for none')
     parser.add_argument("--think", type=float, default=3, help="mean seconds between moves")
     parser.add_argument("--seconds", type=float, default=20)
     options = parser.parse_args()
@@ -147,21 +155,25 @@ def main():
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
             try:
                 port = int(server.stdout.readline().rpartition(":")[2].strip("/\n"))
-                moves, pings, cpu = asyncio.run(measure(port, server.pid, options))
+                moves, waits, pings, cpu = asyncio.run(measure(port, server.pid, options))
                 lists = Path(f"/proc/{server.pid}/task").glob("*/children")
                 workers = [peak_megabytes(pid) for one in lists for pid in one.read_text().split()]
                 own = peak_megabytes(server.pid)
             finally:
                 server.terminate()
-    streams, rate = options.tables * options.players, len(moves) / options.seconds
-    print(f"{options.tables} tables, {streams} streams, {len(moves)} moves, {rate:.0f} a second")
+    streams = options.tables * (options.players - bool(options.bot))
+    rate = len(moves) / options.seconds
+    print(f"{options.tables} tables, {streams} streams, {rate:.0f} moves by people a second")
     move, peer = (statistics.quantiles(times, n=100) for times in (moves, pings))
     for name, at in (("median", 49), ("99th percentile", 98)):
         print(
             f"{name}: {move[at] * 1000:.1f} ms for a move, {peer[at] * 1000:.1f} ms for no game"
             f" ({move[at] / peer[at]:.1f} times)"
         )
-    print(f"server's CPU time for a move and its updates: {cpu / len(moves) * 1000:.1f} ms")
+    if waits:
+        middle, most = statistics.median(waits), max(waits)
+        print(f"{len(waits)} turns of bots: {middle:.1f} s at the median, {most:.1f} s at the most")
+    print(f"server's CPU time for each move by a person: {cpu / len(moves) * 1000:.1f} ms")
     print(f"peak memory: {own:.0f} MB, and {sum(workers):.0f} MB in {len(workers)} workers")
 
 
