@@ -4,7 +4,7 @@ Each table has a bot, and named people who each have a stream of updates open an
 seconds. The peer is a request that touches no game, sent to the same server under the same load.
 Linux only.
 
-    python benchmarks/table.py [--tables 200] [--players 4] [--bot search] [--think 3] [--seconds 20]
+    python benchmarks/table.py [--tables 200] [--players 4] [--bot search] [--seconds 20]
 """
 
 import argparse

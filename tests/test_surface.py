@@ -99,6 +99,7 @@ ROUTES = {
     "POST /api/table/take-back",
     "GET /api/table/summary",
     "GET /api/table/history",
+    "POST /api/table/resign",
     "POST /api/table/seat",
     "POST /api/table/again",
 }

@@ -7,7 +7,10 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from itertools import product
 from typing import Any, TypeVar
+
+from attrs import evolve
 
 from hoyle.table import jobs
 from hoyle.table.limits import TableLimits
@@ -19,6 +22,7 @@ from hoyle.table.store import Store
 Result = TypeVar("Result")
 _Call = tuple[Callable[[], Any], Future[Any]]
 
+_SHORT_QUEUE = 3
 _log = logging.getLogger("hoyle.table")
 
 
@@ -32,7 +36,8 @@ class Dispatcher:
         self.pause = pause
         self.rule_pools = {pasted: ProcessPool(limits) for pasted in (False, True)}
         self._pasted_pool = ProcessPool(limits)
-        self._bots = {pasted: ProcessPool(limits) for pasted in (False, True)}
+        lanes = product((False, True), range(limits.workers))
+        self._bots = {lane: ProcessPool(evolve(limits, workers=1)) for lane in lanes}
         self._store_thread = ThreadPoolExecutor(1)
         self._store_queue: deque[_Call] = deque()
 
@@ -66,10 +71,16 @@ class Dispatcher:
     async def think(
         self, record: Record, seat: str, job: Callable[..., Result], *arguments: object
     ) -> Result:
-        """Runs a bot's job, whose last argument is a seed."""
+        """Runs a bot's job, whose last arguments are a seed and the share of its usual effort.
+
+        A table always has the same worker, so that only one holds what its bots have learnt. When
+        many wait for that worker, each thinks less, and so they all still answer soon.
+        """
         seed = self.seed and f"{self.seed}/{record.version}/{seat}"
-        return await self._bots[record.pasted].run(
-            jobs.in_session, record, self.limits.rules, job, *arguments, seed
+        pool = self._bots[record.pasted, hash(record.id) % self.limits.workers]
+        effort = min(1, _SHORT_QUEUE / (1 + pool.waiting)) ** 2
+        return await pool.run(
+            jobs.in_session, record, self.limits.rules, job, *arguments, seed, effort
         )
 
     def close(self) -> None:

@@ -4,7 +4,6 @@ A job takes a table's `Session`. Whatever is meant for a client comes from that 
 the game, so a job cannot leak a secret.
 """
 
-import json
 import random
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 
 import hoyle
 from hoyle import bots
+from hoyle.bots.search import Search
 from hoyle.table.records import RECENT, Reader, Record, Turn
 from hoyle.table.session import Session, moves_in, session_for
 from hoyle.wording import noun, texts
@@ -78,9 +78,12 @@ def play(
     Also makes each watcher's update, since a job for each would cost more than the move.
     """
     if text is not None:
-        text = str(_parsed(session, mover, text))
+        try:
+            text = str(session.game.parse_move(text, mover.seat))
+        except hoyle.IllegalMove:  # The mover's own words cost more, so they are tried second.
+            text = str(_parsed(session, mover, text))
     elif mover.seat:
-        session.worded(mover.language).resign(mover.seat)  # type: ignore[attr-defined]
+        session.worded(mover.language).resign(mover.seat)  # For a refusal in the mover's words
     turn = session.play(stamp["version"], mover.seat, text, _rng(seed, stamp["version"]))
     news = {watcher: _state(session, stamp, watcher, [turn]) for watcher in watchers}
     return turn, questions(session), news
@@ -111,11 +114,11 @@ def state(session: Session, stamp: Stamp, reader: Reader, since: int | None) -> 
 
 
 def _state(session: Session, stamp: Stamp, reader: Reader, news: Sequence[Turn] | None) -> str:
-    game, seat, record = session.worded(reader.language), reader.seat, session.record
-    free = record.free_take_back
-    turns = record.latest(reader.recent) if news is None else news
-    return json.dumps(
-        {
+    seat, record = reader.seat, session.record
+    turns, free = record.latest(reader.recent) if news is None else news, record.free_take_back
+
+    def told(game: hoyle.Game) -> dict[str, Any]:
+        return {
             **stamp,
             "view": game.view(seat),
             "moves": [move.to_json() for move in game.legal_moves(seat)] if seat else [],
@@ -124,7 +127,8 @@ def _state(session: Session, stamp: Stamp, reader: Reader, news: Sequence[Turn] 
             **_told(game, seat, turns),
             "earlier": _earlier(turns) if news is None else None,
         }
-    )
+
+    return session.as_json(reader.language, told)
 
 
 def history(record: Record, limits: hoyle.Limits, reader: Reader) -> dict[str, Any]:
@@ -144,17 +148,20 @@ def _earlier(turns: Sequence[Turn]) -> int | None:
     return turns[0].version or None
 
 
-def think(session: Session, seat: str, bot: str, seed: str | None) -> str:
+def think(session: Session, seat: str, name: str, seed: str | None, effort: float) -> str:
     """A bot is kept, to read each event only once, unless a seed must decide its every move."""
-    if seed is not None or (seat, bot) not in session.bots:
+    if seed is not None or (seat, name) not in session.bots:
         number = None if seed is None else random.Random(seed).getrandbits(32)
-        session.bots[seat, bot] = bots.make(bot, seed=number, trusted=False)
-    return str(bots.ask(session.bots[seat, bot], session.game, seat))
+        session.bots[seat, name] = bots.make(name, seed=number, trusted=False)
+    bot = session.bots[seat, name]
+    if seed is None and isinstance(bot, Search):
+        bot = bot.hurried(effort)
+    return str(bots.ask(bot, session.game, seat))
 
 
-def hint(session: Session, reader: Reader, seed: str | None) -> Mapping[str, Any]:
+def hint(session: Session, reader: Reader, seed: str | None, effort: float) -> Mapping[str, Any]:
     assert reader.seat
-    return try_move(session, reader, think(session, reader.seat, bots.DEFAULT, seed))
+    return try_move(session, reader, think(session, reader.seat, bots.DEFAULT, seed, effort))
 
 
 def _rng(seed: str | None, version: int) -> random.Random:

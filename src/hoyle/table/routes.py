@@ -48,6 +48,7 @@ class Api:
             Route("/api/table/moves", self.play, methods=["POST"]),
             Route("/api/table/why-not", self.why_not, methods=["POST"]),
             Route("/api/table/take-back", self.take_back, methods=["POST"]),
+            Route("/api/table/resign", self.resign, methods=["POST"]),
             Route("/api/table/seat", self.seat, methods=["POST"]),
             Route("/api/table/again", self.again, methods=["POST"]),
             Route("/api/table/hint", self.hint),

@@ -1,10 +1,12 @@
 """A table's `Game`, rebuilt from its record and cached in each process that needs it."""
 
+import json
 import random
+import re
 import threading
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import hoyle
 from hoyle import bots
@@ -14,6 +16,9 @@ from hoyle.wording.loader import Given
 
 _MOST_OUTCOMES = 5_000
 _MOST_SESSIONS = 400
+_FIRST_PLACEHOLDER = 0xFDD0
+"""Unicode keeps 32 characters from here for a program's own use."""
+_ESCAPE = re.compile(r"\\(?:\\|ufd..)")
 
 
 class StaleSnapshot(Refusal):
@@ -42,6 +47,17 @@ class Session:
     def worded(self, language: Given) -> hoyle.Game:
         """A copy of the game in a language, with people's names in place of seats."""
         return self.game.worded(language, {p.seat: p.name for p in self.record.players if p.name})
+
+    def as_json(self, language: Given, tell: Callable[[hoyle.Game], object]) -> str:
+        """What `tell` makes of the `worded` game, at a fraction of the cost.
+
+        The library caches its sentences for each set of names, and no two tables have the same. So
+        it words each person as a placeholder, which all tables share, and the names go in last.
+        """
+        people = {_FIRST_PLACEHOLDER + n: p for n, p in enumerate(self.record.players) if p.name}
+        game = self.game.worded(language, {p.seat: chr(code) for code, p in people.items()})
+        names = {f"\\u{code:x}": json.dumps(p.name)[1:-1] for code, p in people.items()}
+        return _ESCAPE.sub(lambda found: names.get(found[0], found[0]), json.dumps(tell(game)))
 
     def catch_up(self, record: Record) -> bool:
         """Undoes what the record does not have, and plays what it has gained.
@@ -104,7 +120,7 @@ def _begun(game: hoyle.Game, seat: str | None, move: str | None) -> hoyle.Game:
     if move is not None:
         game.play(move, seat)
     elif seat is not None:
-        game.resign(seat)  # type: ignore[attr-defined]
+        game.resign(seat)
     return game
 
 

@@ -86,6 +86,7 @@ class Belief:
         self._heed_swaps()
         self._tracker.paths.swaps.clear()
         self._heeded = 0
+        self._release_states()
         for observation in observer.steps[known:]:
             self._tracker.note(observation)
             self._guesses.append({})
@@ -253,6 +254,14 @@ class Belief:
             if self._secret_decisions.isdisjoint([decision - 1 for decision in asked]):
                 self._floor = step
                 return
+
+    def _release_states(self) -> None:
+        """Frees the states below the floor, which are most of the memory of a long game."""
+        positions = self._positions
+        for step in reversed(range(min(self._floor, len(positions) - 1))):
+            if not positions[step].state:
+                break
+            positions[step] = positions[step]._replace(state=())
 
     def _snapshot(self) -> _Snapshot:
         return _Snapshot(len(self._tracker.paths.swaps), [*self._positions], [*self._guesses])

@@ -2,6 +2,7 @@
 
 import time
 from contextlib import AbstractContextManager, nullcontext, suppress
+from copy import copy
 
 from attrs import evolve
 
@@ -24,6 +25,8 @@ _SHORT_GAME = 64
 """A game that random play ends within so many decisions is played out, estimates or no."""
 _MAX_DECISIONS = 2_000
 """Decisions after which a game with no estimates is judged by its scores."""
+_FEWEST_PLAYOUTS = 40
+"""What a hurried search still gets."""
 _SAMPLES = 16
 """Playouts that measure the scale of the scores or estimates."""
 
@@ -60,6 +63,13 @@ class Search:
             if config.adversarial:
                 return by_key[best_by_ucb(tree, config, list(by_key), budget.playouts, deadline)]
             return by_key[sequential_halving(tree, list(by_key), budget.playouts, deadline)]
+
+    def hurried(self, effort: float) -> "Search":
+        """The same bot, with all that it has learnt, and with a share of its budget."""
+        other, budget = copy(self), self._budget
+        playouts = max(int(budget.playouts * effort), min(budget.playouts, _FEWEST_PLAYOUTS))
+        other._budget = evolve(budget, playouts=playouts)  # noqa: SLF001
+        return other
 
     def _budget_for(self, situation: Situation) -> Budget:
         return self._budget
