@@ -5,12 +5,11 @@ from typing import Any
 
 from hoyle.drawing import links, shapes, texts
 from hoyle.drawing.chart import chart
+from hoyle.drawing.contents import TALLEST_STACK
 from hoyle.drawing.legend import Legend
 from hoyle.drawing.lines import Line, joined, padded, width
 from hoyle.drawing.marks import Marks
 from hoyle.layout import sides
-
-_TALLEST_STACK = 5
 
 
 def draw(
@@ -46,7 +45,8 @@ class _Drawing:
             if done.issuperset(shape["places"]):
                 continue
             if shape["form"] in ("grid", "hex"):
-                lines += self._grid(shape)
+                owner = legend.places[shape["places"][0]].get("owner")
+                lines += [*([legend.seat(owner)] if owner else []), *self._grid(shape)]
             elif shape["form"] == "ring":
                 rings.append(shape)
             elif shape["form"] == "places":
@@ -104,13 +104,9 @@ class _Drawing:
 
     def _point(self, place: str) -> list[Line]:
         """From the edge inward: its number, and its pieces, the last with the height if need be."""
-        pieces = self._marks.each(place)
-        shown = pieces[:_TALLEST_STACK] or [[(".", "dim")]]
-        if len(pieces) > _TALLEST_STACK:
-            shown[-1] = [(f"x{len(pieces)}", shown[-1][0][1])]
-        shown = [padded(cell, 2, ">") for cell in shown]
+        shown = [padded(cell, 2, ">") for cell in self._marks.in_a_row(place) or [[(".", "dim")]]]
         shown[-1] += self._marks.after(place)[:1]
-        shown += [[]] * (_TALLEST_STACK - len(shown))
+        shown += [[]] * (TALLEST_STACK - len(shown))
         tower = [padded(cell, 3) for cell in ([(f"{self._label(place):>2}", "dim")], *shown)]
         return tower if self._spots[place]["stack"][1] > 0 else [[], *tower[::-1]]
 

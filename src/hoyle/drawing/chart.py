@@ -30,7 +30,7 @@ def chart(legend: Legend, places: Sequence[str], marks: Marks, columns: int) -> 
     canvas: dict[_Spot, tuple[str, str]] = {}
     shortest_last = sorted(places, key=lambda place: -len(place))
     if not links or not all(_write(canvas, spots[p], labels[p], columns) for p in shortest_last):
-        return _listed(places, columns)
+        return _listed([plain(label) for label in labels.values()], columns)
     for pair in links:
         twins = named.get(pair, [])
         way = [spot for spot in _way(*sorted(spots[end] for end in pair)) if spot not in canvas]

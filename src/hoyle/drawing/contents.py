@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import define, field
+from attrs import define, evolve, field
 
 from hoyle.core.things import Cell
 from hoyle.types import Picture
 
+TALLEST_STACK = 5
 _COUNTED = ("field", "pit", "store")
 """These show a count of 0, lest their own number be taken for one."""
 
@@ -29,6 +30,17 @@ class Contents:
     stacks: list[Stack] = field(factory=list)
     notes: dict[str, Cell] = field(factory=dict)
     """The other variables that are set there, by name."""
+
+    def in_a_row(self) -> list[Stack]:
+        """Piece by piece. If there are too many for a row, the last has the count of them all."""
+        row = []
+        for stack in self.stacks:
+            single, count = evolve(stack, count=None), stack.count or 1
+            row += [single] * min(count, TALLEST_STACK) if count > 0 else [stack]
+        total = sum(max(stack.count or 1, 1) for stack in self.stacks)
+        if total > TALLEST_STACK:
+            row[TALLEST_STACK - 1 :] = [evolve(row[-1], count=total)]
+        return row
 
 
 def contents(picture: Picture, view: Mapping[str, Any]) -> dict[str, Contents]:

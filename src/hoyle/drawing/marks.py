@@ -12,7 +12,6 @@ from hoyle.wording import noun
 
 _LAST_MOVE: Line = [("*", "bold cyan")]
 _CAPTURE: Line = [("!", "bold red")]
-_MOST_PIECES = 99
 
 
 class Marks:
@@ -42,14 +41,10 @@ class Marks:
         notes = [run for name, value in here.notes.items() for run in self._note(name, value)]
         return [*marks[:-1], [*(marks[-1] if marks else []), *notes]] if notes else marks
 
-    def each(self, spot: str) -> list[Line]:
-        """A mark for each single piece there."""
-        stacks = self._contents.get(spot, Contents()).stacks
-        return [
-            self._piece(s)
-            for s in stacks
-            for _ in range(min(1 if s.count is None else s.count, _MOST_PIECES))
-        ]
+    def in_a_row(self, spot: str) -> list[Line]:
+        """A mark for each piece of a stack, where the last may be the count of them all."""
+        row = self._contents.get(spot, Contents()).in_a_row()
+        return [[(f"x{s.count}", self._style(s))] if s.count else self._piece(s) for s in row]
 
     def in_full(self, spot: str) -> list[Line]:
         """The same as `on`, but with the view's pieces in words."""
@@ -131,6 +126,8 @@ class Marks:
         letter, words = self._legend.picture["variables"][variable]["letter"], self._name(variable)
         if isinstance(value, str):
             mark = self._signs[value]["symbol"] or self._signs[value]["letter"] or value
+            if mark == value:
+                return [(f"+{mark}", "")]
             return self._explained([(f"+{mark}", "")], f"{words} {self._legend.words(value)}")
         self._explained([(f"+{letter}", "")], words)
         return [(f"+{letter}{'' if value is True else value}", "")]

@@ -75,7 +75,7 @@ def picture(program: Program, components: Mapping[str, Any]) -> Picture:
     return Picture(
         outlines={spot["figure"]: _OUTLINES[spot["figure"]] for spot in spots.values()},
         spots=spots,
-        labels=[*_labels(board, at, spots)],
+        labels=[*_labels(board, at, spots), *_lengths(named, tracks)],
         strokes=[s for grid in grids for s in _strokes(grid, at, spots, components["seats"])],
         lanes=_lanes(board["links"], named, spots),
         tracks=tracks,
@@ -120,7 +120,8 @@ def _spots(
     places, surface = {place["name"]: place for place in board["places"]}, board["surface"]
     forms = {place: shape["form"] for shape in board["shapes"] for place in shape["places"]}
     xs, ys = Counter(p.real for p in at.values()), {p.imag for p in at.values()}
-    middle, right = (min(ys, default=0) + max(ys, default=0)) / 2, max(xs, default=0)
+    middle = (min(ys, default=0) + max(ys, default=0)) / 2
+    singles = [shape["places"][:2] for shape in board["shapes"] if shape["form"] == "place"][:2]
     spots = {}
     for index, (name, form) in enumerate(forms.items()):
         place, point = places[name], at[name]
@@ -135,11 +136,11 @@ def _spots(
             is_store = xs[point.real] == 1 and min(ys) < point.imag < max(ys)
             spot["figure"] = "store" if is_store else "pit"
             spot["name_at"] = [0, 1.62 if is_store else -0.62 * inward]
-        elif surface == "points" and form == "place":
-            is_tray = point.real == right
+        elif surface == "points" and any(name in pair for pair in singles):
+            is_tray = name not in singles[0]
             spot["figure"] = "tray" if is_tray else "bar"
             spot["stack"] = [0, inward if is_tray else -inward]
-        elif surface == "points":
+        elif surface == "points" and form != "place":
             spot |= Spot(figure="point", dark=index % 2 == 0, stack=[0, inward])
         elif form == "places":
             is_named = names[name]["base"] == name and not re.fullmatch(r"[^\W\d]{0,2}\d+", name)
@@ -250,6 +251,16 @@ def _tracks(
             dashes = ((start + n * step + gap, start + (n + 1) * step - gap) for n in range(count))
             ends = [_xy(start), _xy(start + count * step)]
             yield link["name"], Track(ends=ends, dashes=_path(*dashes))
+
+
+def _lengths(links: Sequence[Mapping[str, Any]], tracks: Mapping[str, Track]) -> Iterator[Label]:
+    """A length that cannot be counted in dashes is written beside its link."""
+    for link in links:
+        length = link["columns"].get("length")
+        if type(length) is int and not 0 < length <= _MOST_DASHES:
+            start, end = (complex(*point) for point in tracks[link["name"]]["ends"])
+            aside = 0.4j * (end - start) / abs(end - start)
+            yield Label(text=str(length), at=_xy((start + end) / 2 - aside))
 
 
 def _place_names(

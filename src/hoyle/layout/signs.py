@@ -14,7 +14,8 @@ from hoyle.types import Drawn, Sign
 def drawn_variables(program: Program, spots: Container[str]) -> dict[str, Drawn]:
     """The variables of some places and links, and the numbers that have a seat as well.
 
-    Where a place has several numbers, the first is its count and the others are notes.
+    The first number of a place is its count, and any other is a note. Of the numbers that have a
+    seat, only the first is drawn.
     """
     seats = {program.things[seat].name for seat in program.seats}
     found = []
@@ -27,15 +28,17 @@ def drawn_variables(program: Program, spots: Container[str]) -> dict[str, Drawn]
     letters = abbreviated(variable.parts.base for variable, _, _ in found)
     of_pieces = {v.parts.base: v for v, _, _ in found if v.sort is Sort.THING}
     of_pieces = {base: v for base, v in of_pieces.items() if _holds_pieces(program, v)}
-    counts: dict[str, str] = {}
+    counts: dict[tuple[str, str | None], str] = {}
     drawn = {}
     for variable, at, seat in found:
         base = variable.parts.base
         entry = drawn[variable.name] = Drawn(at=at, role="note", seat=seat, letter=letters[base])
         if base in of_pieces:
             entry["role"] = "piece"
-        elif variable.sort is Sort.NUMBER and counts.setdefault(at, base) == base:
+        elif variable.sort is Sort.NUMBER and counts.setdefault((at, seat), base) == base:
             entry["role"] = "count"
+        elif seat:
+            del drawn[variable.name]
     return drawn
 
 
@@ -44,8 +47,8 @@ def signs(program: Program, drawn: Mapping[str, Drawn]) -> dict[str, Sign]:
     things = program.things
     held = {v.parts.base: v for v in program.variables if v.name in drawn and v.sort is Sort.THING}
     others = [things[n] for variable in held.values() for n in variable.values if n]
-    letters = abbreviated(thing.name for thing in others)
-    found = {thing.name: _sign(program, thing, letters[thing.name]) for thing in others}
+    letters = abbreviated(thing.name for thing in others if ThingSort.PLACE not in thing.sorts)
+    found = {each.name: _sign(program, each, letters.get(each.name, each.name)) for each in others}
     for seat in (things[number] for number in program.seats):
         found[seat.name] = _sign(program, seat, "")
         if len(seat.name) == 1 and not found[seat.name]["symbol"]:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from hoyle.core.things import Cell
 from hoyle.drawing import Legend
 from hoyle.drawing.contents import Contents, Stack, contents
 from hoyle.errors import printable
@@ -38,7 +39,6 @@ _MARGINS = {"yard": 1.7, "town": 1.9, "pit": 0.9, "store": 0.9, "hexagon": 0.8}
 _HALO = f' stroke="{_PAPER}" stroke-width=".1" paint-order="stroke"'
 _PIPS = ((0,), (1 + 1j,), (0, 1 + 1j), (1 + 1j, 1 - 1j), (0, 1 + 1j, 1 - 1j), (1 + 1j, 1 - 1j, 1))
 """Those of each face of a die. Each has a twin on the other side of the middle."""
-_TALLEST_STACK = 5
 
 
 def escaped(text: str) -> str:
@@ -123,6 +123,8 @@ class _Plate:
         spot, point = self._picture["spots"][name], self._at[name]
         figure, seat = spot["figure"], spot.get("seat")
         fill = "#c9a876" if spot.get("dark") else _FILLS.get(figure, "white")
+        if figure == "square" and self._legend.board["surface"] == "felt":
+            fill = "#9fcfae"
         line = self._paint(seat) if self._paint(seat) != "#ffffff" else _LINE
         turn = " rotate(180)" if spot.get("stack", [0, 0])[1] < 0 else ""
         if figure == "dot" or (figure == "town" and not self._picture["tracks"]):
@@ -160,14 +162,7 @@ class _Plate:
     def _standing(self, place: str, here: Contents) -> Iterator[str]:
         spot, point, stacks = self._picture["spots"][place], self._at[place], here.stacks
         if "stack" in spot:
-            singles = [
-                Stack(s.thing)
-                for s in stacks
-                for _ in range(min(1 if s.count is None else s.count, 99))
-            ]
-            if len(singles) > _TALLEST_STACK:
-                singles[_TALLEST_STACK - 1 :] = [Stack(singles[-1].thing, len(singles))]
-            for index, stack in enumerate(singles):
+            for index, stack in enumerate(here.in_a_row()):
                 yield from self._stack(point + index * complex(*spot["stack"]), stack, 0.46)
         elif len(stacks) == 1 and spot["figure"] != "yard":
             yield from self._stack(point, stacks[0], 0.38)
@@ -176,19 +171,20 @@ class _Plate:
             for index, stack in enumerate(stacks):
                 offset = cmath.rect(spread, math.tau * (index / len(stacks) + 0.625))
                 yield from self._stack(point + offset, stack, radius)
+        is_alone = len(here.notes) == 1 and not stacks
         for index, (name, value) in enumerate(here.notes.items()):
-            corner, letter = (
-                point + complex(0.3, 0.3 * index - 0.3),
-                self._picture["variables"][name]["letter"],
-            )
-            if isinstance(value, str):
-                sign = self._picture["signs"][value]
-                letter = sign["symbol"] or sign["letter"] or value[0]
-            words = letter + (str(value) if type(value) is int else "")
-            yield from (
-                _disc(corner, 0.16, _INK),
-                _text(corner, words, 0.3 / (1 + len(words)) ** 0.5, "white"),
-            )
+            corner = point if is_alone else point + cmath.rect(0.42, 0.85 * index - math.pi / 4)
+            radius, words = 0.3 if is_alone else 0.16, self._note(name, value)
+            yield _disc(corner, radius, _INK)
+            yield _text(corner, words, radius * min(1.3, 2.4 / len(words)), "white")
+
+    def _note(self, variable: str, value: Cell) -> str:
+        if isinstance(value, str):
+            sign = self._picture["signs"][value]
+            return sign["symbol"] or sign["letter"] or value[0]
+        return self._picture["variables"][variable]["letter"] + (
+            "" if value is True else str(value)
+        )
 
     def _stack(self, point: complex, stack: Stack, radius: float) -> Iterator[str]:
         if stack.thing is None:

@@ -39,11 +39,11 @@ export function figurine(sign, number, surface) {
   ];
 }
 
-/** A small disc at a corner, for a note or a figure. */
+/** A small disc at the rim, for a note or a figure. */
 export function badge(text, index) {
   return svg(
     "g",
-    { class: "badge", transform: `translate(0.3, ${0.34 * index - 0.3})` },
+    { class: "badge", transform: `translate(${polar(0.42, 0.85 * index - Math.PI / 4)})` },
     svg("circle", { r: 0.17 }),
     svg("text", { "--size": fitted(text, 0.24 - 0.04 * (text.length > 1)) }, text),
   );

@@ -410,6 +410,9 @@ export class Board {
       else stacks.push({ thing: seat, count: value });
     }
     if (isRow) stacks = stacks.flatMap(singly);
+    // What a piece stands on is moved to a corner, so that it stays in sight.
+    const isCovered = !isRow && [...this.#standing.values()].includes(at);
+    const [x, y] = this.#points.get(at);
     const marks = stacks.map(({ thing, count }, index) => {
       const sign = { letter: "", ...signs.get(thing) };
       // A claim is told from the link's own colour by its seat's initial.
@@ -421,6 +424,7 @@ export class Board {
           ? this.#hollow(at, count)
           : body(sign, count, figure === "crossing" || isRow ? 0.47 : 0.39),
       );
+      if (isCovered) return this.#put(mark, [x - 0.3 + 0.3 * index, y + 0.3], 0.45);
       const scale = figure ? (stacks.length > 1 && !isRow ? 0.65 : 1) : 0.68;
       return this.#put(mark, this.#spotFor(at, index, stacks.length), scale);
     });
@@ -431,8 +435,9 @@ export class Board {
     });
     const isLast = marks.length && CELLS.includes(figure) && this.#lastMove.spots.has(at);
     const extras = [...notes.map(badge), isLast && svg("circle", { class: "latest", r: 0.1 })];
-    const point = this.#points.get(at);
-    return [marks, extras.some(Boolean) && this.#put(svg("g", { class: figure }, extras), point)];
+    const isAlone = notes.length === 1 && !marks.length && !isCovered;
+    const layer = extras.some(Boolean) && svg("g", { class: `${figure} ${isAlone ? "alone" : ""}` }, extras);
+    return [marks, layer && this.#put(layer, [x, y])];
   }
 
   /** Seeds, with their number on the side away from the name. */
@@ -445,6 +450,7 @@ export class Board {
 
 /** A stack as single pieces, the last with the whole count if there are too many to draw. */
 function singly({ thing, count = 1 }) {
+  if (count < 0) return [{ thing, count }];
   const height = Math.min(count, TALLEST_STACK);
   return range(height).map((n) => (n === height - 1 && count > height ? { thing, count } : { thing }));
 }
