@@ -127,7 +127,7 @@ class Script:
         self.expect(game.snapshot(), "snapshot")
         self.expect(game.to_move, "toMove")
         self.expect(game.moves_made, "movesMade")
-        for name in ("seats", "over", "result", "winners", "scores"):
+        for name in ("seats", "over", "result", "winners", "scores", "resigned"):
             self.expect(getattr(game, name), name)
 
     def attempt(self, game, text, seat):

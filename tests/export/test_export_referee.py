@@ -1,6 +1,7 @@
 """A referee's calls give what they give in Python."""
 
 import json
+from functools import partial
 
 import pytest
 from attrs import evolve
@@ -84,3 +85,58 @@ def test_half_a_seven_can_be_taken_back_and_more_if_the_host_allows(script, in_n
     calls.expect(game.take_back(other, freely=True).to_json(), "takeBack", other, {"freely": True})
     calls.wander(game, 2)
     calls.check(in_node(tmp_path, calls.calls))
+
+
+@pytest.mark.parametrize("chance", ["auto", "manual"])
+def test_seats_resign_at_any_moment_and_the_save_holds_it(
+    chance, bazaar, bazaar_folder, script, in_node
+):
+    calls = script(bazaar)
+    for made, seat in [(14, "anna"), (9, "constructor"), (1, "björn"), (0, "anna")]:
+        calls.wander(game := calls.new_game(3, made, chance), made, look_every=99)
+        calls.expect([event.to_json() for event in game.resign(seat)], "resign", seat)
+        refused(calls, partial(game.resign, seat), "resign", seat)
+        for each in game.seats:
+            calls.expect(False, "canTakeBack", each, {"freely": True})
+        calls.wander(game, 4)
+        calls.expect("a game", "restore", game.dumps())
+        calls.look(game)
+    while game.to_move == ("chance",):
+        calls.play(game, game.legal_moves()[0])
+    suggest = ["suggest", game.to_move[0], {"playouts": 20}]
+    *results, move, save = in_node(bazaar_folder, [*calls.calls, suggest, ["dumps"]])
+    calls.check(results)
+    assert move in [each.to_json() for each in game.legal_moves(game.to_move[0])]
+    assert json.loads(save) == json.loads(game.dumps())
+
+
+def test_a_referee_ends_a_game_and_undoes_that(bazaar, bazaar_folder, script, in_node):
+    calls = script(bazaar)
+    game = calls.new_game(3)
+    refused(calls, lambda: game.end([], "x" * 201), "end", [], "x" * 201)
+    no_seat = "there is no seat `bo` in this game; the seats are anna, björn and constructor"
+    calls.expect({"threw": "UsageError", "message": no_seat}, "end", ["bo"])
+    reason = " {seat}\tran\x85out of \U0001f550\x1b[2J\ufeff. "
+    for ending in ([[]], [[], "Time."], ["anna"], [["constructor", "anna", "anna"], reason]):
+        if game.over:
+            calls.expect(game.undo().to_json(), "undo")
+        calls.expect([event.to_json() for event in game.end(*ending)], "end", *ending)
+        calls.expect("a game", "restore", game.dumps())
+        calls.look(game)
+    refused(calls, lambda: game.end([]), "end", [])
+    refused(calls, lambda: game.resign("anna"), "resign", "anna")
+    *results, save = in_node(bazaar_folder, [*calls.calls, ["dumps"]])
+    calls.check(results)
+    assert json.loads(save) == json.loads(game.dumps())
+
+
+@pytest.mark.parametrize(
+    "step", [{"resign": ["anna"]}, {"end": None}, {"end": {"winners": [[]], "reason": ""}}]
+)
+def test_a_damaged_ruling_names_its_place(step, bazaar, bazaar_folder, in_node):
+    (game := bazaar.new_game(3)).resign("anna")
+    save = json.loads(game.dumps())
+    save["steps"][1] = step
+    (error,) = in_node(bazaar_folder, [["restore", json.dumps(save)]])
+    assert error["threw"] == "SaveError"
+    assert "`steps[1]`" in error["message"]

@@ -48,7 +48,11 @@ export function optionsOf(call, options, ...names) {
 export function shortened(text) {
   const letters = [...String(text)];
   const short = letters.length > 60 ? `${letters.slice(0, 57).join("")}...` : letters.join("");
-  return short.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, "\ufffd");
+  return printable(short);
+}
+
+export function printable(text) {
+  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, "\ufffd");
 }
 
 export function quoted(text) {

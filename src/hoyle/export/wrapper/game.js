@@ -1,4 +1,5 @@
 // One game. It is a chain of steps, each a position with the move and the events that led to it.
+// A step is `arranged` if it comes of a snapshot or a ruling, and not of a move or the set-up.
 // The calls are described in index.d.ts.
 import { IllegalMove, UsageError, optionsOf } from "./errors.js";
 import { OVER } from "./machine.js";
@@ -6,6 +7,7 @@ import { BY_CHANCE } from "./moves.js";
 import { listed } from "./names.js";
 import { attempt, discloses } from "./previews.js";
 import { bits } from "./random.js";
+import { ending, resignation, ruled } from "./rulings.js";
 import { dumps } from "./saves.js";
 import { search } from "./search.js";
 import { REFEREE } from "./sight.js";
@@ -43,6 +45,13 @@ export class Game {
     game.#advance(move, seat, choose);
   }
 
+  /** The same for a saved step that holds `resign` or `end`. */
+  static repeatRuling(game, saved, choose) {
+    const [seating, step] = [game.#seating, game.#step];
+    if ("resign" in saved) game.#rule(resignation(seating, step, saved.resign), choose);
+    else game.#rule(ending(seating, step, saved.end?.winners, saved.end?.reason), choose);
+  }
+
   /** Has chance go on from another state of the generator than the one that the step `left`. */
   static reseed(game, generator) {
     game.#step = { left: game.#step.generator, ...game.#step, generator };
@@ -73,6 +82,10 @@ export class Game {
     return this.#seating.sight.scores(this.#step);
   }
 
+  get resigned() {
+    return this.#seating.sight.resigned(this.#step);
+  }
+
   get movesMade() {
     return this.#step.number;
   }
@@ -100,6 +113,16 @@ export class Game {
   play(move, seat) {
     const { mover } = this.#advance(move, seat);
     return this.lastEvents(mover === BY_CHANCE ? REFEREE : this.seats[mover]);
+  }
+
+  resign(seat) {
+    this.#rule(resignation(this.#seating, this.#step, seat));
+    return this.lastEvents(seat);
+  }
+
+  end(winners, reason = "") {
+    this.#rule(ending(this.#seating, this.#step, winners, reason));
+    return this.lastEvents();
   }
 
   preview(move, seat) {
@@ -189,7 +212,7 @@ export class Game {
   #toTakeBack(seat, { freely }) {
     const index = this.#seating.sight.indexOf(seat);
     let step = this.#step;
-    while (freely && step.before && step.mover !== index) step = step.before;
+    while (freely && step.before && !step.arranged && step.mover !== index) step = step.before;
     if (step.mover !== index) return null;
     return freely || (step.fallen.length === 0 && !discloses(this.#seating, step)) ? step : null;
   }
@@ -221,6 +244,13 @@ export class Game {
         : machine.play(before, mover, candidate, this.#origin.chance === "auto", choose);
     this.#step = { ...position, before, number: before.number + 1, mover, move, candidate };
     return this.#step;
+  }
+
+  #rule(ruling, choose) {
+    const [before, { move, saved }] = [this.#step, ruling];
+    const settle = this.#origin.chance === "auto";
+    const position = ruled(this.#seating.machine, before, ruling, settle, choose);
+    this.#step = { ...position, before, number: before.number + 1, move, saved, arranged: true };
   }
 
   #steps() {

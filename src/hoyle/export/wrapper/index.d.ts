@@ -62,6 +62,8 @@ export interface Game {
   readonly winners: string[];
   /** Each seat's score, which may count what is hidden. */
   readonly scores: Record<string, number>;
+  readonly resigned: string[];
+  /** How many moves have been played, with one for each `resign` or `end`. */
   readonly movesMade: number;
   legalMoves(seat?: string): Move[];
   /** The legal move that some text means. If there is none, it throws `IllegalMove`. */
@@ -70,6 +72,10 @@ export interface Game {
   whyNot(move: Move | string, seat?: string): IllegalMove | null;
   /** Makes a move, and gives what followed as the mover saw it. If it throws, nothing changes. */
   play(move: Move | string, seat?: string): GameEvent[];
+  /** Takes a seat out, at any moment. The others play on, unless only one side is left. */
+  resign(seat: string): GameEvent[];
+  /** Stops the game, as on a time-out. With no winners it is drawn. Everybody is told the reason. */
+  end(winners: Iterable<string>, reason?: string): GameEvent[];
   /** The first of the events that `play` would give: those that the mover can be sure of. */
   preview(move: Move | string, seat?: string): GameEvent[];
   /** The position as a viewer sees it, who is by default a spectator. */

@@ -72,7 +72,7 @@ export class Machine {
     }
   }
 
-  // These three give the next position, with the `log` of events and the chance that has `fallen`.
+  // These four give the next position, with the `log` of events and the chance that has `fallen`.
   // With `settle`, chance falls for as long as it is due, and `choose` may overrule it.
 
   start(generator, settle, choose) {
@@ -84,6 +84,11 @@ export class Machine {
     this.#enter(position);
     this.#propose(candidate);
     return this.#leave(this.#output("play", seat), settle, choose);
+  }
+
+  rule(position, entry, argument, settle, choose) {
+    this.#enter(position);
+    return this.#leave(this.#output("referee", entry, argument), settle, choose);
   }
 
   fall(position, outcome) {

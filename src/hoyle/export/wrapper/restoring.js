@@ -24,14 +24,21 @@ export function restore(text, manifest, seatingFor) {
     } else if (index === 0) {
       game = at(place, () => Game.begin(seating, origin, luck.next));
     } else {
-      const [seat, move] = ["seat", "move"].map((k) => typed(step[k], "a string", `${place}.${k}`));
       if ("generator" in step) Game.reseed(game, generator(step, place, "generator"));
-      at(place, () => Game.repeat(game, move, seat, luck.next));
+      at(place, () => repeat(game, step, place, luck.next));
     }
     luck.finish();
   }
   verify(save, "steps");
   return Game.reseed(game, generator(save.generator, "generator", "now"));
+}
+
+function repeat(game, step, place, choose) {
+  if ("resign" in step || "end" in step) return Game.repeatRuling(game, step, choose);
+  const [seat, move] = ["seat", "move"].map((key) =>
+    typed(step[key], "a string", `${place}.${key}`),
+  );
+  Game.repeat(game, move, seat, choose);
 }
 
 /** The game at the snapshot with which a save begins. */

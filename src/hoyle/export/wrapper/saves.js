@@ -24,8 +24,8 @@ export function dumps(seating, origin, steps) {
     seats: tables.seats,
     chance: origin.chance,
     generator: { start: hex(origin.generator), now: hex(steps.at(-1).generator) },
-    steps: steps.map(({ before, move, fallen }) => ({
-      ...(move && { seat: move.seat, move: move.text }),
+    steps: steps.map(({ before, move, saved, fallen }) => ({
+      ...(saved ?? (move && { seat: move.seat, move: move.text })),
       ...(before?.left !== undefined &&
         before.left !== before.generator && { generator: hex(before.generator) }),
       ...(fallen.length > 0 && { chance: fallen.map(named) }),

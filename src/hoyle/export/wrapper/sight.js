@@ -192,7 +192,7 @@ export class Sight {
   }
 
   #tell({ kind, rule, fields, listing, story, ...sentences }, audience, numbers, veiled) {
-    const sentence = veiled ? sentences.veiled : sentences.sentence;
+    let sentence = veiled ? sentences.veiled : sentences.sentence;
     const names = this.#names;
     const details = [];
     const phrases = fields.map(({ name, sort, secret }, n) => {
@@ -203,7 +203,16 @@ export class Sight {
       return names.phrase(sort, numbers[n]);
     });
     if (listing && !(veiled && listing.secret)) {
-      const items = numbers.slice(fields.length);
+      let items = numbers.slice(fields.length);
+      if (kind === "end" && items.at(-1) < 0) {
+        // A referee's reason follows the winners, as negated letters.
+        const reason = String.fromCodePoint(...items.filter((n) => n < 0).map((n) => -n));
+        sentence = {
+          ...sentence,
+          fills: [...sentence.fills, ["reason", { term: [reason, reason] }]],
+        };
+        items = items.filter((n) => n > 0);
+      }
       details.push([listing.name, items.map((item) => names.value(listing.sort, item))]);
       phrases.push(names.language.listed(items.map((item) => names.phrase(listing.sort, item))));
     }

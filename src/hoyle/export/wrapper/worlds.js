@@ -25,7 +25,6 @@ export class Worlds {
   #moves;
   #effort;
 
-  /** A step is `arranged` if no move or set-up led to it. */
   constructor({ tables, sight }, machine, steps, seat) {
     [this.#tables, this.#machine, this.#sight, this.#seat] = [tables, machine, sight, seat];
     // Until chance first falls, every game is alike, and so nothing is secret.
