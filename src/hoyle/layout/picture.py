@@ -81,17 +81,24 @@ def picture(program: Program, components: Mapping[str, Any]) -> Picture:
         tracks=tracks,
         variables=variables,
         signs=found,
-        key=_key(found, variables, components),
+        key=_key(program, found, variables, components),
         dice=_dice(components, at, spots),
     )
 
 
 def _key(
-    signs: Mapping[str, Sign], variables: Mapping[str, Drawn], components: Mapping[str, Any]
+    program: Program,
+    signs: Mapping[str, Sign],
+    variables: Mapping[str, Drawn],
+    components: Mapping[str, Any],
 ) -> str:
+    """A piece's own variable goes by the initial of its word, unless a figure speaks for it."""
     marks = [(s["symbol"] or s["letter"], name) for name, s in signs.items() if name != s["seat"]]
     marks += [(each["letter"], name) for name, each in variables.items() if each["role"] == "note"]
     names, words = components["names"], components["words"]["names"]
+    told = {"at", *(figure.base for figure in program.figures)}
+    own = {v.name: None for v in program.variables if v.piece and not v.bookkeeping}
+    marks += [(words[name][:1].upper(), name) for name in own if name not in told]
     meanings: defaultdict[str, dict[str, None]] = defaultdict(dict)
     for mark, name in marks:
         if mark and mark != name and name in names:

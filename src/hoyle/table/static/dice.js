@@ -8,7 +8,8 @@ const PIPS = ["4", "26", "246", "0268", "02468", "023568"];
 /** A face as large as the text round it: pips from 1 to 6, and any other value in writing. */
 export function die(value, attributes = { width: "1.7em", height: "1.7em" }) {
   const pips = Number.isInteger(value) && PIPS[value - 1];
-  const pip = (n) => svg("circle", { cx: 2.5 * (n % 3) - 2.5, cy: 2.5 * Math.floor(n / 3) - 2.5, r: 0.95 });
+  const pip = (n) =>
+    svg("circle", { cx: 2.5 * (n % 3) - 2.5, cy: 2.5 * Math.floor(n / 3) - 2.5, r: 0.95 });
   const size = Math.min(6, 13 / `${value}`.length);
   return svg(
     "svg",

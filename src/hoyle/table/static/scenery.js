@@ -8,8 +8,7 @@ export const pathThrough = (points) => `M${points.map((point) => point.join(" ")
 
 export const polar = (radius, angle) => [radius * Math.cos(angle), radius * Math.sin(angle)];
 
-export const range = (count) =>
-  Array.from({ length: Math.max(0, Math.floor(count)) }, (_, n) => n);
+export const range = (count) => Array.from({ length: Math.max(0, Math.floor(count)) }, (_, n) => n);
 
 /** Numbers that look random and depend only on a name, so a coast is the same for everyone. */
 function noise(name) {
