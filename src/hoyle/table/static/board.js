@@ -35,8 +35,8 @@ export class Board {
       (this.#dice = svg("g")),
       (this.#trail = svg("path", { class: "trail" })),
       (this.#marks = svg("g", { class: "marks" })),
-      ...[...box.pieces.values()].map((piece) => this.#piece(piece)),
       (this.#targets = svg("g", { class: "targets" })),
+      ...[...box.pieces.values()].map((piece) => this.#piece(piece)),
     );
   }
 
