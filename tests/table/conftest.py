@@ -1,12 +1,18 @@
-"""Real servers on loopback, and clients for them."""
+"""Real servers on loopback, and clients and a browser for them."""
 
 import json
+import os
+import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
 
 import httpx
 import pytest
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
+expect.set_options(timeout=30_000)
 
 SERVER = """
 import json, sys
@@ -111,3 +117,30 @@ def own_server(tmp_path):
     for server in started:
         server.http.close()
         server.kill()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if CHROMIUM is None:
+        pytest.skip("needs Chromium on the PATH")
+    arguments = ["--no-sandbox"] if os.name == "posix" and os.geteuid() == 0 else []
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a link as a new visitor, with storage of their own. No script may fail meanwhile."""
+    pages, errors = [], []
+
+    def open_page(link, **options):
+        page = browser.new_page(**{"reduced_motion": "reduce"} | options)
+        pages.append(page)
+        page.on("pageerror", errors.append)
+        page.goto(link)
+        return page
+
+    yield open_page
+    for page in pages:
+        page.close()
+    assert errors == []

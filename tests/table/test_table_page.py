@@ -1,22 +1,18 @@
 """The page, in a real Chromium, driven by the mouse and the keyboard alone."""
 
-import os
 import random
-import shutil
+import re
 from collections import Counter
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import hoyle
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 HOMEWARD = ("[data-move=declare]", "[data-move=negotiate]", ".lit[data-key='place:{seat}']")
 MARKUP = "<img src=x><b>bold</b>"
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium on the PATH")
-expect.set_options(timeout=30_000)
 
 # Where to click: the only move, something favoured, something lit, or else any move's button.
 TARGET = """([luck, favoured]) => {
@@ -25,7 +21,7 @@ TARGET = """([luck, favoured]) => {
     all("#choices .primary"),
     ...favoured.map(all),
     all(".lit, #choices > [data-move]:not([data-move*=' '])"),
-    all("#choices > :is([data-move], [data-key])"),
+    all("#choices > :is([data-move], [data-key]):not(.barred)"),
   ];
   const list = lists.find((list) => list.length);
   const element = list[Math.floor(luck * list.length)];
@@ -34,35 +30,9 @@ TARGET = """([luck, favoured]) => {
   return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
 SETTLED = """(version) => {
-  const main = document.querySelector("main:not([aria-busy])");
+  const main = document.querySelector("main:not([aria-busy], [data-working])");
   return Number(main?.dataset.version) >= version && main.dataset.stand;
 }"""
-
-
-@pytest.fixture(scope="module")
-def browsers():
-    arguments = ["--no-sandbox"] if os.name == "posix" and os.geteuid() == 0 else []
-    with sync_playwright() as playwright:
-        launch = playwright.chromium.launch
-        yield [launch(executable_path=CHROMIUM, args=arguments) for _ in range(2)]
-
-
-@pytest.fixture
-def visit(browsers):
-    """Opens a link, in each of the two browsers by turns. No script may fail meanwhile."""
-    pages, errors = [], []
-
-    def open_page(link, **options):
-        page = browsers[len(pages) % 2].new_page(**{"reduced_motion": "reduce"} | options)
-        pages.append(page)
-        page.on("pageerror", errors.append)
-        page.goto(link)
-        return page
-
-    yield open_page
-    for page in pages:
-        page.close()
-    assert errors == []
 
 
 def settled(page, version):
@@ -85,7 +55,9 @@ def click_on(pages, watcher, most, favoured=()):
                 clicks[version] += 1
                 assert clicks[version] < 12, "clicks lead to no move"
                 wanted = [selector.format(seat=due[0]) for selector in favoured]
-                page.mouse.click(*page.evaluate(TARGET, [luck.random(), wanted]))
+                spot = page.evaluate(TARGET, [luck.random(), wanted])
+                page.mouse.click(0, 0)  # Two quick clicks on one spot would be a double click.
+                page.mouse.click(*spot)
                 settled(page, version)
                 if page.get_attribute("main", "data-version") == str(version):
                     continue
@@ -190,8 +162,12 @@ def test_a_page_resumes_after_a_reload_and_after_the_server_is_killed(own_server
     assert settled(page, 1) == "due"
     server.kill()
     expect(page.locator("#connection")).to_contain_text("cannot be reached")
+    page.locator("[data-key='place:cell.3.3']").click()
+    expect(page.locator("#notice")).to_contain_text("cannot be reached")
     server.start()
     expect(page.locator("#connection")).to_be_hidden()
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(page.locator("#prompt")).to_have_text("Mark a free cell.")
     page.locator("[data-key='place:cell.1.1']").click()
     expect(page.locator("#notice")).to_have_text("Cell 1,1 is taken.")
     page.locator("[data-key='place:cell.2.2']").click()
@@ -274,3 +250,254 @@ def test_the_page_shows_the_question_the_labels_and_each_figure_where_it_belongs
     expect(page.locator(".seat .figure")).to_have_text(figures)
     expect(page.locator("[data-key='place:Krookla'] .fact")).to_have_text("2 shares")
     expect(page.locator(".facts")).to_contain_text("Pukkila 4 shares, likes Antwerpenin piippu")
+
+
+# Red holds a 7, a 5 and a 3. Its pawn 3 cannot go 5, since blue's pawn stands on its start at 32.
+RIGGED = """variant "Rigged" of keezen
+in flow:
+    at start:
+        move pawn[red][1] to track[5]
+        move pawn[red][2] to track[10]
+        move pawn[red][3] to track[29]
+        move pawn[blue][1] to track[32]
+    replace dealing:
+        for each card in deck where card in (7H, 5H, 3H): move card to hand[red]
+        move 9H from deck to hand[blue]
+"""
+
+
+def seated(visit, client, **options):
+    """A seat's page, once it has drawn the game as it stands."""
+    page = visit(client.link, **options)
+    settled(page, client.state()["version"])
+    return page
+
+
+def spot_of(page, key):
+    """The middle of a thing as the eye sees it, whatever lies on top of it."""
+    thing = page.locator(f"main [data-key$='{key}']").first
+    box = (thing.locator(".halo").first if ":" in key[1:] else thing).bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def click(page, *keys):
+    """Clicks at once on each of some things, such as `:7H` or `place:track.8`."""
+    for spot in [spot_of(page, key) for key in keys]:
+        page.mouse.click(*spot)
+
+
+def moves_by(client, seat):
+    moves = (e for e in client.state()["events"] if e["kind"] == "move" and e["seat"] == seat)
+    return [" ".join([move["action"], *map(str, move["args"].values())]) for move in moves]
+
+
+def on_screen(page, selector):
+    """Whether all of the elements can be seen whole, with nothing over their middles."""
+    return page.locator(selector).evaluate_all("""(all) => all.length > 0 && all.every((each) => {
+      const { left, top, right, bottom } = each.getBoundingClientRect();
+      const seen = document.elementFromPoint((left + right) / 2, (top + bottom) / 2);
+      const fits = left >= 0 && top >= 0 && right <= innerWidth && bottom <= innerHeight;
+      return fits && each.contains(seen);
+    })""")
+
+
+def test_a_seven_a_pawn_and_a_field_make_the_first_part_of_the_seven(server, visit):
+    red = server.open("keezen", "red", "blue", text=RIGGED)["red"]
+    page = seated(visit, red)
+    click(page, ":7H", "piece:pawn.red.1", "place:track.8")
+    settled(page, 2)
+    assert moves_by(red, "red") == ["split 7H", "part pawn.red.1 3"]
+
+
+def test_a_lit_field_under_an_own_pawn_is_where_the_other_pawn_lands(server, visit):
+    red = server.open("keezen", "red", "blue", text=RIGGED)["red"]
+    page = seated(visit, red)
+    click(page, ":5H", "place:track.10")  # In the middle stands the pawn, which could go 5 too.
+    expect(page.locator("#which")).to_be_visible()
+    offered = page.locator("#choices [data-move]")
+    expect(offered).to_contain_text(["pawn 1 by 5 with 5♥, capturing on track 10", "pawn 2 by 5"])
+    assert moves_by(red, "red") == []
+
+    page.keyboard.press("Escape")
+    click(page, ":5H")
+    ring = page.locator("[data-key='place:track.10'] .halo").bounding_box()
+    page.mouse.click(ring["x"] + 0.18 * ring["width"], ring["y"] + 0.18 * ring["height"])
+    settled(page, 1)
+    assert moves_by(red, "red") == ["advance 5H pawn.red.1 5"]
+
+
+def test_a_blocked_pawn_gives_its_reason_and_the_card_stays_picked(server, visit):
+    red = server.open("keezen", "red", "blue", text=RIGGED)["red"]
+    page = seated(visit, red)
+    click(page, ":5H", "piece:pawn.red.3")
+    expect(page.locator("#notice")).to_have_text("A pawn on its own start is in the way.")
+    expect(page.locator(".picked")).to_have_attribute("data-card", "5H")
+    expect(page.locator("#prompt")).to_be_visible()
+
+
+def test_a_joker_a_pawn_and_an_opponents_field_ask_whether_to_capture_or_swap(server, visit):
+    text = """variant "Rigged" of keezen with dog
+replace flow:
+    move pawn[red][1] to track[5]
+    move pawn[blue][1] to track[8]
+    move Joker from deck to hand[red]
+    take turns: choose enter, advance, split, swap otherwise fold
+"""
+    red = server.open("keezen", "red", "blue", "green", "yellow", text=text)["red"]
+    page = seated(visit, red)
+    click(page, ":Joker", "piece:pawn.red.1", "place:track.8")
+    expect(page.locator("#choices [data-move]")).to_contain_text(["capturing", "Swap"])
+    page.get_by_role("button", name="capturing").click()
+    settled(page, 1)
+    assert moves_by(red, "red") == ["advance Joker pawn.red.1 3"]
+
+
+def test_a_double_click_keeps_one_card_and_the_row_stays_still(server, visit):
+    master = server.open("parkkipeli", "Langholma", "Pukkila")["Langholma"]
+    page = seated(visit, master)
+    cards = page.locator("#hand .card")
+    order = cards.evaluate_all(names := "(all) => all.map((card) => card.dataset.card)")
+    card = page.locator("#hand .lit").first.get_attribute("data-card")
+    spot = spot_of(page, f":{card}")
+    page.mouse.click(*spot)
+    settled(page, 1)  # The server may well be quicker than the finger.
+    page.mouse.move(*spot)
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    settled(page, 1)
+    assert moves_by(master, "Langholma") == [f"keep {card}"]
+    assert cards.evaluate_all(names) == order
+
+    page = seated(visit, master, **PHONE)
+    assert on_screen(page, "#prompt, #choices summary, #hand .lit:first-child")
+    text = page.locator("#hand .lit .text").first
+    expect(text).to_be_visible()
+    assert text.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)") >= 12
+
+
+def test_a_ship_that_overpays_is_too_much_and_a_phone_shows_the_whole_turn(server, visit):
+    text = """variant "Rigged" of parkkipeli
+in flow:
+    replace dealing:
+        for each card in (Jahti, Kuunari, Priki, Toti): move card from deck to hand[Karjamaa]
+    replace posting: move snooper to w1
+"""
+    master = server.open("parkkipeli", "Karjamaa", "Pukkila", text=text)["Karjamaa"]
+    page = seated(visit, master, **PHONE)
+    assert on_screen(page, "#prompt, #hand .card, #choices > button, .viewport")
+    page.get_by_role("button", name="Toti").tap()
+    expect(page.locator("#reading")).to_contain_text("or drink it while you study")
+    page.locator("#help").tap()
+    expect(page.locator("#dialog")).to_contain_text("Look at 3 cards from the deck")
+    page.keyboard.press("Escape")
+
+    click(page, "place:Kirkko")
+    page.get_by_role("button", name="Kuunari").click()
+    settled(page, 2)
+    assert moves_by(master, "Karjamaa") == ["sail Karjamaa-w15-w16-Kirkko", "fare Kuunari"]
+    page.get_by_role("button", name="Priki").click()
+    expect(page.locator("#notice")).to_have_text("Priki is worth 3, which is too much: 1 is due.")
+
+
+def test_a_game_ends_with_its_result_stays_won_and_is_played_again(server, visit):
+    seats = server.open("tic_tac_toe", {"seat": "x", "name": "Anna"}, {"seat": "o", "name": "Ben"})
+    for seat, cell in zip("xoxo", ("1.1", "2.1", "1.2", "2.2"), strict=True):
+        seats[seat].play(f"place cell.{cell}")
+    page = seated(visit, seats["x"])
+    click(page, "place:cell.2.2")
+    expect(page.locator("#notice")).to_have_text("Cell 2,2 is taken.")
+    seats["x"].play("place cell.1.3")
+    expect(page.locator("#prompt")).to_have_text("You win!")
+    expect(page.locator("#notice")).to_be_hidden()
+    expect(page.locator("#take-back")).to_be_hidden()
+    assert seats["x"].post("take-back", version=5).is_client_error
+    expect(page.locator("#log")).to_contain_text("Ben marks cell 2,2.")
+    expect(page.locator("#result [scope=row]")).to_have_text(["Anna ★", "Ben"])
+    expect(page.locator("#result .score")).to_have_text(["1", "-1"])
+
+    page.get_by_role("button", name="Play again").click()
+    expect(page.locator("#prompt")).to_have_text("Mark a free cell.")
+    ben = server.client(seats["o"].post("again").json()["token"])
+    click(page, "place:cell.3.3")
+    settled(page, 1)
+    assert moves_by(ben, "x") == ["place cell.3.3"]
+
+
+def test_a_finished_trick_stays_until_the_next_turn_and_a_hand_is_sorted_by_suit(server, visit):
+    seats = server.open("hearts", "north", "east", "south", "west")
+
+    def play_until(done):
+        while not done(state := seats[None].state()):
+            seats[state["view"]["to_move"][0]].play()
+        return state
+
+    state = play_until(lambda s: any(e.get("from") == "trick" for e in s["events"]))
+    trick = [e["card"] for e in state["events"] if e.get("to") == "trick"]
+    (taker,) = state["view"]["to_move"]
+    page = seated(visit, seats[taker], **PHONE)
+    names = "(all) => all.map((card) => card.dataset.card)"
+    assert page.locator("#recap .card").evaluate_all(names) == trick
+    expect(page.locator("#recap figcaption")).to_have_text(f"Trick → {taker}")
+    assert on_screen(page, "#recap .card, #prompt, #hand .card")
+
+    suits = [card[-1] for card in page.locator("#hand .card").evaluate_all(names)]
+    assert suits == sorted(suits, key="CDHS".index)
+    page.get_by_role("button", name="Sort by rank").tap()
+    ranks = [card[:-1] for card in page.locator("#hand .card").evaluate_all(names)]
+    assert ranks == sorted(ranks, key=[*map(str, range(2, 11)), *"JQKA"].index)
+    seats[taker].play()
+    expect(page.locator("#recap")).to_be_hidden()
+
+
+def test_a_tab_in_the_background_shows_when_it_is_its_move(server, visit):
+    seats = server.open("tic_tac_toe", "x", "o")
+    page = seated(visit, seats["o"])
+    with page.expect_response("**/table/state?*"):
+        page.evaluate("""() => {
+          Object.defineProperty(document, "hidden", { value: true });
+          document.dispatchEvent(new Event("visibilitychange"));
+        }""")
+    assert "Your move" not in page.title()
+    seats["x"].play()
+    expect(page).to_have_title(re.compile("^● Your move"))
+
+
+def test_a_board_zooms_and_a_finger_among_small_places_is_asked(server, visit):
+    text = """game "Dots"
+seats ann, ben
+board:
+    grid cell 21 by 21
+var mark per cell: seat or none
+action dot(spot: cell): mark[spot] = me
+flow: take turns: choose dot
+"""
+    ann = server.open(None, "ann", "ben", text=text)["ann"]
+    page = seated(visit, ann, **PHONE)
+    page.touchscreen.tap(*spot_of(page, "place:cell.11.11"))
+    expect(page.locator("#choices .primary")).to_have_attribute("data-move", "dot cell.11.11")
+    page.locator("#unpick").tap()
+    for _ in range(2):
+        page.get_by_role("button", name="Zoom in").tap()
+    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    page.touchscreen.tap(*spot_of(page, "place:cell.12.12"))
+    settled(page, 1)
+    assert moves_by(ann, "ann") == ["dot cell.12.12"]
+
+
+def test_the_older_part_of_a_long_log_is_fetched_on_demand(server, visit):
+    text = """game "Counting"
+seats ann
+var said = 0
+action count:
+    add 1 to said
+    say "That makes {said}."
+flow: take turns: choose count
+"""
+    ann = server.open(None, "ann", text=text)["ann"]
+    for version in range(110):
+        ann.post("moves", version=version, move="count").raise_for_status()
+    page = seated(visit, ann)
+    expect(page.locator("#log p")).to_have_count(100)
+    page.get_by_role("button", name="Show earlier moves").click()
+    expect(page.locator("#log p")).to_have_text([f"That makes {n + 1}." for n in range(110)])
+    expect(page.locator("#earlier")).to_be_hidden()

@@ -51,8 +51,9 @@ export class Box {
     learn(components.words);
     this.me = seat;
     this.board = board;
+    this.dice = new Set(components.dice);
     this.teams = components.teams;
-    this.players = new Map(players.map((player) => [player.seat, player]));
+    this.seat(players);
     this.seats = byName(components.seats);
     this.zones = byName(components.zones);
     this.zoneNumbers = new Map(components.zones.map(({ name }, number) => [name, number]));
@@ -65,6 +66,11 @@ export class Box {
     this.tableOf = new Map(this.tables.flatMap((t) => cards[t].map(({ name }) => [name, t])));
     this.colours = colours(components.seats);
     this.linksFrom = grouped(board.links, ([from]) => from);
+  }
+
+  /** Takes who plays each seat, which can change during a game. */
+  seat(players) {
+    this.players = new Map(players.map((player) => [player.seat, player]));
   }
 
   thing(name) {

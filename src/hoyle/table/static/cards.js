@@ -1,8 +1,8 @@
 // Card faces, made from a card's columns, and zones as rows or piles of them.
 
 import { textOf, valuesOf } from "./box.js";
-import { cardKey } from "./choosing.js";
 import { grouped, html } from "./dom.js";
+import { cardKey } from "./options.js";
 import { noun, say } from "./words.js";
 
 const SUITS = new Map([
@@ -12,15 +12,21 @@ const SUITS = new Map([
   ["C", ["♣", "clubs"]],
 ]);
 const MOST_FANNED = 4;
-const MOST_BACKS = 8;
+const MOST_BACKS = 4;
 
 export const suitSign = (name) => SUITS.get(name)?.[0];
+
+export function cardWords(box, name) {
+  const { rank, suit } = box.cards.get(name) ?? {};
+  return rank !== undefined && suitSign(suit) ? `${rank}${suitSign(suit)}` : box.words(name);
+}
 
 /** A card, face up. `tag` is `button` for one that can be clicked. */
 export function face(box, name, tag = "span", given = {}) {
   const card = box.cards.get(name);
   const tint = box.tint(card.colour ?? card.color ?? card.suit);
-  const attributes = { "data-card": name, "--tint": tint, ...given };
+  const text = textOf(card) && html("span", { class: "text" }, textOf(card));
+  const attributes = { "data-card": name, "data-words": cardWords(box, name), "--tint": tint, ...given };
   const [sign, suit] = (card.rank !== undefined && SUITS.get(card.suit)) || [];
   if (sign || name.length <= 2) {
     const rank = sign ? card.rank : name;
@@ -35,6 +41,7 @@ export function face(box, name, tag = "span", given = {}) {
       },
       html("span", { class: "index" }, html("b", {}, rank), sign),
       html("span", { class: "pip" }, sign ?? rank),
+      text,
     );
   }
   const table = box.tableOf.get(name);
@@ -49,7 +56,7 @@ export function face(box, name, tag = "span", given = {}) {
     { class: "card named", title: noun(name), "--hue": hue, "--letters": letters, ...attributes },
     html("span", { class: "kind" }, noun(table)),
     html("span", { class: "title" }, noun(name)),
-    textOf(card) && html("span", { class: "text" }, textOf(card)),
+    text,
     values.map((value) => html("span", { class: "value" }, value)),
   );
 }
@@ -77,20 +84,20 @@ export function texts(box, names) {
 
 const copies = (count) => count > 1 && html("span", { class: "copies" }, `×${count}`);
 
-/** Every card of a zone, with equal cards as one. Those in `chosen` stand apart. */
+/**
+ * Every card of a zone, with equal cards as one. Those that have been `chosen` are ticked where they
+ * lie, so that the row keeps still under the pointer.
+ */
 export function spread(box, zone, cards, chosen = []) {
-  const left = chosen.map(({ name }) => name);
-  const take = (name) => left.includes(name) && left.splice(left.indexOf(name), 1);
-  const taken = cards.filter(({ name }) => take(name));
-  const free = [...grouped(cards, ({ name }) => name)].map(([name, alike]) => {
-    const count = alike.length - taken.filter((card) => card.name === name).length;
-    const button = count && face(box, name, "button", { "data-key": cardKey(box, zone, name) });
-    if (count > 1) button.append(copies(count));
-    return button || null;
+  const faces = [...grouped(cards, ({ name }) => name)].map(([name, { length }]) => {
+    const card = face(box, name, "button", { "data-key": cardKey(box, zone, name) });
+    const taken = chosen.filter((other) => other.name === name).length;
+    if (length > 1) card.append(copies(length));
+    if (taken) card.append(html("span", { class: "tick" }, length > 1 ? `✓${taken}` : "✓"));
+    card.classList.toggle("chosen", taken === length);
+    return card;
   });
-  const apart = taken.map(({ name }) => face(box, name));
-  for (const card of apart) card.classList.add("chosen");
-  return html("div", { class: "spread" }, free, apart);
+  return html("div", { class: "spread" }, faces);
 }
 
 /** A zone's latest cards, fanned. It has no order, so `arrivals` comes from the events. */

@@ -1,161 +1,181 @@
-// Turns clicks into one of the legal moves. It knows no rule: it only narrows the server's list.
+// Turns clicks into one of the legal moves. It knows no rule, and uses no DOM.
 //
-// Whatever can be clicked has a key, such as `place:Harbour` or `action:draw`. A move is known by
-// the keys of its arguments, and by those of where the server says that it leads.
+// A click is a list of keys, since it may mean a piece or the place under it, or a card or its pile.
+// A pick keeps all of its meanings, so that none is guessed. A move is played only when it alone fits
+// every pick, and the picks say what it spends and what it moves.
 
-import { grouped } from "./dom.js";
+import { kindOf, nameOf, optionsFor } from "./options.js";
 
-export const nameOf = (key) => key.slice(key.indexOf(":") + 1);
+const shares = (keys, others) => keys.some((key) => others.includes(key));
 
-/** A card in a zone, and if the zone keeps a list, at a position. An unseen one goes by that. */
-export const cardKey = (box, zone, card, position = 0) =>
-  `card/${box.zoneNumbers.get(zone)}/${position}:${card ?? position}`;
-
-/** A shared, ordered zone is a pile, which a move can take from or lay a card on. */
-const pileKey = (box, zone) =>
-  box.zones.get(zone)?.ordered && !box.names.get(zone).owner && `zone:${zone}`;
-
-/**
- * The zones that some offered cards lie in, since a move names a card but not its zone. The best
- * guess is one zone with them all, the viewer's own first, and best of all with no others.
- */
-function sourcesOf(box, view, names) {
-  const zones = Object.entries(view.zones).map(([zone, { cards }]) => {
-    const { owner } = box.names.get(zone);
-    return { zone, owner, kinds: new Set(cards.map(({ name }) => name)) };
-  });
-  zones.sort((a, b) => (b.owner === box.me) - (a.owner === box.me));
-  const holding = zones.filter(({ kinds }) => names.every((name) => kinds.has(name)));
-  const near = holding.filter(({ owner }) => owner === holding[0].owner);
-  const best = near.findLast(({ kinds }) => kinds.size === names.length) ?? holding[0];
-  const homes = best ? [best] : names.map((name) => zones.find(({ kinds }) => kinds.has(name)));
-  return homes.every(Boolean) ? [...new Set(homes.map(({ zone }) => zone))] : [];
+/** Whether a part can be clicked, when some others have been. */
+function isOpen(part, filled, picks) {
+  if (filled.includes(part)) return false;
+  if (part.role === "landing") return picks.length > 0;
+  return !part.after || isFilled(part.after, filled, picks);
 }
 
-/** The zone that a position counts in: of those with that name, a named seat's or the viewer's. */
-function zoneOf(box, args, base) {
-  const zones = [...box.zones.keys()].filter((zone) => box.names.get(zone).base === base);
-  const isAt = (value) => (zone) => {
-    const { owner, indexes } = box.names.get(zone);
-    return [owner, ...indexes].includes(value);
-  };
-  const named = args.filter(({ zone }) => !zone).map(({ value }) => value);
-  return [...named, box.me].map((value) => zones.find(isAt(value))).find(Boolean) ?? zones[0];
+const isFilled = (part, filled, picks) =>
+  filled.includes(part) || picks.some(([key]) => key === part.word);
+
+/** The parts of an option that the picks stand for, one each, or `null` if they do not fit it. */
+function match(option, picks, at = 0, filled = []) {
+  if (at === picks.length) return filled;
+  if (shares(picks[at], option.buttons)) return match(option, picks, at + 1, filled);
+  for (const part of option.parts) {
+    const fits = shares(picks[at], part.keys) && isOpen(part, filled, picks.slice(0, at));
+    const found = fits && match(option, picks, at + 1, [...filled, part]);
+    if (found) return found;
+  }
+  return null;
 }
 
-/** The keys of the cards that a move names, by name, by position or by both. */
-function cardKeysOf(box, view, { action, args }, sources) {
-  return args.flatMap(({ name, value, sort, zone: base }, n) => {
-    if (base && args[n - 1]?.sort !== "card") {
-      const zone = zoneOf(box, args, base);
-      return [cardKey(box, zone, view.zones[zone].copies?.[value - 1]?.card, value)];
-    }
-    if (sort !== "card") return [];
-    const position = args[n + 1]?.zone && args[n + 1].value;
-    return sources.get(`${action} ${name}`).flatMap((zone) => {
-      const { cards, copies } = view.zones[zone];
-      if (!copies) return cards.some((c) => c.name === value) ? [cardKey(box, zone, value)] : [];
-      const positions = copies.flatMap(({ card }, index) => (card === value ? [index + 1] : []));
-      const alike = (at) => JSON.stringify(copies[at - 1]) === JSON.stringify(copies[position - 1]);
-      const fits = (at) =>
-        !position || at === position || (!box.zones.get(zone).ordered && alike(at));
-      return positions.filter(fits).map((at) => cardKey(box, zone, value, at));
-    });
-  });
-}
+const fitting = (options, picks) => options.filter((option) => match(option, picks));
 
-function keysOf(box, { name, value, sort }) {
-  if (sort === "card") return [];
-  if (sort === "route") return [`place:${box.routes.get(value)?.end}`];
-  if (sort !== "number") return [`${sort}:${value}`];
-  const cells = ["column", "row"].includes(name) ? [...box.places.values()] : [];
-  return cells.filter((place) => place[name] === value).map((place) => `place:${place.name}`);
-}
-
-function optionFor(box, view, move, sources, preview = [], transfer = {}) {
-  const cards = cardKeysOf(box, view, move, sources);
-  // A move without arguments, such as a draw, is made by a click on the pile that it takes from.
-  const [from, to] = [transfer.from, transfer.to].map((zone) => pileKey(box, zone));
-  const drawn = from && !move.args.length ? [from] : [];
-  const given = [...cards, ...drawn, ...move.args.flatMap((argument) => keysOf(box, argument))];
-  const named = preview.filter(({ piece }) => given.includes(`piece:${piece}`));
-  const own = preview.filter(({ piece }) => box.pieces.get(piece).owner === box.me);
-  const step = named.length > 1 ? null : (named[0] ?? own.at(-1) ?? preview.at(-1));
-  // Where the rules take whichever piece is waiting, a click on any of them will do.
-  const movers = [...box.pieces.keys()].filter(
-    (piece) =>
-      step?.from &&
-      !named.length &&
-      view.pieces[piece].at === step.from &&
-      box.pieces.get(piece).owner === box.pieces.get(step.piece).owner,
-  );
-  const route = move.args.find(({ sort, value }) => sort === "route" && box.routes.has(value));
-  const landing = step?.to ? `place:${step.to}` : cards.length > 0 && to;
-  const first = [...given, ...movers.map((piece) => `piece:${piece}`)];
-  const words = move.args.map(({ value }, n) => `argument/${move.action}/${n}:${value}`);
-  return {
-    move,
-    words,
-    first,
-    landing: !given.includes(landing) && landing,
-    keys: new Set([`action:${move.action}`, ...words, ...first, landing].filter(Boolean)),
-    trail: route
-      ? box.routes.get(route.value).places
-      : step?.path && [step.from, ...step.path, step.to].filter(Boolean),
-  };
+/** What a click on one thing may mean. A finger that touches a place may have aimed at its piece. */
+export function meanings(choice, view, key, { pile, touch } = {}) {
+  if (kindOf(key) === "piece") return [key, `place:${view.pieces[nameOf(key)].at}`];
+  if (pile && pile !== key) return [key, pile];
+  if (!touch && choice.lit.has(key)) return [key];
+  const standing = Object.entries(view.pieces).filter(([, { at }]) => `place:${at}` === key);
+  return [key, ...standing.map(([piece]) => `piece:${piece}`)];
 }
 
 export class Choice {
-  picked = [];
+  /** The clicks so far. The list is replaced, and never changed. */
+  picks = [];
+  #box;
+  #view;
+  #known = new WeakMap();
 
-  constructor(box, view, moves, { previews = {}, transfers = {} } = {}) {
-    const offers = moves.flatMap(({ action, args }) =>
-      args.filter(({ sort }) => sort === "card").map((a) => [`${action} ${a.name}`, a.value]),
-    );
-    const sources = new Map();
-    for (const [parameter, alike] of grouped(offers, ([parameter]) => parameter)) {
-      const names = new Set(alike.map(([, name]) => name).filter(Boolean));
-      sources.set(parameter, names.size ? sourcesOf(box, view, [...names]) : []);
-    }
-    /** The zones that hold the cards on offer. */
-    this.sources = new Set([...sources.values()].flat());
-    this.all = moves.map((move) =>
-      optionFor(box, view, move, sources, previews[move.text], transfers[move.text]),
-    );
+  /** `foreseen` is the referee's previews of the moves. */
+  constructor(box, view, moves, foreseen = {}) {
+    [this.#box, this.#view] = [box, view];
+    Object.assign(this, optionsFor(box, view, moves, foreseen));
   }
 
+  /** The options that fit the picks. */
   get options() {
-    return this.#fitting(this.picked);
+    return this.#once("options", () => fitting(this.all, this.picks));
   }
 
-  /** What could be clicked next. Landings show once something is picked. */
-  get lit() {
-    const keys = this.options.flatMap((o) => [...o.first, this.picked.length && o.landing]);
-    return new Set(keys.filter((key) => key && !this.picked.includes(key)));
+  /** For each pick, the meanings that some option has a use for. */
+  get picked() {
+    const isUsed = (n) => (key) => fitting(this.options, this.picks.with(n, [key])).length > 0;
+    return this.#once("picked", () => this.picks.map((pick, n) => pick.filter(isUsed(n))));
   }
 
-  knows(key) {
-    return this.#fitting([key]).length > 0;
-  }
-
-  /** Picks or unpicks a key, and gives a move if that leaves no doubt. */
-  pick(key) {
-    if (this.picked.includes(key)) {
-      this.picked = this.picked.filter((other) => other !== key);
-      return null;
-    }
-    this.picked = this.#fitting([...this.picked, key]).length ? [...this.picked, key] : [key];
+  /** The option that the picks leave, if they leave only one. */
+  get sole() {
     const [only, other] = this.options;
-    if (other) return null;
-    if (!only.move.args.length) return only.move;
-    const clicked = this.all.filter(({ first, move }) => first.length && move.args.length);
-    const actions = new Set(clicked.map(({ move }) => move.action));
-    const travels = only.trail || (only.landing && !only.landing.startsWith("zone:"));
-    const plain = actions.size === 1 && only.move.args.length === 1 && !travels;
-    return plain || this.picked.length > 1 ? only.move : null;
+    return this.picks.length > 0 && !other ? only : undefined;
   }
 
-  #fitting(picked) {
-    return this.all.filter(({ keys }) => picked.every((key) => keys.has(key)));
+  /** The keys that would add to the picks. */
+  get lit() {
+    return this.#once("lit", () => {
+      const keys = this.options.flatMap((option) => this.#open(option).flatMap(({ keys }) => keys));
+      const onward = [...(this.#next?.lit ?? [])].filter((key) => !this.#replacing([key]));
+      const picked = this.picked.flat();
+      return new Set([...keys, ...onward].filter((key) => !picked.includes(key)));
+    });
+  }
+
+  /** Goes on from some picks, or from as many of them as still fit. */
+  resume(picks) {
+    this.picks = [];
+    for (const pick of picks) this.#add(pick);
+  }
+
+  /**
+   * Takes a click. Gives `null` if it fits nothing, and then the picks stay as they are. Otherwise
+   * it gives any `move` to play, and `again` if the click also answers the question after that move.
+   * A click that is `unsure` is only a pick, which a button must then confirm.
+   */
+  click(keys, unsure = false) {
+    const again = this.picked.findIndex((pick) => pick.includes(keys[0]));
+    if (again >= 0) {
+      this.resume(this.picks.toSpliced(again, 1));
+      return {};
+    }
+    if (this.#add(keys)) {
+      return !unsure && this.sole && this.#isMeant(this.sole, keys) ? { move: this.sole.move } : {};
+    }
+    const kept = this.#replacing(keys);
+    if (kept) {
+      this.picks = [...kept, keys];
+      return {};
+    }
+    const isOnward = this.#next && fitting(this.#next.all, [keys]).length > 0;
+    return isOnward ? { move: this.sole.move, again: true } : null;
+  }
+
+  /** Works something out once for the present picks. */
+  #once(name, work) {
+    if (!this.#known.has(this.picks)) this.#known.set(this.picks, {});
+    return (this.#known.get(this.picks)[name] ??= work());
+  }
+
+  #add(keys) {
+    const picks = [...this.picks, keys];
+    const fits = this.options.some((option) => match(option, picks));
+    if (fits) this.picks = picks;
+    return fits;
+  }
+
+  #open(option) {
+    const filled = match(option, this.picks);
+    return option.parts.filter((part) => isOpen(part, filled, this.picks));
+  }
+
+  /** The parts of an option that no pick stands for. */
+  #lacking(option) {
+    const filled = match(option, this.picks);
+    return option.parts.filter((part) => !isFilled(part, filled, this.picks));
+  }
+
+  /** The choice that comes within the same turn, if the picks name the whole of one move. */
+  get #next() {
+    const { sole } = this;
+    const isWhole = sole?.follows && this.#lacking(sole).every(({ role }) => role === "mover");
+    return isWhole ? this.#once("next", () => new Choice(this.#box, this.#view, sole.follows)) : null;
+  }
+
+  /** The picks that stay if a click is a change of mind: one card or piece for another. */
+  #replacing(keys) {
+    const wantsPiece = (option) =>
+      this.#open(option).some(({ role, keys }) => role === "argument" && kindOf(keys[0]) === "piece");
+    if (kindOf(keys[0]) === "piece" && this.options.every(wantsPiece)) return null;
+    const at = this.picked.findLastIndex((pick) => shares(pick.map(kindOf), keys.map(kindOf)));
+    const kept = this.picks.slice(0, at);
+    return at >= 0 && fitting(this.all, [...kept, keys]).length ? kept : null;
+  }
+
+  /** Whether the picks, which end with a click, say enough of the one option that they fit. */
+  #isMeant(option, [clicked]) {
+    if (option.buttons.includes(clicked)) return false;
+    const lacking = this.#lacking(option);
+    const unnamed = lacking.filter(({ role }) => role === "argument");
+    if (this.picks.length === 1) return !unnamed.length && this.#takesOneClick(option);
+    if (!unnamed.length) return true;
+    // A landing tells which piece goes there, unless the player may have meant the piece on it.
+    const landed = option.parts.some((part) => part.role === "landing" && !lacking.includes(part));
+    const isOwn = kindOf(clicked) === "piece" && this.#mayMove(clicked);
+    return landed && !isOwn && unnamed.every(({ keys }) => kindOf(keys[0]) !== "card");
+  }
+
+  #mayMove(piece) {
+    const { owner } = this.#box.pieces.get(nameOf(piece));
+    return owner === this.#box.me || fitting(this.all, [[piece]]).length > 0;
+  }
+
+  /** One click is enough where there is only one thing to say, and no journey to look at first. */
+  #takesOneClick({ move, parts, trail, isDraw }) {
+    if (!move.args.length) return isDraw;
+    const travels = parts.some(({ role, keys }) => role === "landing" && kindOf(keys[0]) === "place");
+    const isRival = (other) =>
+      other.move.action !== move.action && other.move.args.length && other.parts.length;
+    const isNamed = parts[0].role === "argument";
+    return move.args.length === 1 && isNamed && !trail && !travels && !this.all.some(isRival);
   }
 }

@@ -1,12 +1,11 @@
 // Shows a choice: lights what can be clicked, and gives every move a button as well.
 
-import { nameOf } from "./choosing.js";
 import { suitSign } from "./cards.js";
-import { byId, capital, fill, grouped, html } from "./dom.js";
+import { byId, capital, fill, html } from "./dom.js";
+import { menuOf } from "./menu.js";
+import { kindOf, nameOf } from "./options.js";
 import { polished } from "./story.js";
 import { listed, noun, say, verb } from "./words.js";
-
-const MOST_BUTTONS = 10;
 
 export function labelOf(box, { action, args, label, label_key }) {
   if (label_key) {
@@ -18,6 +17,7 @@ export function labelOf(box, { action, args, label, label_key }) {
     if (zone) return say("card_at", { position: value });
     if (sort === "number") return name === action ? value : `${noun(name)} ${value}`;
     if (sort === "route" && box.routes.has(value)) return routeWords(box, value);
+    if (sort === "seat" && value) return box.who(value);
     const sign = sort === "thing" && suitSign(value);
     return sign || box.ownWords(value ?? "none");
   }
@@ -36,15 +36,30 @@ function routeWords(box, route) {
   return say(via.length ? "route_by" : "route", values);
 }
 
+/** The thing that a key stands for, in words. */
+export function keyWords(box, key) {
+  const name = nameOf(key);
+  if (kindOf(key) === "action") return verb(name);
+  if (kindOf(key) === "seat") return box.who(name);
+  if (kindOf(key) === "card" && !box.cards.has(name)) return say("card_at", { position: name });
+  return polished(box, box.ownWords(name));
+}
+
+export const pickedWords = (box, { picked }) =>
+  picked.filter(([key]) => kindOf(key) !== "move").map(([key]) => keyWords(box, key)).join(", ");
+
 /** Marks the things on the page, and gives the keys of those that it lit. */
-function light(choice) {
-  const [lit, found] = [choice.lit, new Set()];
+function light(choice, view) {
+  const [lit, picks, found] = [choice.lit, choice.picked.flat(), new Set()];
+  const pieces = Object.keys(view.pieces).filter((piece) => lit.has(`piece:${piece}`));
+  const covered = pieces.map((piece) => `place:${view.pieces[piece].at}`);
   for (const element of document.querySelectorAll("main [data-key]:not(#choices *)")) {
     const { key } = element.dataset;
     const idle = element.closest("[data-idle]");
-    const [isLit, picked] = [!idle && lit.has(key), !idle && choice.picked.includes(key)];
+    const [isLit, picked] = [!idle && lit.has(key), !idle && picks.includes(key)];
     element.classList.toggle("lit", isLit);
     element.classList.toggle("picked", picked);
+    element.classList.toggle("covered", isLit && covered.includes(key));
     element.classList.remove("hinted");
     if (isLit) found.add(key);
     const attributes = { "aria-pressed": picked };
@@ -57,76 +72,58 @@ function light(choice) {
   return found;
 }
 
-export function showChoice(box, board, choice, actions, { play, explain, clear }) {
-  const found = light(choice);
-  const { options, picked } = choice;
-  const sole = picked.length > 0 && options.length === 1;
-  const rest = () => board?.trace(sole ? (options[0].trail ?? []) : []);
+/** A click on a button is heard where any click is: by its `data-move` or its `data-key`. */
+export function showChoice(box, board, choice, view, clear) {
+  const found = light(choice, view);
+  const { options, picks, sole } = choice;
+  const actions = view.prompt?.actions ?? {};
+  const rest = () => board?.trace(sole?.trail ?? []);
   rest();
+  board?.offer(options.map(({ events }) => events));
 
-  function moveButton({ move, trail }) {
+  function moveButton({ move, trail, events }) {
     const trace = () => board?.trace(trail ?? []);
     const pointing = { onpointerenter: trace, onfocus: trace, onpointerleave: rest, onblur: rest };
     const kind = sole || choice.all.length === 1 ? "primary" : "";
     const attributes = { class: kind, title: move.description, "data-move": move.text };
-    return html(
-      "button",
-      { ...attributes, ...pointing, onclick: () => play(move) },
-      labelOf(box, move),
-    );
+    const places = (board?.captures(events) ?? []).map((place) => box.words(place));
+    const label = labelOf(box, move);
+    const words = places.length ? say("capturing", { move: label, places: listed(places) }) : label;
+    return html("button", { ...attributes, ...pointing }, words);
   }
 
-  /** Many moves of one action are narrowed by the first argument in which they differ. */
-  function narrowed(alike) {
-    const at = alike[0].words.findIndex((key, n) => alike.some(({ words }) => words[n] !== key));
-    const groups = [...grouped(alike, ({ words }) => words[at])];
-    if (alike.length <= MOST_BUTTONS || groups.length === alike.length)
-      return alike.map(moveButton);
-    return groups.map(([key, [first, other]]) => {
-      if (!other) return moveButton(first);
-      const start = labelOf(box, { action: first.move.action, args: first.move.args.slice(0, at + 1) });
-      return html("button", { title: first.move.description, "data-key": key }, `${start}…`);
-    });
-  }
-
-  function buttonsFor(action, alike) {
-    const [words, title] = [capital(verb(action)), actions[action]];
-    if (alike.length === 0) {
-      const onclick = () => explain(`action:${action}`);
-      return html(
-        "button",
-        { class: "barred", title, "aria-label": say("why_not", { action: words }), onclick },
-        words,
-      );
+  function button({ option, key, shown, barred, action, folded }) {
+    if (barred) {
+      const words = capital(verb(barred));
+      const named = { title: actions[barred], "aria-label": say("why_not", { action: words }) };
+      return html("button", { class: "barred", "data-key": `action:${barred}`, ...named }, words);
     }
-    const clickable = alike.every(({ first }) => first.some((key) => found.has(key)));
-    const few = options.length <= MOST_BUTTONS && (picked.length > 0 || !clickable);
-    const settled = picked.length > 0 || choice.all.length === 1 || !alike[0].move.args.length;
-    if (few || (alike.length === 1 && settled)) return alike.map(moveButton);
-    if ([...byAction.values()].filter(([{ move }]) => move.args.length).length > 1) {
-      return html("button", { title, "data-key": `action:${action}` }, `${words}…`);
+    if (folded) {
+      const summary = html("summary", {}, `${capital(verb(action))}…`);
+      return html("details", {}, summary, folded.map(button));
     }
-    const sorted = alike.toSorted((a, b) => (a.trail?.length ?? 0) - (b.trail?.length ?? 0));
-    if (!clickable) return narrowed(sorted);
-    return html("details", {}, html("summary", {}, `${words}…`), sorted.map(moveButton));
+    if (!key) return moveButton(option);
+    const { move } = option;
+    const start = labelOf(box, { action: move.action, args: move.args.slice(0, shown) });
+    return html("button", { title: move.description, "data-key": key }, `${start}…`);
   }
 
-  const byAction = grouped(options, ({ move }) => move.action);
-  const names = picked.length ? [...byAction.keys()] : Object.keys(actions);
-  const undo = picked.map((key) => polished(box, box.words(nameOf(key)))).join(", ");
+  const isAsking = picks.length > 0 && options.length > 1;
+  const undo = { class: "barred", id: "unpick", "aria-label": say("unpick"), onclick: clear };
   fill(
     byId("choices"),
-    names.map((action) => buttonsFor(action, byAction.get(action) ?? [])),
-    undo && html("button", { class: "barred", onclick: clear }, `✕ ${undo}`),
+    picks.length > 0 && html("button", undo, `✕ ${pickedWords(box, choice)}`),
+    isAsking && html("span", { id: "which" }, say("which")),
+    menuOf(choice, Object.keys(actions), found).map(button),
   );
 }
 
 export function showHint(choice, move) {
-  const { keys = [] } = choice.all.find((option) => option.move.text === move.text) ?? {};
+  const option = choice.all.find((option) => option.move.text === move.text);
+  const keys = option ? [...option.buttons, ...option.parts.flatMap(({ keys }) => keys)] : [];
   for (const element of document.querySelectorAll("main :is([data-key], [data-move])")) {
     const { key, move: text } = element.dataset;
-    const meant =
-      text === move.text || ([...keys].includes(key) && !element.closest("[data-idle]"));
+    const meant = text === move.text || (keys.includes(key) && !element.closest("[data-idle]"));
     element.classList.toggle("hinted", meant);
   }
 }

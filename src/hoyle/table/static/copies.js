@@ -1,8 +1,8 @@
 // Zones that keep a list of their cards, drawn copy by copy: as a row, a cascade or a stack.
 
 import { back, face, suitSign } from "./cards.js";
-import { cardKey } from "./choosing.js";
 import { html } from "./dom.js";
+import { cardKey } from "./options.js";
 import { noun, say } from "./words.js";
 
 const MOST_IN_A_ROW = 8;

@@ -2,9 +2,9 @@
 
 import { pause } from "./api.js";
 import { back, face } from "./cards.js";
-import { byId, capital, html } from "./dom.js";
+import { die } from "./dice.js";
+import { byId, html } from "./dom.js";
 
-const DIE = "⚀⚁⚂⚃⚄⚅";
 const MOST_ACTED = 24;
 
 /** Cards that went the same way, one after another, as one event. */
@@ -33,16 +33,8 @@ export async function act(box, board, events, pace) {
     } else if (event.kind === "piece") {
       await board.move(event, pace);
     } else if (event.kind === "roll") {
-      const die = typeof event.value === "number" && DIE[event.value - 1];
-      flash(html("span", { class: die && "die" }, die || event.text), 1100);
+      flash(typeof event.value === "number" ? die(event.value) : event.text, 1100);
       await pause(450 * pace);
-    } else if (event.kind === "show" && event.cards?.length && !event.position) {
-      const cards = html(
-        "div",
-        { class: "spread" },
-        event.cards.map((name) => face(box, name)),
-      );
-      flash([event.zone && capital(box.words(event.zone)), cards], 3200);
     }
   }
   await Promise.all(flights);

@@ -1,27 +1,26 @@
 // Everything beside the board: the players, the shared zones and variables, and one's own cards.
 
-import { backs, face, pile, spread, suitSign, texts } from "./cards.js";
-import { cardKey } from "./choosing.js";
+import { backs, cardWords, face, pile, spread, suitSign, texts } from "./cards.js";
 import { isLaidOut, laidOut, row } from "./copies.js";
+import { die } from "./dice.js";
+import { showDialog } from "./dialogs.js";
 import { byId, capital, fill, grouped, html } from "./dom.js";
+import { cardKey } from "./options.js";
+import { sorted, sortButton } from "./sorting.js";
 import { listed, noun, say } from "./words.js";
 
 const MOST_CHIPS = 48;
 const MOST_HELD_UP = 8;
-
-export function showDialog(title, ...content) {
-  fill(byId("dialog-title"), title);
-  fill(byId("dialog-body"), content);
-  byId("dialog").showModal();
-}
+const MOST_LISTED = 7;
 
 export class Panels {
   #box;
+  #board;
   #arrivals = new Map();
   #offered;
 
-  constructor(box) {
-    this.#box = box;
+  constructor(box, board) {
+    [this.#box, this.#board] = [box, board];
   }
 
   /** Notes the order in which cards came to each zone. */
@@ -32,16 +31,18 @@ export class Panels {
     }
   }
 
-  show(view, choice) {
+  /** `redraw` is for when the player has changed how the cards lie. */
+  show(view, choice, redraw) {
     const box = this.#box;
     const described = (object) =>
       Object.entries(object).map(([name, value]) => ({ name, value, ...box.parts(name) }));
+    const isDrawn = (name) => this.#board?.draws(name);
     const zones = grouped(described(view.zones), ({ owner }) => owner);
     const variables = grouped(
-      described(view.vars).filter((v) => !v.place && !Object.hasOwn(view.shown, v.name)),
+      described(view.vars).filter(({ name }) => !isDrawn(name) && !Object.hasOwn(view.shown, name)),
       ({ owner }) => owner,
     );
-    this.#offered = new Set(choice.all.flatMap(({ first }) => first));
+    this.#offered = new Set(choice.all.flatMap(({ parts }) => parts.flatMap(({ keys }) => keys)));
 
     const held = ((box.me && zones.get(box.me)) || []).filter((zone) => this.#isHeld(zone));
     const { sources } = choice;
@@ -51,7 +52,7 @@ export class Panels {
     const atHand = [...fetched, ...held];
     fill(
       byId("hand"),
-      atHand.map((zone) => this.#held(zone, view, sources, atHand.length)),
+      atHand.map((zone) => this.#held(zone, view, sources, atHand.length, redraw)),
     );
 
     const shared = variables.get(null) ?? [];
@@ -96,16 +97,21 @@ export class Panels {
     return isLaidOut(this.#box, name, value) || (!owner && oneKind);
   }
 
-  #held({ name, base, value }, view, sources, zones) {
+  #held({ name, base, value }, view, sources, zones, redraw) {
     const active = sources.size === 0 || sources.has(name);
     const picked = active ? view.prompt?.picked : [];
+    const cards = value.copies
+      ? row(this.#box, name, value.copies)
+      : spread(this.#box, name, sorted(this.#box, view, value.cards), picked);
+    for (const card of cards.querySelectorAll("[data-key]")) {
+      card.classList.toggle("offered", this.#offered.has(card.dataset.key));
+    }
+    if (!value.copies) cards.append(sortButton(this.#box, view, value.cards, redraw));
     return html(
       "div",
       { class: "held", "data-zone": name, "data-idle": !active && !value.copies },
-      value.copies
-        ? row(this.#box, name, value.copies)
-        : spread(this.#box, name, value.cards, picked),
       (zones > 1 || this.#box.isBlind(name)) && html("small", {}, capital(base)),
+      cards,
     );
   }
 
@@ -148,17 +154,20 @@ export class Panels {
     const side = box.teams.find((seats) => seats.includes(seat)) ?? [];
     const team = side.filter((other) => other !== seat);
     const isPlaying = (variable) => box.names.get(variable.name).base === "playing";
+    const isOut = variables.some((variable) => isPlaying(variable) && !variable.value);
     const notes = [
       name && noun(seat),
       seat === box.me && say("you"),
       bot && say("bot"),
-      variables.some((variable) => isPlaying(variable) && !variable.value) && say("out"),
+      view.resigned?.includes(seat) ? say("has_resigned") : isOut && say("out"),
       team.length && say("partners", { seats: listed(team.map((other) => box.who(other))) }),
     ];
     const counts = zones.map((zone) => {
       const { count, cards } = zone.value;
       const open = cards.length > 0 && (seat !== box.me || box.zones.get(zone.name).public);
       const displayed = this.#displayed(zone);
+      const isListed = open && !displayed && count === cards.length && count <= MOST_LISTED;
+      const held = isListed ? cards.map(({ name }) => cardWords(box, name)).join(", ") : count;
       const chip = html(
         open ? "button" : "span",
         {
@@ -166,7 +175,7 @@ export class Panels {
           "data-zone": zone.name,
           onclick: open && this.#look(zone),
         },
-        count > 0 && [!open && backs(count), `${zone.base} ${zone.rest} `, html("b", {}, count)],
+        count > 0 && [!open && backs(count), `${zone.base} ${zone.rest} `, html("b", {}, held)],
       );
       return displayed ? html("div", { class: "displayed" }, chip, displayed) : chip;
     });
@@ -179,7 +188,6 @@ export class Panels {
         { class: "who", "data-key": `seat:${seat}`, "aria-label": box.who(seat) },
         html("b", {}, name || capital(noun(seat))),
         html("small", {}, notes.filter(Boolean).join(" · ")),
-        view.scores && html("span", { class: "score", title: say("score") }, view.scores[seat]),
       ),
       this.#figures(view, seat),
       html("div", { class: "chips" }, counts),
@@ -214,6 +222,9 @@ export class Panels {
     const chips = [...grouped(set, ({ base }) => base)].map(([base, alike]) => {
       if (alike.every(({ value, rest }) => value === true && rest)) {
         return html("small", {}, `${base}: ${alike.map(({ rest }) => rest).join(", ")}`);
+      }
+      if (alike.every(({ name }) => this.#box.dice.has(name))) {
+        return html("span", { class: "throw" }, alike.map(({ value }) => die(value)));
       }
       return alike.slice(0, MOST_CHIPS).map(({ rest, value }) => {
         const words = this.#box.seats.has(value) ? this.#box.who(value) : this.#box.words(value);

@@ -1,221 +1,97 @@
-// The table's page: follows the game, and sends this seat's moves.
+// The table's page: follows the game, and draws each state of it.
 
 import { call, follow, pause } from "./api.js";
 import { Board } from "./board.js";
-import { Box, textOf } from "./box.js";
-import { texts } from "./cards.js";
-import { Choice, nameOf } from "./choosing.js";
-import { keepingFocus, labelOf, showChoice, showHint, step } from "./controls.js";
-import { byId, capital, fill, html } from "./dom.js";
-import { linkList, remembered } from "./links.js";
+import { Box } from "./box.js";
+import { listen } from "./clicks.js";
+import { keepingFocus } from "./controls.js";
+import { byId, capital, fill } from "./dom.js";
+import { outcomeOf, showResult } from "./ending.js";
+import { layHeader, showTurnInTab } from "./header.js";
+import { visited } from "./links.js";
 import { act } from "./motion.js";
-import { Panels, showDialog } from "./panels.js";
-import { whyNot } from "./reasons.js";
-import { polished, tell } from "./story.js";
-import { listed, noun, query, say, translate } from "./words.js";
+import { notify, warn } from "./notices.js";
+import { Panels } from "./panels.js";
+import { Recap } from "./recap.js";
+import { showSeating } from "./seating.js";
+import { offerEarlier, polished, tell } from "./story.js";
+import { Turn } from "./turn.js";
+import { listed, say, translate } from "./words.js";
+import { zoomable } from "./zoom.js";
 
-const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const PATIENCE = 400;
 
 const token = location.hash.slice(1);
 const main = document.querySelector("main");
 const calm = matchMedia("(prefers-reduced-motion: reduce)");
 const waiting = [];
-let table, box, board, panels, state, choice;
-let sending = false;
-
-function warn(message) {
-  fill(byId("connection"), message).hidden = !message;
-}
-
-function notify(message, kind = "refusal") {
-  fill(byId("notice"), message && capital(polished(box, message))).className = kind;
-}
-
-/** Puts a card's text where it can be read, unless it is already in sight on the card. */
-function read(card) {
-  const name = card?.dataset.card;
-  const text = !card?.querySelector(".text")?.offsetParent && textOf(box.cards.get(name));
-  fill(byId("reading"), text && [html("b", {}, polished(box, noun(name))), ` ${text}`]);
-}
+let table, box, board, panels, recap, turn;
 
 async function receive(next) {
   warn(null);
   if (waiting.push(next) > 1) return;
   main.setAttribute("aria-busy", "true");
-  for (; waiting.length; waiting.shift()) {
-    const [{ events, story, whole }] = waiting;
-    const foreseen = waiting.length === 1 && foresee(waiting[0]);
-    tell(box, story, whole);
-    panels.hear(events);
-    if (!whole && !calm.matches && waiting.length < 5) {
-      // A view that is drawn without its animation is better than none.
-      await act(box, board, events, waiting.length > 1 ? 0.5 : 1).catch(reportError);
-    }
-    await Promise.race([foreseen, pause(PATIENCE)]);
-    keepingFocus(() => show(waiting[0]));
-  }
+  for (; waiting.length; waiting.shift()) await take(waiting[0]).catch(reportError);
   main.removeAttribute("aria-busy");
 }
 
-/** Fetches where the moves would lead. The game can be played without, so a failure is let go. */
-async function foresee(next) {
-  const hasPiles = [...box.zones.values()].some(({ ordered }) => ordered);
-  if (!next.moves.length || !(box.pieces.size || hasPiles)) return;
-  const reply = await call("table/previews", { token }).catch(() => null);
-  if (reply?.version !== next.version) return;
-  next.foreseen = reply;
-  if (state === next && !sending) keepingFocus(() => show(next));
+async function take(state) {
+  const { events, story, whole, seat = table.seat } = state;
+  // Where a device is passed round, one page shows each seat in turn.
+  if (seat !== table.seat) lay({ ...table, seat });
+  const foreseen = turn.foresee(state, waiting.length === 1);
+  tell(box, story, whole);
+  if (whole) offerEarlier(box, token, state.earlier);
+  panels.hear(events);
+  recap.hear(events, whole);
+  if (!whole && !calm.matches && !document.hidden && waiting.length < 5) {
+    // A view that is drawn without its animation is better than none.
+    await act(box, board, events, waiting.length > 1 ? 0.5 : 1).catch(reportError);
+  }
+  board?.hear(events, whole);
+  await Promise.race([foreseen, pause(PATIENCE)]);
+  keepingFocus(() => show(state));
 }
 
-function show(next) {
-  const asked = ({ moves }) => JSON.stringify(moves);
-  const unchanged = state && !sending && asked(state) === asked(next);
-  const picked = unchanged ? choice.picked : [];
-  [state, sending] = [next, false];
-  const { view, moves } = state;
-  choice = new Choice(box, view, moves, state.foreseen);
-  if (picked.every((key) => choice.knows(key))) choice.picked = picked;
+function show(state) {
+  const { view, moves, version, players } = state;
+  if (players) box.seat(players);
   board?.show(view);
-  panels.show(view, choice);
-  drawChoice();
-  if (!unchanged) read(null);
-  if (!unchanged || state.trouble) notify(state.trouble);
+  recap.show();
   fill(byId("prompt"), capital(promptFor(view)));
+  showResult(box, state, token, table);
+  showSeating(box, view, token, table);
   byId("hint").hidden = moves.length < 2;
-  byId("take-back").hidden = !state.can_take_back;
-  main.dataset.version = state.version;
+  byId("help").hidden = !moves.length;
+  byId("take-back").hidden = !state.can_take_back || view.over;
+  byId("resign").hidden = !box.me || view.over || Boolean(view.resigned?.includes(box.me));
+  main.dataset.version = version;
   main.dataset.stand = view.over ? "over" : moves.length ? "due" : "waiting";
-  document.title = `${moves.length ? `● ${say("your_move")} · ` : ""}${table.components.title}`;
+  showTurnInTab(table, main.dataset.stand);
+  turn.show(state);
+  if (state.trouble) notify(state.trouble);
 }
 
-const scoreOf = (scores) => scores[box.me] ?? Math.max(...Object.values(scores));
-
-function promptFor({ over, result, scores, winners, to_move, prompt }) {
-  const names = (seats) => listed(seats.map((seat) => box.who(seat)));
-  if (prompt) return polished(box, prompt.text);
-  if (!over) return say("waiting", { seats: names(to_move) });
-  if (result === "scored") return say("scored", { score: scoreOf(scores) });
-  if (winners.length === 0) return say(result === "lost" ? "all_lose" : "drawn");
-  if (winners.length === 1 && winners[0] === box.me) return say("you_win");
-  return say(winners.length > 1 ? "win" : "wins", { seat: names(winners), seats: names(winners) });
+function promptFor(view) {
+  if (view.prompt) return polished(box, view.prompt.text);
+  if (view.over) return outcomeOf(box, view);
+  return say("waiting", { seats: listed(view.to_move.map((seat) => box.who(seat))) });
 }
 
-function drawChoice() {
-  showChoice(box, board, choice, state.view.prompt?.actions ?? {}, { play, explain, clear });
-}
-
-function clear() {
-  choice.picked = [];
-  keepingFocus(drawChoice);
-}
-
-async function send(path, body) {
-  if (sending) return;
-  sending = true;
-  main.setAttribute("aria-busy", "true");
-  try {
-    await call(`table/${path}`, { token, body: { version: state.version, ...body } });
-  } catch (refusal) {
-    sending = false;
-    if (!waiting.length) main.removeAttribute("aria-busy");
-    clear();
-    notify(refusal.message);
-  }
-}
-
-const play = (move) => send("moves", { move: move.text });
-
-async function explain(key) {
-  const { version, view } = state;
-  const reason = await whyNot(token, box, choice, Object.keys(view.prompt.actions), key);
-  if (state.version === version) notify(reason);
-}
-
-/** A piece covers its place, and a card its pile, so a click on either may mean the other. */
-function meaning(element) {
-  const { key } = element.dataset;
-  const pile = element.closest(".zone")?.dataset.key;
-  const { pieces } = state.view;
-  const standing = Object.keys(pieces).filter((piece) => `place:${pieces[piece].at}` === key);
-  const beneath = key.startsWith("piece:") ? [`place:${pieces[nameOf(key)].at}`] : [];
-  const keys = [key, pile, ...beneath, ...standing.map((piece) => `piece:${piece}`)];
-  const lit = choice.lit;
-  return choice.picked.includes(key) ? key : (keys.find((other) => lit.has(other)) ?? key);
-}
-
-const look = (zone) => zone.querySelector("button.caption")?.click();
-
-function click({ target }) {
-  if (!state || target.closest(".caption:is(button)")) return;
-  read(target.closest("[data-card]"));
-  const element = target.closest("[data-key]");
-  const key = element && meaning(element);
-  if (!key || !state.view.prompt || sending) return key?.startsWith("zone:") && look(element);
-  const idle = element.closest("[data-idle]");
-  if (idle || !choice.knows(key)) {
-    if (key.startsWith("zone:")) look(element);
-    else if (idle) notify(say("not_on_offer"));
-    else if (!key.startsWith("seat:")) explain(key);
-    return;
-  }
-  notify(null);
-  const move = choice.pick(key);
-  if (move) play(move);
-  else keepingFocus(drawChoice);
-}
-
-function press(event) {
-  if (!state || byId("dialog").open || event.target === byId("log")) return;
-  if (event.altKey || event.ctrlKey || event.metaKey) return;
-  if (event.key === "Escape") return clear();
-  if (event.key in ARROWS && state.moves.length) step(ARROWS[event.key]);
-  else if (["Enter", " "].includes(event.key) && event.target.matches("[role=button]"))
-    click(event);
-  else return;
-  event.preventDefault();
-}
-
-async function hint() {
-  notify(say("thinking"), "advice");
-  try {
-    const { version, move } = await call("table/hint", { token });
-    if (version !== state.version) return notify(null);
-    clear();
-    notify(say("hinted", { move: labelOf(box, move) }), "advice");
-    showHint(choice, move);
-  } catch (refusal) {
-    notify(refusal.message);
-  }
-}
-
-function invite() {
-  const known = remembered().find(({ watch }) => watch === table.watch);
-  const note = html("p", {}, say(known ? "send_links" : "watch_link"));
-  showDialog(say("invite"), note, linkList(known ?? { seats: [], watch: table.watch }));
-}
-
-function lay() {
+function lay(described) {
+  table = described;
   box = new Box(table);
-  panels = new Panels(box);
   board = box.places.size ? new Board(box) : null;
-  fill(byId("stage"), board ? board.element : [byId("seats"), byId("commons")]);
-  document.body.className = board ? box.board.surface : "boardless";
-  fill(byId("title"), table.components.title);
-  fill(byId("variants"), [...table.variants, ...(box.me ? [] : [say("watching")])].join(" · "));
-  byId("rulebook").href = `rulebook/${table.watch}${query}`;
-  byId("cards").hidden = ![...box.cards.values()].some(textOf);
-  const showCards = () => showDialog(say("cards"), texts(box, box.cards.keys()));
-  byId("cards").addEventListener("click", showCards);
-  byId("invite").addEventListener("click", invite);
-  byId("hint").addEventListener("click", hint);
-  byId("take-back").addEventListener("click", () => send("take-back"));
-  main.addEventListener("click", click);
-  document.addEventListener("keydown", press);
+  panels = new Panels(box, board);
+  recap = new Recap(box);
+  turn = new Turn(box, board, panels, token);
+  fill(byId("stage"), board ? zoomable(board.element) : ["seats", "commons", "recap"].map(byId));
+  document.body.className = board ? `boarded ${box.board.surface}` : "boardless";
+  layHeader(box, token, table);
   main.hidden = false;
 }
 
-document.querySelector("nav").append(translate());
+byId("links").append(translate());
 addEventListener("hashchange", () => location.reload());
 while (!table) {
   try {
@@ -227,6 +103,9 @@ while (!table) {
   }
 }
 if (table) {
-  lay();
-  follow(token, receive, ({ message }) => warn(say("retrying", { problem: message })));
+  lay(table);
+  listen(() => turn);
+  if (table.watch) visited(token, table);
+  await follow(token, receive, ({ message }) => warn(say("retrying", { problem: message })));
+  warn(say("table_gone"));
 }

@@ -1,11 +1,14 @@
-// Finds out why a click makes no move, by asking the server about each move that it could mean.
+// Finds out why a click makes no move, by asking the referee about each move that it could mean.
 
 import { call } from "./api.js";
-import { nameOf } from "./choosing.js";
+import { keyWords, pickedWords } from "./controls.js";
 import { capital } from "./dom.js";
+import { kindOf, nameOf } from "./options.js";
+import { polished } from "./story.js";
 import { say } from "./words.js";
 
 const NO_REASON = ["unknown_move", "ambiguous_move"];
+const NO_ARGUMENT = ["action", "move", "zone"];
 
 async function refusalOf(token, words) {
   const body = { move: words.join(" ") };
@@ -24,21 +27,24 @@ function meant(box, choice, action, name) {
   return routes[lengths.indexOf(Math.min(...lengths))]?.name ?? name;
 }
 
-export async function whyNot(token, box, choice, offered, key) {
+/** The rules' own reasons, if they have any. */
+async function reasons(token, box, choice, offered, key) {
   const name = nameOf(key);
-  if (key.startsWith("action:")) {
-    return (await refusalOf(token, [name]))?.message ?? say("not_now");
-  }
-  if (key.startsWith("card/") && choice.picked.length === 0) {
+  if (kindOf(key) === "zone") return [];
+  if (kindOf(key) === "action" || (kindOf(key) === "card" && choice.picks.length === 0)) {
     const refusal = await refusalOf(token, [name]);
-    if (refusal) return refusal.message;
+    if (refusal || kindOf(key) === "action") return [refusal?.message ?? say("not_now")];
   }
-  const picked = choice.picked.filter((other) => !other.startsWith("action:")).map(nameOf);
+  const keys = [...choice.picked.map(([first]) => first), key];
+  // A card that is clicked after another takes its place, and a move names its card first.
+  const card = keys.findLast((other) => kindOf(other) === "card");
+  const things = keys.filter((other) => ![...NO_ARGUMENT, "card"].includes(kindOf(other)));
   const narrowed = new Set(choice.options.map(({ move }) => move.action));
-  const actions = choice.picked.length ? [...narrowed] : offered;
+  const actions = choice.picks.length && key !== card ? [...narrowed] : offered;
 
   async function reason(action) {
-    const refusal = await refusalOf(token, [action, ...picked, meant(box, choice, action, name)]);
+    const names = [...(card ? [card] : []), ...things].map(nameOf);
+    const refusal = await refusalOf(token, [action, ...names.map((n) => meant(box, choice, action, n))]);
     if (!refusal || actions.length === 1) return refusal?.message;
     // Among several actions, leave out those that take no such thing or are barred in any case.
     if (refusal.rule === action) return null;
@@ -47,7 +53,13 @@ export async function whyNot(token, box, choice, offered, key) {
     return anyhow?.message === refusal.message ? null : refusal.message;
   }
 
-  const reasons = new Set((await Promise.all(actions.map(reason))).filter(Boolean));
-  const otherwise = say("no_move_with", { thing: box.words(name) });
-  return [...reasons].map(capital).join(" ") || otherwise;
+  return Promise.all(actions.map(reason));
+}
+
+/** `actions` has the sentence of each action on offer. */
+export async function whyNot(token, box, choice, actions, key) {
+  const values = { thing: keyWords(box, key), picked: pickedWords(box, choice) };
+  const found = new Set((await reasons(token, box, choice, Object.keys(actions), key)).filter(Boolean));
+  const otherwise = say(values.picked ? "no_move_after" : "no_move_with", values);
+  return polished(box, [...found].map(capital).join(" ")) || otherwise;
 }

@@ -1,12 +1,18 @@
 // The log, which shows the story that the server tells.
 
-import { suitSign } from "./cards.js";
+import { call } from "./api.js";
+import { cardWords } from "./cards.js";
 import { byId, capital, fill, html } from "./dom.js";
+import { notify } from "./notices.js";
 
 const MOST_LINES = 600;
+const MOST_LATEST = 6;
 
-const log = byId("log");
+const [log, lines, button] = ["log", "lines", "earlier"].map(byId);
 const atEnd = (height) => log.scrollHeight - log.scrollTop - height < 60;
+
+/** The lines that a long log has put away, and the referee's cursor for those before them. */
+let [stowed, cursor] = [[], null];
 
 // The log shrinks as the panels above it grow, and should keep its last line in sight.
 let lastHeight = 0;
@@ -15,11 +21,6 @@ new ResizeObserver(() => {
   lastHeight = log.clientHeight;
 }).observe(log);
 
-function cardWords(box, name) {
-  const { rank, suit } = box.cards.get(name) ?? {};
-  return rank !== undefined && suitSign(suit) ? `${rank}${suitSign(suit)}` : box.words(name);
-}
-
 /** Sets suit signs into a sentence of the rules. */
 export function polished(box, text) {
   return text.replace(/\b\w{2,3}\b/g, (word) =>
@@ -27,16 +28,50 @@ export function polished(box, text) {
   );
 }
 
+function linesOf(box, { seat, sentences }) {
+  return sentences.map(({ kind, text }) => {
+    const style = { class: `told-${kind}`, "--seat": box.colours.get(seat) };
+    return html("p", style, capital(polished(box, text)));
+  });
+}
+
 /** Adds paragraphs of the story to the log, or if they are the whole of it, starts it afresh. */
 export function tell(box, story, whole) {
   const following = whole || atEnd(log.clientHeight);
-  if (whole) fill(log);
-  for (const { seat, sentences } of story.slice(-MOST_LINES)) {
-    for (const { kind, text } of sentences) {
-      const style = { class: `told-${kind}`, "--seat": box.colours.get(seat) };
-      log.append(html("p", style, capital(polished(box, text))));
-    }
+  if (whole) [stowed, cursor] = [[], null];
+  if (whole) fill(lines);
+  for (const paragraph of story) {
+    // What has happened since the viewer's own move stands out.
+    const isOwn = !box.me || paragraph.seat === box.me;
+    if (isOwn) for (const line of lines.querySelectorAll(".fresh")) line.classList.remove("fresh");
+    for (const line of linesOf(box, paragraph)) lines.appendChild(line).classList.toggle("fresh", !isOwn);
   }
-  while (log.children.length > MOST_LINES) log.firstElementChild.remove();
+  const latest = [...lines.children].slice(-MOST_LATEST).map((line) => `${line.textContent} `);
+  fill(byId("latest"), latest.length > 0 && html("p", {}, latest));
+  while (following && lines.childElementCount > MOST_LINES) {
+    stowed.push(lines.removeChild(lines.firstChild));
+  }
+  button.hidden = !stowed.length && cursor === null;
   if (following) log.scrollTop = log.scrollHeight;
+}
+
+/** Lets the reader bring back older parts of the story, a page at a time. */
+export function offerEarlier(box, token, earlier = null) {
+  async function fetched() {
+    const before = cursor;
+    const page = await call("table/history", { token, search: { before } });
+    if (cursor !== before) return [];
+    cursor = page.earlier;
+    return page.story.flatMap((paragraph) => linesOf(box, paragraph));
+  }
+  button.onclick = async () => {
+    const older = stowed.length ? stowed.splice(-MOST_LINES) : await fetched().catch((e) => notify(e.message));
+    const below = log.scrollHeight - log.scrollTop;
+    lines.prepend(...(older ?? []));
+    button.hidden = !stowed.length && cursor === null;
+    log.scrollTop = log.scrollHeight - below;
+  };
+  cursor = earlier;
+  button.hidden = !stowed.length && cursor === null;
+  log.scrollTop = log.scrollHeight;
 }

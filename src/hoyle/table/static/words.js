@@ -1,29 +1,11 @@
 // The page's words, in the reader's language. The server has the translations.
 
 import { capital, html } from "./dom.js";
+import fetched from "./texts.js";
 
-const KEY = "hoyle.language";
-const RETRY = 2000;
+const KEY = "hoyle.language"; // Where texts.js looks for the reader's choice.
 
-function stored() {
-  try {
-    return localStorage.getItem(KEY);
-  } catch {
-    return null;
-  }
-}
-
-async function fetched() {
-  const wish = new URLSearchParams(location.search).get("language") ?? stored();
-  for (let query = wish ? `?language=${encodeURIComponent(wish)}` : ""; ; ) {
-    const reply = await fetch(`api/texts${query}`).catch(() => null);
-    if (reply?.ok) return reply.json();
-    if (reply?.status === 400) query = "";
-    else await new Promise((done) => setTimeout(done, RETRY));
-  }
-}
-
-const { language, languages, texts, chosen } = await fetched();
+const { language, languages, texts, chosen } = fetched;
 let [nouns, verbs] = [new Map(), new Map()];
 
 /** What asks the server for this language. Without it, the server speaks its own. */
@@ -71,5 +53,6 @@ export function translate() {
     const name = new Intl.DisplayNames([code], { type: "language" }).of(code);
     return html("option", { value: code, selected: code === language }, capital(name));
   });
-  return html("select", { "aria-label": say("language"), onchange: choose }, options);
+  const attributes = { "aria-label": say("language"), onchange: choose, hidden: options.length < 2 };
+  return html("select", attributes, options);
 }
