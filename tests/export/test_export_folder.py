@@ -87,7 +87,8 @@ def test_an_export_does_not_tell_where_its_rule_file_lay(bazaar, tmp_path):
 def test_the_types_fit_real_results_and_catch_a_wrong_call(bazaar, bazaar_folder, script, tmp_path):
     shutil.copytree(bazaar_folder, tmp_path, dirs_exist_ok=True)
     calls = script(bazaar)
-    calls.expect(bazaar.components(), "components")
+    for rules in (bazaar, *map(hoyle.load, ("railways", "backgammon", "hex"))):
+        calls.expect(rules.components(), "components")
     for seed, chance in enumerate(["auto", "manual", "auto"]):
         calls.wander(calls.new_game(3, seed, chance), 60, look_every=9)
     lines = [
@@ -96,12 +97,14 @@ def test_the_types_fit_real_results_and_catch_a_wrong_call(bazaar, bazaar_folder
         "const game = rules.newGame({ players: 2, seed: 7n });",
         "const refusal: IllegalMove | null = game.whyNot(game.legalMoves()[0]);",
         'for (const e of game.history(REFEREE)) if (e.kind === "cards") e.count.toFixed();',
+        'game.play(game.suggest("anna", { playouts: 10 }));',
+        'rules.resume(game.copy({ seed: 1 }).snapshot()).end(["anna"], "Time.");',
         "// @ts-expect-error\ngame.play(7);",
         '// @ts-expect-error\nrules.newGame({ chance: "fate" });',
         "// @ts-expect-error\ngame.history()[0].count;",
     ]
     for (name, *_), result in zip(calls.calls, calls.expected, strict=True):
-        if name in ("components", "view", "history", "legalMoves", "parseMove", "play"):
+        if name in ("components", "view", "history", "legalMoves", "parseMove", "play", "preview"):
             owner = "rules" if name == "components" else "game"
             lines.append(f"({json.dumps(result)}) satisfies ReturnType<typeof {owner}.{name}>;")
     (tmp_path / "use.ts").write_text("\n".join(lines))

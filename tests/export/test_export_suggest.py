@@ -166,7 +166,7 @@ def test_a_secret_that_only_decides_where_the_flow_waits_is_not_used(riddles, in
     assert others == [first, first]
 
 
-@pytest.mark.sampled(7)
+@pytest.mark.sampled(14)
 @pytest.mark.parametrize("name", WITH_SECRETS)
 def test_a_game_and_the_twins_that_python_deals_get_the_same_suggestions(name, in_node, tmp_path):
     rules, choices = hoyle.load(name), random.Random(1)

@@ -7,7 +7,8 @@ nodes. Where there is neither chance nor a secret, it also proves wins and losse
 does (Winands, Björnsson and Saito, 2008).
 
 A call into the compiled engine costs more than a playout, so the whole loop is written twice: in
-`tree.py`, which defines it, and in `tree.wat`. They give the same tree to the bit.
+`tree.py`, which defines it, and in `tree.wat`. They give the same tree to the bit. An export runs
+`tree.wat` too, and its `search.js` and `tree.js` follow `bots.py`, `budget.py` and `compiled.py`.
 """
 
 from hoyle.bots.search.bots import Greedy, Search

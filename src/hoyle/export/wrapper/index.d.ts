@@ -250,7 +250,7 @@ export interface Components {
     positions: Record<string, [x: number, y: number]>;
     links: [from: string, to: string][];
     /** The rows of the tables of links. Each joins two places both ways. */
-    named_links: { name: string; table: string; from: string; to: string; columns: object }[];
+    named_links: Link[];
     /** The variables of links that hold seats or pieces, each with all that it can hold. */
     claims: { name: string; values: Thing[] }[];
     picture: Picture;
@@ -274,6 +274,14 @@ export interface Picture {
   dice: Record<string, Point>;
 }
 export type Point = [x: number, y: number];
+
+export interface Link {
+  name: string;
+  table: string;
+  from: string;
+  to: string;
+  columns: Record<string, Value | Value[]>;
+}
 
 /** A way along the links, or a line of a grid. `places` has both ends. */
 export type Route = Thing & { start: string; end: string; places: string[]; length: number };
