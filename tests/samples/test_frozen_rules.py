@@ -74,6 +74,13 @@ def test_the_examples_of_resigning_still_hold():
     assert [result.status for result in results] == ["passed"] * 9, "".join(map(str, results))
 
 
+def test_the_examples_of_links_still_hold_and_both_engines_agree():
+    rules = hoyle.load(HERE / "links-1.rules")
+    results = run_examples(rules)
+    assert [result.status for result in results] == ["passed"] * 5, "".join(map(str, results))
+    assert rules.playouts(20, 2, 1, "interpreter") == rules.playouts(20, 2, 1, "wasm")
+
+
 def test_both_engines_take_turns_in_the_same_order():
     rules = hoyle.load(HERE / "relay-1.rules")
     ours, theirs = (rules.new_game(4, seed=1, engine=each) for each in ("interpreter", "wasm"))

@@ -34,7 +34,7 @@ BLANK = Program(
     variables=(),
     initial=(0,) * (OTHER_ZONE + CARDS + 1),
     frames=0,
-    temps=8,
+    temps=10,
     blocks=(Block((), Halt(), risky=False),),
     decisions=(),
     chances=(),
@@ -101,6 +101,9 @@ class Writer:
                 lambda: core.Let(temps, part(), part(1)),
                 *[lambda: self.fold(part, temps)] * 4,
                 *(table, division, can_make),
+                lambda: self.over_a_row(part, temps),
+                lambda: self.search(part, temps),
+                lambda: self.along_edges(part, temps),
             ]
         )()
 
@@ -130,6 +133,63 @@ class Writer:
         each = core.Each(temps, domain, where, rng.choice([Const(1), core.Temp(temps), part(1)]))
         reduce = rng.choice(list(Reduce))
         return self.bounded(core.Fold(reduce, each))
+
+    def lane(self, temp, temps, depth=2):
+        """A small value that can be worked out for several members of a row at a time."""
+        rng = self.rng
+        held = core.Load(Binary(Op.ADD, core.Temp(temp), Const(ZONE)))
+        if not depth:
+            fixed = Binary(Op.MOD, core.Temp(temp), Const(3))
+            return rng.choice([held, held, fixed, Binary(Op.MOD, self.leaf(temps), Const(4))])
+        a, b = (self.lane(temp, temps, rng.randrange(depth)) for _ in "ab")
+        table = tuple(rng.choice([0, 1, 7, 255, 255, 256]) for _ in range(4))
+        op = rng.choice([*PLAIN, Op.ADD, Op.SUB, Op.MUL])
+        choices = [
+            core.Lookup(table, held),
+            core.Not(a),
+            core.Cond(a, b, rng.choice([Const(0), a])),
+        ]
+        return rng.choice([*choices, Binary(op, a, b), Binary(op, a, b)])
+
+    def over_a_row(self, part, temps):
+        rng = self.rng
+        row = core.Range(Const(rng.randint(1, 5)), Const(rng.randint(16, CARDS)))
+        where = rng.choice([Const(1), *[self.lane(temps, temps)] * 3])
+        if rng.random() < 0.3:
+            where = core.Cond(where, part(1), Const(0))
+        item = rng.choice([Const(1), core.Temp(temps), self.lane(temps, temps)])
+        return core.Fold(rng.choice([Reduce.SUM, *Reduce]), core.Each(temps, row, where, item))
+
+    def search(self, part, temps):
+        """Of a regular board, which suits bitboards, or of any other."""
+        rng, here, there = self.rng, core.Temp(temps), core.Temp(temps + 1)
+        places = range(rng.randint(1, 3), rng.choice([20, CARDS + 1]))
+        shifts = rng.sample([-63, -9, -1, 1, 2, 8, 40], 4)
+        near = [[place + n for n in shifts if place + n in places] for place in places]
+        if rng.random() < 0.3:
+            near = [rng.sample(places, rng.randint(rng.random() < 0.9, 3)) for _ in places]
+        lists = core.Listed(tuple(map(tuple, near)), Binary(Op.SUB, here, Const(places.start)))
+        passes = rng.choice([*[self.lane(temps + 1, temps)] * 3, part(2)])
+        one = Binary(Op.ADD, Binary(Op.MOD, self.leaf(temps), Const(9)), Const(places.start))
+        rows = tuple(tuple(rng.sample(places, size)) for size in (0, 5, 9))
+        some = core.Listed(rows, Binary(Op.MOD, self.leaf(temps), Const(3)))
+        first = rng.choice([Const(1), self.lane(temps, temps)])
+        starts = core.Each(temps, rng.choice([core.Range(one, one), some]), first, here)
+        whole = core.Range(Const(places.start), Const(places[-1]))
+        where = rng.choice([Const(1), self.lane(temps, temps), part(1)])
+        each = core.Each(temps, whole, where, rng.choice([Const(1), here]))
+        steps = core.Each(temps + 1, lists, passes, there)
+        return core.Search(rng.choice(list(Reduce)), each, starts, steps)
+
+    def along_edges(self, part, temps):
+        rng = self.rng
+        pairs = tuple(sorted(tuple(rng.sample(range(6), 2)) for _ in range(rng.randint(1, 9))))
+        length = Binary(Op.ADD, core.Temp(temps), Binary(Op.MOD, part(1), Const(7)))
+        length = Binary(Op.SUB, Binary(Op.MOD, length, Const(5)), Const(1))
+        lengths = core.Each(temps, core.Range(Const(1), Const(len(pairs))), Const(1), length)
+        start, end = (Binary(Op.MOD, part(), Const(6)) for _ in "ab")
+        trail = core.LongestTrail(6, pairs, lengths, self.site())
+        return rng.choice([core.Shortest(6, pairs, lengths, start, end), trail])
 
     def state(self):
         numbers = [self.rng.choice([0, 0, 1, 2, 4, -1, -7, 90, 70_000, LARGEST]) for _ in range(8)]

@@ -63,6 +63,8 @@ _SMALL_ARM = 64
 _SMALL_LOOP = 250
 _SMALL_TRIAL = 256
 """What looking ahead may run before it pays. `Program.trial_work` covers this much."""
+_SMALL_SEARCH = 12_000
+"""A search of a small board is paid for as a whole, which leaves its order to the compiler."""
 _SMALL_PATH = 2_000
 _FREE_FOR_A_MOVE = 1_000_000
 _FREE_FOR_A_LISTING = 8_000_000
@@ -207,10 +209,7 @@ class _Meter:
         if isinstance(node, Each):
             return self._each(node, node.span or span)
         if isinstance(node, Search):
-            starts, cost = self.code(node.starts, span)
-            steps, more = self.code(node.steps, span)
-            each, total = self._each(node.each, node.each.span or span, more)
-            return Search(node.reduce, each, starts, steps), cost + total
+            return self._within(_SMALL_SEARCH, partial(self._search, node, node.each.span or span))
         if isinstance(node, Cond):
             test, cost = self.code(node.test, span)
             (then, a), (otherwise, b) = self._arm(node.then, span), self._arm(node.otherwise, span)
@@ -224,6 +223,11 @@ class _Meter:
             return child
 
         return map_children(node, part), cost
+
+    def _search(self, node: Search, span: Span) -> tuple[Node, int]:
+        (starts, cost), (steps, more) = self.code(node.starts, span), self.code(node.steps, span)
+        each, total = self._each(node.each, span, more)
+        return Search(node.reduce, each, starts, steps), cost + total
 
     def _own_cost(self, node: Node) -> int:
         match node:

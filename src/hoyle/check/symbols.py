@@ -100,7 +100,7 @@ def occurrences(node: object, scope: Locals) -> _Pass:
         case tree.Search(counting=counting):
             yield from occurrences(tuple(children(node)), scope)
             if counting:
-                yield Occurrence(counting, Role.COLUMN, scope, node.over or counting)
+                yield Occurrence(counting, Role.COLUMN, scope)
 
         # These give names that last to the end of the block.
         case steps.Parameter(name, source) | steps.Let(name, source) | steps.Roll(name, source):

@@ -5,13 +5,14 @@ from functools import cached_property
 
 from attrs import frozen
 
-from hoyle.check.symbols import Inferred, Local, Occurrence, occurrences
+from hoyle.check.symbols import Inferred, Local, Occurrence, Role, occurrences
 from hoyle.lsp.cursor import Cursor
 from hoyle.lsp.recovery import recover_rule
 from hoyle.lsp.symbol_index import SCRIPTED, Symbol, SymbolIndex, local_symbol
 from hoyle.lsp.workspace import Document, Workspace, heading_of, name_of
 from hoyle.source import Span
 from hoyle.syntax.expressions import Field, Name
+from hoyle.syntax.rules import ENDS
 from hoyle.syntax.steps import Parameter
 from hoyle.variants.draft import KINDS
 
@@ -73,6 +74,12 @@ class Query:
             return []
         if words[-1:] in (["can"], ["cannot"]) and words[2:]:
             return [*_words("move"), *(a for a in self.index.rules("action") if a.name != "move")]
+        if words[-1:] == ["counting"] and self.occurrence and self.occurrence.role is Role.COLUMN:
+            tables = (table for table in self.index.rules("table") if table.role == "links")
+            columns = (
+                c for table in tables for c in table.columns if c.name.casefold() not in ENDS
+            )
+            return [*columns, *self.index.rules("variable", "definition")]
         if cursor.depth == cursor.depth_of_opening:
             found = self._in_first_line(words)
         elif "example" in cursor.opening[:2]:

@@ -55,7 +55,7 @@ class Symbol:
     locals: tuple[Local, ...] = ()
     """The names that a rule's first line and its steps give."""
     role: str = ""
-    """What a table lists: `seats`, `cards`, `places` or `kind`."""
+    """What a table lists: `seats`, `cards`, `places`, `links` or `kind`."""
     table: Name | None = None
     """The table to which a card's block adds it."""
     amends: bool = False

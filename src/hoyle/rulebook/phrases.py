@@ -30,6 +30,14 @@ _FUNCTIONS = {
     "previous": "the one before {}",
     "length": "the length of {}",
 }
+_SEARCHES = {
+    "connected": "{0} is {denial}joined to {1}",
+    "distance": "the distance from {} to {}",
+    "group": "the group around {}",
+    "neighbours": "the neighbours of {}",
+    "routes": "the routes from {} to {}",
+    "longest_trail": "the longest trail along {}",
+}
 _COMPARISONS = {
     "is": ("", "not "),
     "<": ("less than ", "at least "),
@@ -123,9 +131,14 @@ class Phrases:
                 return self._owned(owner, owned, scope)
             case tree.Field(owner, Name(text)) if not self.is_flag(node):
                 if text != "at":
+                    text = {"from": "start", "to": "end"}.get(text, text)
                     return self._owned(owner, self.called(text), scope)
                 where = f"the place of {self.noun(owner, scope)}"
                 return Noun(where, determined=True, compound=True)
+            case tree.Search(Call(Name(text))) | Call(Name(text)) if self._is_a_search(text):
+                return Noun(self._search(node, scope), determined=True, compound=True)
+            case Call(Name("edge"), (_, side)) if "edge" not in self._declared:
+                return self._side(side, scope)
             case Call(Name(text), (argument,)):
                 return self._call(text, argument, scope)
             case tree.Selection(item, name, source, None, _, "highest" | "lowest" as best, key):
@@ -221,6 +234,10 @@ class Phrases:
                 subject = self.noun(left, scope)
                 verb = f"{'are' if subject == 'you' else 'is'} {_COMPARISONS[operator][denied]}"
                 return f"{subject} {verb}{self.noun(right, scope)}"
+            case tree.Search(Call(Name("connected" as text))) | Call(Name("connected" as text)) if (
+                self._is_a_search(text)
+            ):
+                return self._search(node, scope, "not " * denied)
             case Name(text) | Call(Name(text)) if text not in scope:
                 meaning = self._meaning(text, getattr(node, "arguments", ()))
                 return self.test(meaning, scope, denied, nested)
@@ -255,8 +272,12 @@ class Phrases:
         match source:
             case Name("seat" | "playing") | Call(Name("others")):
                 return "player"
+            case tree.Search(call):
+                return self.sort(call)
             case Call(Name("routes")):
                 return "route"
+            case Call(Name("group" | "neighbours" as text)) if text not in self._declared:
+                return "place"
             case Call(Name("selections")):
                 return "selection"
             case Binary(".."):
@@ -344,6 +365,33 @@ class Phrases:
                 return Noun("you" if name == "me" else name)
         called = self.called(name)
         return called if called.quotes_a_variable else Noun(f"the {called.text}", determined=True)
+
+    def _is_a_search(self, name: str) -> bool:
+        return name in _SEARCHES and name not in self._declared
+
+    def _search(self, node: tree.Search | Call, scope: Scope, denial: str = "") -> str:
+        search = (
+            node if isinstance(node, tree.Search) else tree.Search(node, *[None] * 3, node.span)
+        )
+        parts = [self._members(argument, scope) for argument in search.call.arguments]
+        said = _SEARCHES[search.call.name.text].format(*parts, denial=denial)
+        for word, term in (("through", search.through), ("over", search.over)):
+            said += f" {word} {self._members(term, scope)}" if term else ""
+        return f"{said} by {words(search.counting.text)}" if search.counting else said
+
+    def _members(self, node: Expression, scope: Scope) -> str:
+        """Some places or links. A definition that picks out a player's own goes by its name."""
+        match node:
+            case Call(Name(text), (owner,)) if text in self._declared and "_" not in text:
+                return self._owned(owner, Noun(words(text)), scope).text
+        return self.noun(node, scope)
+
+    def _side(self, side: Expression, scope: Scope) -> Noun:
+        if isinstance(side, Name) and side.text not in {*scope, *self._declared}:
+            return Noun(f"the {side.text} side", determined=True)
+        if isinstance(side, tree.Field):
+            return self._owned(side.target, Noun(f"{words(side.name.text)} side"), scope)
+        raise NoPlainWords
 
     def _call(self, name: str, argument: Expression, scope: Scope) -> Noun:
         if isinstance(rule := self._declared.get(name), kinds.Definition):

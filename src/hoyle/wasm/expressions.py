@@ -34,7 +34,7 @@ from hoyle.core.expressions import (
     Trial,
 )
 from hoyle.core.faults import problem, watched_from
-from hoyle.wasm import graphs, zones
+from hoyle.wasm import bitboards, graphs, vectors, zones
 from hoyle.wasm.assembly import Assembly
 from hoyle.wasm.loop_hoisting import Hoister
 from hoyle.wasm.text import Function, const, get, plus, put
@@ -177,7 +177,7 @@ class Expressions:
 
         match each.domain:
             case Range() as domain:
-                text = self._range_loop(domain, visit)
+                text = vectors.loop(self, each, visit) or self._range_loop(domain, visit)
             case Listed() as domain:
                 text = self._list_loop(domain, visit)
             case Held() as domain:
@@ -336,7 +336,7 @@ class Expressions:
 
     def _items(self, node: Fold | Search, body: Callable[[str], str]) -> str:
         if isinstance(node, Search):
-            return graphs.search(self, node, body)
+            return bitboards.search(self, node, body) or graphs.search(self, node, body)
         return self.each(node.each, body)
 
     def _fold(self, node: Fold | Search, kind: str) -> str:
@@ -345,6 +345,12 @@ class Expressions:
             search = self._items(node, lambda item: f"(br {done} {item})")
             return f"(block {done} (result i32) {search} {const(0)})"
         if node.reduce is Reduce.SUM:
+            if (
+                kind == "i32"
+                and isinstance(node, Fold)
+                and (sums := vectors.total(self, node.each))
+            ):
+                return sums
             with self.function.scratch(kind) as total:
 
                 def add(item: str) -> str:

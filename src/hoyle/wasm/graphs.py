@@ -13,12 +13,11 @@ from hoyle.core.expressions import (
     Search,
     Shortest,
 )
+from hoyle.wasm.optimise.simplify import padded
 from hoyle.wasm.text import const, get, plus, put
 
 if TYPE_CHECKING:
     from hoyle.wasm.expressions import Expressions
-
-_MOST_UNROLLED = 8
 
 
 def search(code: "Expressions", node: Search, body: Callable[[str], str]) -> str:
@@ -77,14 +76,12 @@ def _loop(code: "Expressions", each: Each, body: Callable[[Expression], str]) ->
 
     Short lists are padded to one length with their last member, so that the loop can be unrolled.
     """
-    domain, purity = each.domain, code.assembly.purity
-    if not (isinstance(domain, Listed) and purity.of(each.where).branch_free):
+    domain, purity = padded(each.domain), code.assembly.purity
+    if domain is each.domain or not purity.of(each.where).branch_free:
         return code.loop(each, body)
-    width = max(map(len, domain.lists))
-    if width > _MOST_UNROLLED or not all(domain.lists):
-        return code.loop(each, body)
-    padded = tuple(m for row in domain.lists for m in row + row[-1:] * (width - len(row)))
-    base, shift, load = code.assembly.table(padded)
+    assert isinstance(domain, Listed)
+    width = len(domain.lists[0])
+    base, shift, load = code.assembly.table(tuple(m for row in domain.lists for m in row))
     with code.function.scratch() as row:
         members = (f"({load} offset={base + (n << shift)} {get(row)})" for n in range(width))
         found = put(row, f"(i32.mul {code.value(domain.index)} {const(width << shift)})")

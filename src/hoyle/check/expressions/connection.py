@@ -20,7 +20,7 @@ from hoyle.analysis.folding import (
 from hoyle.analysis.walk import nodes
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import access, collections, geometry
-from hoyle.check.expressions.conversions import as_all_of, as_scalar, wrong_sort
+from hoyle.check.expressions.conversions import as_collection, as_scalar, wrong_sort
 from hoyle.check.expressions.scalars import bounds, checked, mapped, narrowed
 from hoyle.check.report import Mistake
 from hoyle.check.values import (
@@ -30,6 +30,7 @@ from hoyle.check.values import (
     Numbers,
     Reached,
     Scalar,
+    Things,
     Value,
     members_of,
     number,
@@ -74,36 +75,35 @@ class Terms:
         return tuple(dict(binding for each in filters for binding in each.bindings).items())
 
 
-def as_filter(env: Environment, value: Value, kind: str, span: Span) -> Filter:
+def as_filter(
+    env: Environment, value: Value, kind: str, span: Span, has_term: bool = True
+) -> Filter:
     """Some places or links, or a variable of them, which passes where it is not 0."""
     if kind == "link":
         require_links(env, span)
     if isinstance(value, Family) and not value.of_things:
-        keys = frozenset(value.axes[0].members)
-        if len(value.axes) > 1 or value.bases[0] not in env.variables:
-            raise wrong_sort(env, value, f"a collection of {kind}s", span)
-        as_all_of(env, Scalar(TRUE, value.axes[0].type), kind, span)
-        return Filter(
-            keys,
+        keys = value.axes[0].type
+        is_variable = len(value.axes) == 1 and value.bases[0] in env.variables
+        found = Filter(
+            keys.members if is_variable and isinstance(keys, Things) else frozenset(),
             lambda key: nonzero(
                 as_scalar(env, access.index(env, value, key, span, span), span).code
             ),
         )
-    members = _collection_of(env, value, kind, span)
-    bare = evolve(members, bindings=())
-    return Filter(members_of(members), lambda key: _contains(env, bare, key), members.bindings)
-
-
-def _collection_of(env: Environment, value: Value, kind: str, span: Span) -> Collection:
-    try:
-        return collections.solidified(env, as_all_of(env, value, kind, span))
-    except Mistake:
+    else:
+        members = collections.solidified(env, as_collection(env, value, span))
+        bare = evolve(members, bindings=())
+        found = Filter(members_of(members), lambda key: _contains(env, bare, key), members.bindings)
+        if members.fixed == ():
+            return found
+    kinds = env.catalogue.kinds
+    if found.possible.isdisjoint(kinds.get(kind, ())):
         hint = f"name the {kind}s that pass, as in `(x in ... where ...)`"
         other, word = ("link", "over") if kind == "place" else ("place", "through")
-        with suppress(Mistake):
-            as_all_of(env, value, other, span)
+        if has_term and not found.possible.isdisjoint(kinds.get(other, ())):
             hint = f"for {other}s, write `{word}`"
-        raise wrong_sort(env, value, f"a collection of {kind}s", span, hint) from None
+        raise wrong_sort(env, value, f"a collection of {kind}s", span, hint)
+    return found
 
 
 def require_links(env: Environment, span: Span) -> None:

@@ -191,7 +191,7 @@ def _routes(call: Call) -> Value:
 
 
 def _longest_trail(call: Call) -> Value:
-    links = connection.as_filter(call.env, call.values[0], "link", call.spans[0])
+    links = connection.as_filter(call.env, call.values[0], "link", call.spans[0], has_term=False)
     return connection.longest_trail(call.env, evolve(call.terms, over=links), call.span)
 
 

@@ -21,8 +21,8 @@ from hoyle.check.expressions.collections import solidified
 from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
 from hoyle.check.expressions.operators import operate, side_by_side
-from hoyle.check.expressions.scalars import arithmetic, narrowed, unified
-from hoyle.check.expressions.unknown_names import unknown_name
+from hoyle.check.expressions.scalars import arithmetic, bounds, narrowed, unified
+from hoyle.check.expressions.unknown_names import refuse_unquoted, unknown_name
 from hoyle.check.piles import either_origin, in_order
 from hoyle.check.report import AlreadyReported, Mistake, counted, listed
 from hoyle.check.values import (
@@ -132,7 +132,9 @@ def _value(scope: Scope, node: tree.Expression) -> Value:
             return piles.end_of(env, end, value(scope, operand), operand.span)
         case tree.Unary(_, operand, span):
             return arithmetic(env, Op.SUB, number(0), numeric(scope, operand), span)
-        case tree.Binary(_, left, right):
+        case tree.Binary(operator, left, right):
+            if operator == "-":
+                refuse_unquoted(env, left, right)
             return operate(env, node, value(scope, left), value(scope, right))
         case tree.Conditional():
             return _conditional(scope, node)
@@ -209,7 +211,11 @@ def _terms(scope: Scope, node: tree.Search) -> connection.Terms:
     def length(link: Scalar) -> Scalar:
         if isinstance(definition := env.names.get(measure.text), Definition):
             return as_number(env, apply(scope, definition, [link], measure.span), measure.span)
-        return as_number(env, access.column(env, link, measure, measure.span), measure.span)
+        found = as_number(env, access.column(env, link, measure, measure.span), measure.span)
+        if found.cell is None and bounds(found).low < 0:
+            message = f"`{measure.text}` is {bounds(found).low} for one of the links"
+            raise Mistake(measure.span, message, "a length is 0 or more")
+        return found
 
     return connection.Terms(through, over, length)
 

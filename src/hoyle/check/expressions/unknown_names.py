@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping
 
+from attrs import evolve
+
 from hoyle.check.environment import Environment
 from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.report import Mistake, listed
 from hoyle.errors import did_you_mean
 from hoyle.syntax import rules
-from hoyle.syntax.expressions import Alias, Listing, Name
+from hoyle.syntax.expressions import Alias, Expression, Field, Listing, Name
 from hoyle.syntax.lines import quoted
 from hoyle.syntax.steps import Parameter
 
@@ -44,10 +46,24 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
     hint = did_you_mean(text, [*nearby, *declared, *env.built_in, *things])
     if text in _FOREIGN_WORDS:
         hint = f"did you mean `{_FOREIGN_WORDS[text]}`?"
+    elif (turned := "-".join(text.split("-")[::-1])) != text and turned in env.catalogue.numbers:
+        hint = f"did you mean `{quoted(turned)}`?"
     elif any(text in columns for columns in env.catalogue.columns):
         hint = f"`{text}` is a column, so say whose: `thing.{text}`"
     hint = _as_option(env, name) or hint or "declare it with `var`, `define`, `setting` or `let`"
     return Mistake(name.span, f"the name `{text}` is not known", hint)
+
+
+def refuse_unquoted(env: Environment, left: Expression, right: Expression) -> None:
+    """`Here-There`, where a row is named for those two ends, is no subtraction."""
+    while isinstance(right, Field):
+        right = right.target
+    if isinstance(left, Name) and isinstance(right, Name):
+        name, catalogue = f"{left.text}-{right.text}", env.catalogue
+        is_tight = right.span.column == left.span.end_column + 1
+        if is_tight and "from" in catalogue.columns[catalogue.numbers.get(name, 0)]:
+            span = evolve(left.span, end_column=right.span.end_column)
+            raise Mistake(span, "a name with a dash goes in single quotes", f"write {quoted(name)}")
 
 
 def _as_option(env: Environment, name: Name) -> str:

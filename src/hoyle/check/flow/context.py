@@ -30,6 +30,7 @@ from hoyle.core.expressions import (
     Expression,
     Held,
     Load,
+    Lookup,
     Op,
     Range,
     Reduce,
@@ -46,6 +47,11 @@ from hoyle.syntax.steps import Block
 from hoyle.syntax.uses import leaves_rule
 
 ALL = Const(EVERYBODY)
+
+_BITS = 30
+_POWERS = (0, *(1 << n for n in range(_BITS)), 0)
+_LOGS = tuple(next((n for n in range(_BITS) if 2**n % 37 == rest), 0) for rest in range(37))
+"""The powers of 2 that fit in a word all differ modulo 37."""
 
 
 @frozen
@@ -255,6 +261,32 @@ class Context:
         is_copied = source.sorted or source.is_searched or located(source.item)
         return self._copied(kept, span) if is_copied else kept
 
+    def _through_group(
+        self, group: Collection, member: int, span: Span, visit: Callable[[], None]
+    ) -> None:
+        """Puts each member in a slot, ascending. One search finds a word of them, as bits."""
+        assert isinstance(group.domain, Range)
+        base, bits = self.variable(span, group.domain.low), self.variable(span)
+
+        def bit(place: Expression) -> Expression:
+            step = binary(Op.SUB, place, slot(base))
+            return Lookup(_POWERS, binary(Op.MIN, binary(Op.MAX, add(step, 1), 0), _BITS + 1))
+
+        def next_bit(_: Context) -> None:
+            lowest = binary(Op.BIT_AND, slot(bits), binary(Op.SUB, 0, slot(bits)))
+            self.graph.store(member, add(slot(base), Lookup(_LOGS, binary(Op.MOD, lowest, 37))))
+            self.graph.store(bits, binary(Op.BIT_AND, slot(bits), add(slot(bits), -1)))
+            visit()
+
+        def next_word(inner: Context) -> None:
+            self.graph.store(
+                bits, collections.reduced(self.env, Reduce.SUM, evolve(group, item=bit))
+            )
+            inner.loop(nonzero(slot(bits)), span, next_bit)
+            self.graph.store(base, add(slot(base), _BITS))
+
+        self.loop(binary(Op.LE, slot(base), group.domain.high), span, next_word)
+
     def _copied(self, source: Collection, span: Span) -> Collection:
         """The members as they are now, in slots of the frame. After them lie any cards' labels."""
         length, present, item = collections.indexed(self.env, source)
@@ -276,22 +308,9 @@ class Context:
             self.graph.branch(within(source.bindings, present(slot(index))), append)
             self.graph.store(index, add(slot(index), 1))
 
-        def advance() -> None:
-            places = evolve(source, item=None, type=self.env.numbers)
-            later = collections.filtered(
-                self.env, places, lambda place: binary(Op.LT, slot(index), place.code)
-            )
-            self.graph.store(index, collections.reduced(self.env, Reduce.MIN, later))
-
-        def next_of_a_group(_: Context) -> None:
-            append()
-            advance()
-
         if isinstance(source.where, Reached):
-            # One search for each member is quicker than one for each place of the board.
             item = source.item or (lambda place: place)
-            advance()
-            self.loop(nonzero(slot(index)), span, next_of_a_group)
+            self._through_group(source, index, span, append)
         else:
             self.loop(binary(Op.LT, slot(index), within(source.bindings, length)), span, round_)
         copies = Located(Load, label=lambda at: Load(add(at, most))) if has_labels else Load

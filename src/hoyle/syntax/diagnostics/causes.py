@@ -142,6 +142,17 @@ def _apostrophe(context: ErrorContext) -> Problem | None:
     return None
 
 
+def _name_with_a_dash(context: ErrorContext) -> Problem | None:
+    """In an example's move, where a dash can only start a number."""
+    match context.statement[-3:]:
+        case first, "-", last if first.type == last.type == "NAME":
+            if (first.end_pos or 0) + 1 == last.start_pos and "NUMBER" in context.expected:
+                suffix = "".join(context.rest[:2]) if context.rest[:1] == ("/",) else ""
+                message = "a name with a dash goes in single quotes"
+                return context.problem(message, f"write '{first}-{last}{suffix}'")
+    return None
+
+
 def _open_quote(context: ErrorContext) -> Problem | None:
     if context.token.type != STRAY:
         return None
@@ -329,6 +340,7 @@ def _name_with_a_space(context: ErrorContext) -> Problem | None:
 
 _DIAGNOSES: tuple[Callable[[ErrorContext], Problem | None], ...] = (
     _apostrophe,
+    _name_with_a_dash,
     _open_quote,
     _unquoted_sentence,
     _foreign_sign,

@@ -20,7 +20,7 @@ from hoyle.syntax.lines import Line, span_of
 
 _OPERATORS = frozenset(
     ("and", "or", "is", "not", "in", "has", "from", "on", "up", "mod", "can", "cannot", "repeats",
-     "=", "<", "<=", ">", ">=",
+     "through", "over", "counting", "=", "<", "<=", ">", ">=",
      "..", "+", "-", "*", "/", ".", "[", "(")
 )  # fmt: skip
 _VALUE_OPENINGS = frozenset(

@@ -8,7 +8,7 @@ from typing import assert_never
 from attrs import evolve
 
 from hoyle.analysis.folding import arithmetic, offset
-from hoyle.analysis.purity import BRANCHES, Purity
+from hoyle.analysis.purity import BRANCHES, LOOPS, Purity
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -39,6 +39,7 @@ from hoyle.core.expressions import (
     Trial,
 )
 from hoyle.core.program import Program
+from hoyle.wasm import vectors
 from hoyle.wasm.optimise.branches import CHEAP, IfConverter
 
 Known = Mapping[int, Expression]
@@ -62,6 +63,15 @@ def conjuncts(test: Expression) -> list[Expression]:
 
 def conjunction(tests: Sequence[Expression]) -> Expression:
     return _balanced(lambda first, rest: Cond(first, rest, FALSE), tests) if tests else TRUE
+
+
+def padded(domain: Domain) -> Domain:
+    """Short lists of unequal lengths, made equal by repeating the last member of each."""
+    if not (isinstance(domain, Listed) and all(domain.lists)):
+        return domain
+    width = max(map(len, domain.lists))
+    rows = (row + row[-1:] * (width - len(row)) for row in domain.lists)
+    return Listed(tuple(rows), domain.index) if width <= _LONGEST_CHAIN else domain
 
 
 def _balanced(
@@ -115,6 +125,8 @@ class Simplifier:
                 return Bounded(inner, low, high, site)
             case Fold(reduce, each):
                 domain = self.domain(each.domain, known)
+                if vectorized := self._vectorized(reduce, evolve(each, domain=domain), known):
+                    return vectorized
                 unrolled = self._unrolled(reduce, each, domain, known)
                 return unrolled or Fold(reduce, self._each(each, domain, known))
             case Search(reduce, each, starts, steps):
@@ -186,9 +198,24 @@ class Simplifier:
                 return arithmetic(Op.ADD, value, Const(amount))
         return Let(name, value, body)
 
+    def _vectorized(self, reduce: Reduce, each: Each, known: Known) -> Expression | None:
+        """A fold that is better left as a loop, since vectors will do it. `any` becomes a count."""
+        if reduce in (Reduce.MIN, Reduce.MAX) or not vectors.over(self.purity, each):
+            return None
+        if (self.purity.of(each.where).effects | self.purity.of(each.item).effects) & LOOPS:
+            return None
+        each = self._each(each, each.domain, known)
+        if not vectors.suits(self.purity, each):
+            return None
+        if reduce is Reduce.FIRST and each.item == TRUE:
+            return arithmetic(Op.NE, Fold(Reduce.SUM, each), FALSE)
+        return Fold(reduce, each)
+
     def _unrolled(
         self, reduce: Reduce, each: Each, domain: Domain, known: Known
     ) -> Expression | None:
+        if reduce is Reduce.FIRST and self.purity.of(each.where).pure:
+            domain = padded(domain)
         members = self._members(domain)
         size = 2 + self.purity.of(each.where).cost + self.purity.of(each.item).cost
         searching = reduce is Reduce.FIRST and each.item != TRUE
