@@ -25,6 +25,7 @@ nav:
       - cards.md
       - piles.md
       - grids.md
+      - links.md
       - positions.md
       - dice.md
       - drawing.md

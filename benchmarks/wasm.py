@@ -32,8 +32,11 @@ SAME_GAMES = (
     "chess",
     "kalah",
     "backgammon",
+    "go",
+    "hex",
 )
-PEER_NAMES = {"draughts": "checkers", "kalah": "mancala"}
+BOARD_GAMES = ("chess", "go", "hex", "othello", "draughts", "backgammon", "kalah")
+PEER_NAMES = {"draughts": "checkers", "kalah": "mancala", "go": "go(board_size=9)"}
 RACES = ("keezen", "parkkipeli")
 RACE_PEER = "maedn"
 RACE_PLAYERS = 4
@@ -74,7 +77,7 @@ class Ours:
 
 class Peer:
     def __init__(self, name: str, **parameters: int) -> None:
-        self.game = pyspiel.load_game(name, parameters)
+        self.game = pyspiel.load_game(name, parameters) if parameters else pyspiel.load_game(name)
         self.players = self.game.num_players()
         self.bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(self.players)]
 
@@ -153,6 +156,11 @@ def main(names: list[str]) -> int:
     print(f"{'game':14}{'M/s':>9}{'a game':>9}{'M/s':>11}{'a game':>9}{'ratio':>8}")
     ratios = {name: compare(name) for name in names or (*SAME_GAMES, *RACES)}
     met = all(ratio >= (2 if name == "keezen" else 1) for name, ratio in ratios.items())
+    if ratios.keys() >= set(BOARD_GAMES):
+        boards = [ratios[name] for name in BOARD_GAMES]
+        mean = statistics.geometric_mean(boards)
+        print(f"Geometric mean of the seven board games: {mean:.1f} (target 4, and none below 1.5)")
+        met = met and mean >= 4 and min(boards) >= 1.5
     if not names:
         mean, wait = statistics.geometric_mean(ratios[name] for name in SAME_GAMES), first_playout()
         print(f"Geometric mean where the game is the same: {mean:.1f} (target 3, and none below 1)")
