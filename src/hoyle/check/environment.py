@@ -98,6 +98,8 @@ class Environment:
         self.report = Report(ruleset)
         self.catalogue = Catalogue(limits)
         self.evaluator = Evaluator()
+        self.tabulator = Evaluator()
+        """For tables that only make play faster, and so must not use up the other's budget."""
         self.numbers = Numbers(-limits.number, limits.number)
         self.names: dict[str, Lazy | rules.Definition] = {}
         self.settings: dict[str, Setting] = {}

@@ -61,6 +61,8 @@ _UNIT = 32
 """What a unit of work pays for."""
 _SMALL_ARM = 64
 _SMALL_LOOP = 250
+_SMALL_SCAN = 1_000
+"""For a loop whose rounds are too light to be worth a unit each."""
 _SMALL_TRIAL = 256
 """What looking ahead may run before it pays. `Program.trial_work` covers this much."""
 _SMALL_SEARCH = 12_000
@@ -258,8 +260,10 @@ class _Meter:
         """Each round costs `more` beside the sequence's own code."""
         domain, cost = self.code(each.domain, span)
         (where, a), (item, b) = self.code(each.where, span), self._arm(each.item, span)
-        if self._exceeds(total := self._rounds(each) * (2 + a + b + more), _SMALL_LOOP):
-            where, total = self._after_paying(where, 2 + a + b + more, span), 0
+        round_ = 2 + a + b + more
+        small = _SMALL_SCAN if round_ <= _UNIT // 2 else _SMALL_LOOP
+        if self._exceeds(total := self._rounds(each) * round_, small):
+            where, total = self._after_paying(where, round_, span), 0
         return evolve(each, domain=domain, where=where, item=item), cost + total
 
     def _rounds(self, each: Each) -> int:

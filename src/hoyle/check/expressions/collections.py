@@ -39,11 +39,15 @@ from hoyle.check.values import (
     number,
     or_nothing,
     things,
+    values_of,
 )
 from hoyle.core import expressions as core
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op, Reduce
 from hoyle.limits import LARGEST
 from hoyle.source import Span
+
+_LARGEST_MATRIX = 8192
+_ENTRIES_TO_A_PART = 200
 
 
 def fixed(members: Sequence[int], like: Type) -> Collection:
@@ -281,19 +285,29 @@ def contains(env: Environment, source: Collection, value: Scalar) -> Expression:
         return mapped(value, set(source.fixed).__contains__, FLAG).code
     outer, named = env.named(value)
     code = named.code
-    if source.item or isinstance(source.domain, core.Listed):
+    if source.item or (inside := _in_domain(env, source.domain, named)) is None:
         return within(outer, exists(env, source, lambda member: equal(member.code, code)))
-    if isinstance(source.domain, core.Held):
-        cards = things(range(source.domain.low, source.domain.high + 1))
-        held = nonzero(core.Load(add(source.domain.zone, code)))
-        inside = both(fits(env, named, cards).code, held)
-    else:
-        inside = both(
-            binary(Op.LE, source.domain.low, code), binary(Op.LE, code, source.domain.high)
-        )
     with _opened(env, source) as bindings:
         passes = source.where(code) if source.where else TRUE
     return within(outer + bindings, both(inside, passes))
+
+
+def _in_domain(env: Environment, domain: core.Domain, value: Scalar) -> Expression | None:
+    """Whether a domain has a value, if that can be told without going through its members."""
+    code, values = value.code, values_of(value.type)
+    match domain:
+        case core.Held(zone, low, high):
+            held = nonzero(core.Load(add(zone, code)))
+            return both(fits(env, value, things(range(low, high + 1))).code, held)
+        case core.Range(low, high):
+            return both(binary(Op.LE, low, code), binary(Op.LE, code, high))
+        case core.Listed(lists, index) if 0 < len(lists) * len(values) <= _LARGEST_MATRIX:
+            env.spend(len(lists) * len(values) // _ENTRIES_TO_A_PART)
+            flags = (int(each in row) for row in map(set, lists) for each in values)
+            row = table(index, {n: n * len(values) for n in range(len(lists))})
+            column = table(code, {each: n for n, each in enumerate(values)})
+            return table(add(row, column), dict(enumerate(flags)))
+    return None
 
 
 def among(env: Environment, source: Collection, wanted: Collection) -> Collection:
@@ -365,6 +379,9 @@ def joined_up(
         return fixed(tuple(dict.fromkeys((*a.fixed, *b.fixed))), type_)
     _refuse_copies(a, span)
     _refuse_copies(b, span)
+    is_plain = all(side.distinct and not (side.item or side.is_searched) for side in (a, b))
+    if is_plain:
+        b = filtered(env, b, lambda member: negation(contains(env, a, member)))
     (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
 
     counted, split = env.named(Scalar(size_a, env.numbers))
@@ -378,7 +395,8 @@ def joined_up(
     both_sides = evolve(
         whole, where=either_side(in_a, in_b), item=either_side(at_a, at_b), bindings=bindings
     )
-    return different(env, evolve(both_sides, is_searched=a.is_searched or b.is_searched))
+    is_searched = a.is_searched or b.is_searched
+    return different(env, evolve(both_sides, distinct=is_plain, is_searched=is_searched))
 
 
 def _as_lists(source: Collection) -> core.Listed | None:

@@ -6,11 +6,12 @@ from math import prod
 
 from attrs import evolve
 
-from hoyle.analysis.folding import Bindings, add, equal, negation, nonzero, table
+from hoyle.analysis.folding import Bindings, equal, negation, nonzero
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import access, collections
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_scalar, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, mapped
+from hoyle.check.expressions.tabulation import combined_index
 from hoyle.check.grids import SIDES, SQUARE, Grid
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import (
@@ -26,22 +27,11 @@ from hoyle.check.values import (
     things,
     values_of,
 )
-from hoyle.core.expressions import FALSE, Const, Expression, Listed, Lookup, Op
+from hoyle.core.expressions import Const, Expression, Listed, Lookup, Op
 from hoyle.source import Span
 
 Members = tuple[int, ...]
 _PLACES = things(())
-
-
-def _index(env: Environment, keys: Sequence[Scalar]) -> Expression:
-    """Where the keys stand among all the combinations of their values."""
-    index: Expression = FALSE
-    stride = 1
-    for key in reversed(keys):
-        values = values_of(key.type)
-        index = add(table(key.code, {v: n * stride for n, v in enumerate(values)}), index)
-        stride *= len(values)
-    return index
 
 
 def _tabulated(
@@ -58,7 +48,7 @@ def _tabulated(
         env.grid_tables[known] = numbers, dict(enumerate(rows))
     numbers, entries = env.grid_tables[known]
     env.spend(len(numbers) // _ENTRIES_TO_A_PART)
-    index = _index(env, keys)
+    index = combined_index(keys)
     if isinstance(index, Const):
         return number(numbers[index.value]), entries
     return Scalar(Lookup(numbers, index), Numbers(0, len(entries) - 1)), entries

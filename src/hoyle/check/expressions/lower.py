@@ -6,7 +6,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, table, within
+from hoyle.analysis.folding import Bindings, NotConstant, binary, cond, negation, within
 from hoyle.check.environment import Environment, Lazy, Scope
 from hoyle.check.expressions import (
     access,
@@ -22,6 +22,7 @@ from hoyle.check.expressions.conversions import as_number
 from hoyle.check.expressions.functions import FUNCTIONS, Call
 from hoyle.check.expressions.operators import operate, side_by_side
 from hoyle.check.expressions.scalars import arithmetic, bounds, narrowed, unified
+from hoyle.check.expressions.tabulation import tabulated
 from hoyle.check.expressions.unknown_names import refuse_unquoted, unknown_name
 from hoyle.check.piles import either_origin, in_order
 from hoyle.check.report import AlreadyReported, Mistake, counted, listed
@@ -39,7 +40,6 @@ from hoyle.check.values import (
     members_of,
     number,
     thing,
-    values_of,
 )
 from hoyle.core import expressions as core
 from hoyle.core.expressions import Const, Fault, Op
@@ -50,7 +50,6 @@ from hoyle.syntax.expressions import Expression
 from hoyle.syntax.rules import Definition
 from hoyle.wording.templates import placeholders
 
-_MOST_TABULATED = 300
 _ENTRIES_TO_A_PART = 50
 
 
@@ -270,25 +269,8 @@ def apply(scope: Scope, definition: Definition, arguments: Sequence[Value], span
         if change := env.lasting.get(definition.name.text):
             result = bound(*change(inner, [*names.values()], result))
         varying = [a for a in names.values() if isinstance(a, Scalar) and a.constant is None]
-        if len(varying) == 1:
-            result = _tabulated(env, result, varying[0])
-        return bound(bindings, result)
+        return bound(bindings, tabulated(env, result, varying))
     raise AlreadyReported
-
-
-def _tabulated(env: Environment, result: Value, key: Scalar) -> Value:
-    """A result that depends on one argument and on no state, as a table of that argument."""
-    keys = values_of(key.type)
-    if len(keys) <= _MOST_TABULATED:
-        with suppress(NotConstant):
-            if isinstance(result, Scalar) and result.origin is None:
-                entries = {k: env.evaluator.value(result.code, {key.code: k}) for k in keys}
-                return Scalar(table(key.code, entries), holding(result.type, entries.values()))
-            if isinstance(result, Collection) and result.fixed is None:
-                each = collections.sequence(env, result)
-                lists = {k: tuple(env.evaluator.items(each, {key.code: k})) for k in keys}
-                return collections.by_key(key, lists, result.type)
-    return result
 
 
 def bound(bindings: Bindings, result: Value) -> Value:

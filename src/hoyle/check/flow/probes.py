@@ -88,7 +88,8 @@ class Probes:
             places = (Problem(choice.span, "this is a choice") for choice in choices[:2])
             message = "what a turn offers depends on its steps, so `move` is not clear"
             raise Mistake(node.span, message, hint, *places)
-        offered = (*choices[0].actions, *choices[0].fallbacks)
+        # The order is free, and a fallback is the likeliest to end the search.
+        offered = (*choices[0].fallbacks, *choices[0].actions)
         for each in filter(self._is_always_legal, offered):
             message = f"`{each.text}` is always legal, so every seat can always move"
             self._context.env.report.warn(node.span, message, hint)

@@ -2,7 +2,8 @@
 
 As each turn begins, the parts are packed into a few words, as the digits of mixed-radix numbers,
 and written to a ring buffer. Packing loses nothing, so two positions are never taken for one, as
-they could be by a hash. Row `turn mod size` is that of the present turn.
+they could be by a hash. Row `turn mod size` is that of the present turn. A row begins with a
+checksum, which only spares comparing the rest of most rows.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -49,6 +50,7 @@ from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
 
 _TO_MOVE = "to_move"
+_PRIME = 8191
 
 
 class _Digit(NamedTuple):
@@ -60,15 +62,19 @@ class _Digit(NamedTuple):
 
 @frozen
 class _Ring:
-    """The rows of positions for one choice of parts. A row whose first word is 0 holds none."""
+    """The rows of positions for one choice of parts. A row whose checksum is 0 holds none."""
 
     address: int
     size: int
     words: tuple[Expression, ...]
-    """The position as it is now. The first word is never 0."""
+    """The position as it is now, but for the seat to move."""
+
+    @property
+    def width(self) -> int:
+        return 1 + len(self.words)
 
     def row(self, turn: Expression) -> Expression:
-        return add(binary(Op.MUL, binary(Op.MOD, turn, self.size), len(self.words)), self.address)
+        return add(binary(Op.MUL, binary(Op.MOD, turn, self.size), self.width), self.address)
 
 
 class History:
@@ -94,15 +100,17 @@ class History:
         for key, (window, test) in widest.items():
             with env.report.noting():
                 words = self._packed(test)
-                address = env.allocate((window + 1) * len(words), test.window.span)
+                address = env.allocate((window + 1) * (1 + len(words)), test.window.span)
                 self._rings[key] = _Ring(address, window + 1, words)
 
     def turn_begins(self, seat: Expression) -> Iterator[Statement]:
         if self._rings:
             yield from (Store(Const(self._seat), seat), Store(Const(self._acted), FALSE))
         for key, ring in self._rings.items():
-            for offset, word in enumerate(self._now(key, slot(self._seat))):
-                yield Store(add(ring.row(slot(self._env.turn)), offset), word)
+            row = ring.row(slot(self._env.turn))
+            for offset, word in enumerate(self._now(key, slot(self._seat)), 1):
+                yield Store(add(row, offset), word)
+            yield Store(row, _checksum([Load(add(row, n)) for n in range(1, ring.width)]))
 
     def moving_on(self) -> Iterator[Statement]:
         """From a turn's first move, or from its end, the position counts as that of the next."""
@@ -130,11 +138,13 @@ class History:
         seat = cond(nonzero(slot(self._acted)), self.next_to_move(seat), seat)
         now, index, row = Temp(env.temp()), env.temp(), Temp(env.temp())
         words = tuple((env.temp(), word) for word in self._now(key, seat))
+        words += ((env.temp(), _checksum([Temp(temp) for temp, _ in words])),)
         # The rows are listed twice over, so that a window never wraps round.
-        rows = tuple(range(ring.address, ring.address + ring.size * len(words), len(words))) * 2
+        rows = tuple(range(ring.address, ring.address + ring.size * ring.width, ring.width)) * 2
         end = add(binary(Op.MOD, now, ring.size), ring.size)
         earlier = Range(binary(Op.SUB, end, binary(Op.MIN, now, window)), add(end, -1))
-        same = both(*(equal(Load(add(row, n)), Temp(temp)) for n, (temp, _) in enumerate(words)))
+        wanted = enumerate(Temp(temp) for temp, _ in (words[-1], *words[:-1]))
+        same = both(*(equal(Load(add(row, offset)), word) for offset, word in wanted))
         where = within(((row.index, Lookup(rows, Temp(index))),), same)
         matches = Each(index, earlier, where, TRUE, window, test.span)
         found: Expression = Fold(Reduce.FIRST, matches)
@@ -153,14 +163,14 @@ class History:
         return [add(first, self._env.seat_index(seat)) if _TO_MOVE in key else first, *rest]
 
     def _packed(self, test: tree.Repeats) -> tuple[Expression, ...]:
-        """The lowest digit is 1, to which `_now` may add the index of a seat."""
+        """The lowest digit may be left for the index of a seat, which `_now` adds."""
         env, has_seat = self._env, _TO_MOVE in _names(test)
         if has_seat and any(isinstance(n, steps.TakeTurns) and n.skipping for n in env.nodes):
             message = "where turns are skipped, it is not known ahead who is to move"
             raise Mistake(test.span, message, "leave out `to_move`")
         digits = {digit.address: digit for part in test.parts for digit in _digits(env, part)}
         words: list[list[tuple[_Digit, int]]] = [[]]
-        weight = 1 + (len(env.seats) if has_seat else 1)
+        weight = len(env.seats) if has_seat else 1
         for _, digit in sorted(digits.items()):
             if weight * len(digit.values) > LARGEST:
                 words.append([])
@@ -168,8 +178,12 @@ class History:
             words[-1].append((digit, weight))
             weight *= len(digit.values)
         env.spend(len(digits))
-        first, *rest = (_word(env, word) for word in words)
-        return add(first, 1), *rest
+        return tuple(_word(env, word) for word in words)
+
+
+def _checksum(words: Sequence[Expression]) -> Expression:
+    terms = (binary(Op.MUL, binary(Op.MOD, w, _PRIME), 1 + n % 31) for n, w in enumerate(words))
+    return add(total(terms), 1)
 
 
 def _word(env: Environment, digits: Sequence[tuple[_Digit, int]]) -> Expression:

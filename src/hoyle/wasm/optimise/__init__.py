@@ -5,7 +5,7 @@ unroll small loops, turn cheap branches into arithmetic, and test each condition
 be tested. They never add, drop or reorder a fault or a unit of work.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import assert_never
 
@@ -19,7 +19,7 @@ from hoyle.core.expressions import FALSE, Const, Domain, Expression, Let, Listed
 from hoyle.core.program import Invariant, Program
 from hoyle.core.statements import Emit, If
 from hoyle.core.visibility import Refusal
-from hoyle.wasm.optimise.simplify import Simplifier, conjunction, conjuncts
+from hoyle.wasm.optimise.simplify import Simplifier, conjunction, conjuncts, peel
 
 
 def optimise(program: Program, events: bool) -> Program:
@@ -46,7 +46,8 @@ def _clauses(simplifier: Simplifier, clauses: Sequence[Clause]) -> tuple[Clause,
     """Clauses that give the same candidates. Their refusals cannot be relied on."""
     known: dict[int, Expression] = {}
     result: list[Clause] = []
-    for clause in _merged(_hoisted(simplifier.purity, clauses)):
+    purity = simplifier.purity
+    for clause in _merged(_hoisted(purity, [*_peeled(purity, clauses)])):
         match clause:
             case Guard(test):
                 result.append(evolve(clause, test=simplifier.value(test, known)))
@@ -61,7 +62,15 @@ def _clauses(simplifier: Simplifier, clauses: Sequence[Clause]) -> tuple[Clause,
                 result.append(evolve(clause, temp=name.index, each=each))
             case _:
                 assert_never(clause)
-    return _pruned(simplifier.purity, result)
+    return _pruned(purity, result)
+
+
+def _peeled(purity: Purity, clauses: Sequence[Clause]) -> Iterator[Clause]:
+    for clause in clauses:
+        while isinstance(clause, Pick) and (peeled := peel(purity, clause.each)):
+            yield Bind(*peeled[:2])
+            clause = evolve(clause, each=peeled[2])
+        yield clause
 
 
 def _pruned(purity: Purity, clauses: Sequence[Clause]) -> tuple[Clause, ...]:

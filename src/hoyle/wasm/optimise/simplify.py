@@ -8,7 +8,7 @@ from typing import assert_never
 from attrs import evolve
 
 from hoyle.analysis.folding import arithmetic, offset
-from hoyle.analysis.purity import BRANCHES, LOOPS, Purity
+from hoyle.analysis.purity import BRANCHES, LOOPS, SPENDS, Purity
 from hoyle.core.expressions import (
     FALSE,
     TRUE,
@@ -74,6 +74,34 @@ def padded(domain: Domain) -> Domain:
     return Listed(tuple(rows), domain.index) if width <= _LONGEST_CHAIN else domain
 
 
+def peel(purity: Purity, each: Each) -> tuple[int, Expression, Each] | None:
+    """The first temp that a sequence's domain binds, its value, and the sequence without it.
+
+    Bound before the loop, it also serves the rounds, which would each work it out again.
+    """
+    domain: Domain
+    match each.domain:
+        case Listed(lists, Let(temp, value, index)):
+            domain = Listed(lists, index)
+        case Range(Const() | Temp() as low, Let(temp, value, high)):
+            domain = Range(low, high)
+        case _:
+            return None
+
+    def without(node: Expression) -> Expression:
+        match node:
+            case Let(_, _, body) if (node.temp, node.value) == (temp, value):
+                return body
+            case Cond(first, rest, Const(0)):
+                return Cond(without(first), without(rest), FALSE)
+        return node
+
+    if purity.of(value).effects & SPENDS:
+        return None
+    where, item = without(each.where), without(each.item)
+    return temp, value, evolve(each, domain=domain, where=where, item=item)
+
+
 def _balanced(
     join: Callable[[Expression, Expression], Expression], terms: Sequence[Expression]
 ) -> Expression:
@@ -124,6 +152,8 @@ class Simplifier:
                     return inner if low <= inner.value <= high else Fault(site)
                 return Bounded(inner, low, high, site)
             case Fold(reduce, each):
+                if peeled := peel(self.purity, each):
+                    return self.value(Let(*peeled[:2], Fold(reduce, peeled[2])), known)
                 domain = self.domain(each.domain, known)
                 if vectorized := self._vectorized(reduce, evolve(each, domain=domain), known):
                     return vectorized
