@@ -3,9 +3,11 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from pathlib import Path
 
 import httpx
 import pytest
@@ -102,6 +104,18 @@ def server(tmp_path_factory):
     yield server
     server.http.close()
     server.kill()
+
+
+@pytest.fixture
+def sample(tmp_path):
+    """Puts the frozen database of a version where `own_server` will find it."""
+
+    def lay_out(version):
+        with closing(sqlite3.connect(path := tmp_path / "tables.db")) as db:
+            db.executescript(Path(__file__).with_name(f"tables_{version}.sql").read_text("utf-8"))
+        return path
+
+    return lay_out
 
 
 @pytest.fixture

@@ -29,6 +29,18 @@ flow:
     deal 1 from deck to hand[ben]
     take one turn each: choose run, walk, draw, plan
 """
+TALLY = """game "Tally"
+seats anna, ben
+var total = 0
+action count:
+    add 1 to total
+    say "{me} counts."
+action throw:
+    roll die: 1..6
+    add die to total
+flow:
+    take turns: choose count, throw
+"""
 
 
 def test_the_list_has_every_bundled_game_and_variant(server):
@@ -170,6 +182,88 @@ def test_a_take_back_gives_a_new_version_and_the_history_afresh(server):
     assert seats["x"].post("moves", version=0, move="place cell.1.1").status_code == 409
     seats["x"].play("place cell.3.3")
     assert seats["o"].state(since=1)["whole"]
+
+
+def test_a_won_game_stays_won(server):
+    for free in (False, True):
+        seats = server.open("tic_tac_toe", "x", "o", free_take_back=free)
+        for seat, cell in zip("xoxox", ("1.1", "2.1", "1.2", "2.2", "1.3"), strict=True):
+            seats[seat].play(f"place cell.{cell}")
+        assert seats["x"].post("take-back", version=5).json()["rule"] == "take_back"
+        state = seats["x"].state()
+        assert (state["view"]["winners"], state["can_take_back"]) == (["x"], False)
+
+
+def test_the_host_can_let_a_roll_and_the_answers_to_it_be_taken_back(server):
+    seats = server.open(None, "anna", "ben", text=TALLY, free_take_back=True)
+    seats["anna"].play("count")
+    seats["ben"].play("count")
+    before = seats["anna"].state()
+    seats["anna"].play("throw")
+    seats["ben"].play("throw")
+    version = seats["anna"].post("take-back", version=4).json()["version"]
+    assert version > 4 and seats["anna"].state(since=4) == before | {"version": version}
+    seats["anna"].play("count")
+    assert seats[None].state()["view"]["vars"]["total"] == 3
+
+
+def test_sentences_have_each_tables_own_names_and_moves_keep_their_seats(server):
+    for name in ("Äiti", '"\\ufdd1 <b>'):
+        players = {"seat": "anna", "name": name}, {"seat": "ben", "name": "Bo"}
+        seats = server.open(None, *players, text=TALLY)
+        seats["anna"].play("count")
+        state = seats["ben"].state()
+        assert [e["text"] for e in state["events"] if e["kind"] == "say"] == [f"{name} counts."]
+        assert state["moves"][0]["seat"] == "ben" and state["players"][0]["name"] == name
+        assert "Bo" in seats["anna"].post("moves", version=1, move="count").json()["message"]
+
+
+def test_a_player_resigns_out_of_turn_and_only_once(server):
+    seats = server.open("tic_tac_toe", "x", "o")
+    assert seats[None].post("resign").status_code == 403
+    with seats["x"].updates() as states:
+        next(states)
+        assert seats["o"].post("resign").json() == {"version": 1}
+        view = next(states)["view"]
+    assert (view["resigned"], view["winners"]) == (["o"], ["x"])
+    assert seats["x"].post("resign").json()["rule"] == "game_over"
+
+
+def test_an_empty_seat_is_handed_to_a_bot_and_taken_back(server):
+    seats = server.open("tic_tac_toe", "x", "o")
+    seats["x"].play()
+    assert seats["x"].get("summary").json()["away"] == ["o"]
+    assert seats["o"].post("seat", bot="my_bots:Own").status_code == 400
+    with seats["x"].updates() as states:
+        seats["o"].post("seat", bot="greedy")
+        assert next(s for s in states if s["version"] == 2)["players"][1]["bot"] == "greedy"
+    seats["o"].post("seat", bot=None)
+    seats["x"].play()
+    assert seats["o"].play() == {"version": 4}
+
+
+def test_everybody_follows_to_the_same_next_table_in_their_own_seat(server):
+    seats = server.open("tic_tac_toe", {"seat": "x", "name": "Anna"}, "o", free_take_back=True)
+    assert seats["x"].post("again").json()["error"] == "not_over"
+    seats["x"].post("resign")
+    assert seats[None].post("again").status_code == 403
+    with ThreadPoolExecutor(4) as pool:
+        replies = [*pool.map(lambda seat: seats[seat].post("again").json(), "xoxo")]
+    assert replies[:2] == replies[2:] and seats[None].state()["again"]
+    watch = seats[None].post("again").json()["token"]
+    for seat, reply in zip("xo", replies, strict=False):
+        new = server.client(reply["token"]).get("summary").json()
+        assert (new["seat"], new["watch"], new["to_move"]) == (seat, watch, ["x"])
+        assert new["players"][0]["name"] == "Anna" and new["free_take_back"]
+
+
+def test_the_outline_has_the_partners_and_names_the_house_rules_that_clash(server):
+    order = {"game": "keezen", "variants": ["teams"], "count": 2}
+    outline = server.http.post("api/rules", json=order).json()
+    assert (outline["count"], outline["teams"]) == (4, [["red", "green"], ["blue", "yellow"]])
+    # Both set the length of the track.
+    order["variants"] = ["six_players", "gentle", "tock"]
+    assert server.http.post("api/rules", json=order).json()["clashing"] == ["six_players", "tock"]
 
 
 def test_a_roll_cannot_be_taken_back(server):

@@ -37,7 +37,7 @@ class Dispatcher:
         self.rule_pools = {pasted: ProcessPool(limits) for pasted in (False, True)}
         self._pasted_pool = ProcessPool(limits)
         lanes = product((False, True), range(limits.workers))
-        self._bots = {lane: ProcessPool(evolve(limits, workers=1)) for lane in lanes}
+        self._bots = {lane: ProcessPool(evolve(limits, workers=1), niceness=7) for lane in lanes}
         self._store_thread = ThreadPoolExecutor(1)
         self._store_queue: deque[_Call] = deque()
 

@@ -62,7 +62,7 @@ def snapshots(session: Session) -> dict[int, str]:
 
 
 def set_up(session: Session, seed: str | None) -> Turn:
-    return session.play(0, None, None, _rng(seed, 0))
+    return session.play(0, None, None, rng(seed, 0))
 
 
 def play(
@@ -84,7 +84,7 @@ def play(
             text = str(_parsed(session, mover, text))
     elif mover.seat:
         session.worded(mover.language).resign(mover.seat)  # For a refusal in the mover's words
-    turn = session.play(stamp["version"], mover.seat, text, _rng(seed, stamp["version"]))
+    turn = session.play(stamp["version"], mover.seat, text, rng(seed, stamp["version"]))
     news = {watcher: _state(session, stamp, watcher, [turn]) for watcher in watchers}
     return turn, questions(session), news
 
@@ -164,7 +164,7 @@ def hint(session: Session, reader: Reader, seed: str | None, effort: float) -> M
     return try_move(session, reader, think(session, reader.seat, bots.DEFAULT, seed, effort))
 
 
-def _rng(seed: str | None, version: int) -> random.Random:
+def rng(seed: str | None, version: int) -> random.Random:
     return random.SystemRandom() if seed is None else random.Random(f"{seed}/{version}")
 
 

@@ -4,8 +4,7 @@ import asyncio
 import logging
 import time
 from collections import Counter
-from collections.abc import AsyncGenerator, Callable, Mapping
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Callable, Mapping, Sequence
 from math import inf
 from typing import Any, TypeVar
 
@@ -224,7 +223,8 @@ class Table:
             # A choice of several cards is one move to the eye, so only its first card waits.
             pause = 0 if record.turns[-1].seat == seat else self._dispatcher.pause
             try:
-                move, _ = await asyncio.gather(self._think(record, *due), asyncio.sleep(pause))
+                thinking = self._think(record, *due, self._questions[seat])
+                move, _ = await asyncio.gather(thinking, asyncio.sleep(pause))
                 if self._bot_due() == due:
                     await self.play(seat, record.version, move)
             except HoyleError as error:
@@ -235,14 +235,16 @@ class Table:
                         return
                     await asyncio.sleep(retry := min(2 * retry, _LONGEST_RETRY))
 
-    async def _think(self, record: Record, seat: str, bot: str) -> str:
-        """A bot that runs out of time plays at random, so that the game goes on."""
-        moves, dispatcher = self._questions.get(seat, ()), self._dispatcher
-        if len(moves) == 1:
-            return moves[0]
-        with suppress(Refusal):
-            return await dispatcher.think(record, seat, jobs.think, seat, bot)
-        return await dispatcher.think(record, seat, jobs.think, seat, "random")
+    async def _think(self, record: Record, seat: str, bot: str, moves: Sequence[str]) -> str:
+        """A bot that runs out of time or fails plays at random, so that the game goes on."""
+        dispatcher = self._dispatcher
+        if len(moves) > 1 and bot != "random":
+            try:
+                return await dispatcher.think(record, seat, jobs.think, seat, bot)
+            except Refusal as refusal:
+                if refusal.body["error"] == "busy":
+                    raise
+        return jobs.rng(dispatcher.seed, record.version).choice(moves)
 
     def _report(self, trouble: str) -> None:
         if trouble != self._trouble:

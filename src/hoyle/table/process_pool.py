@@ -26,7 +26,7 @@ from hoyle.table.refusal import Refusal, busy, refusal_for
 Result = TypeVar("Result")
 
 # Unlike `multiprocessing`, this does not run the embedding program's main module again.
-_START = "import sys; from hoyle.table.process_pool import work; work(int(sys.argv[1]))"
+_START = "import sys; from hoyle.table.process_pool import work; work(*map(int, sys.argv[1:]))"
 _OUT_OF_TIME = 75
 """The exit status of a worker whose job has used up its processor time."""
 
@@ -42,10 +42,10 @@ class ProcessPool:
     other work is refused as `busy`. A job may be run twice, so it must do no harm to repeat it.
     """
 
-    def __init__(self, limits: TableLimits) -> None:
+    def __init__(self, limits: TableLimits, niceness: int = 2) -> None:
         self.waiting = 0
         """The jobs in the queue."""
-        self._limits = limits
+        self._limits, self._niceness = limits, niceness
         self._free = asyncio.Semaphore(limits.workers)
         self._threads = ThreadPoolExecutor(limits.workers)
         self._idle: list[Popen[bytes]] = []
@@ -79,7 +79,14 @@ class ProcessPool:
         if self._idle:
             with suppress(_WorkerDied):  # It may have been killed while it was idle.
                 return await self._ask(self._idle.pop(), message)
-        command = [sys.executable, "-P", "-c", _START, str(self._limits.memory)]
+        command = [
+            sys.executable,
+            "-P",
+            "-c",
+            _START,
+            str(self._limits.memory),
+            str(self._niceness),
+        ]
         try:
             self._all.add(process := Popen(command, stdin=PIPE, stdout=PIPE))
             return await self._ask(process, message)
@@ -122,13 +129,13 @@ def _reap(process: Popen[bytes]) -> None:
         pass
 
 
-def work(memory: int) -> None:
+def work(memory: int, niceness: int) -> None:
     """The main loop of a worker: does the jobs on its standard input until the server ends."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends us.
     if sys.platform != "win32":
         import resource
 
-        os.nice(10)
+        os.nice(niceness)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     server, deadline = os.getppid(), inf

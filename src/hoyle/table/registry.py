@@ -24,7 +24,7 @@ from hoyle.table.session import StaleSnapshot
 from hoyle.wording.loader import Given
 
 _TOKEN_BYTES = 18
-_MOST_KEPT = 1_000
+_MOST_KEPT = 2_000
 _SECONDS_BETWEEN_SWEEPS = 2
 _SECONDS_BETWEEN_EXPIRIES = 600
 
@@ -35,9 +35,9 @@ class Registry:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher = dispatcher
         self._games: dict[Given, Sequence[Mapping[str, Any]]] = {}
-        # A table stays while a stream, a bot or `_recent` has it, so there is never a second.
+        # A table stays while a stream, a bot or a recent token has it, so there is never a second.
         self._tables: WeakValueDictionary[str, Table] = WeakValueDictionary()
-        self._recent: OrderedDict[str, Table] = OrderedDict()
+        self._recent: OrderedDict[str, tuple[Table, str | None]] = OrderedDict()
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def games(self, language: Given) -> Sequence[Mapping[str, Any]]:
@@ -93,18 +93,18 @@ class Registry:
         await dispatcher.in_store(dispatcher.store.add_token, name, seat, token)
         return {"token": token, "watch": name}
 
-    async def find(self, token: str) -> tuple[Table, str | None]:
-        """A token's table, and its seat or `None` for a spectator."""
-        name, seat = await self.dispatcher.in_store(self.dispatcher.store.find, token)
-        if (table := self._tables.get(name)) is None:
-            async with self._locks.setdefault(name, asyncio.Lock()):
-                table = self._tables[name] = self._tables.get(name) or await self._load(name)
-            table.wake_bots()
-        self._recent[name] = table
-        self._recent.move_to_end(name)
-        if len(self._recent) > _MOST_KEPT:
-            self._recent.popitem(last=False)
-        return table, seat
+    async def find(self, token: str, cached: bool = False) -> tuple[Table, str | None]:
+        """A token's table, and its seat or `None` for a spectator.
+
+        The `cached` answer is quicker, but may be a table that has just been deleted.
+        """
+        if not (cached and token in self._recent):
+            name, seat = await self.dispatcher.in_store(self.dispatcher.store.find, token)
+            self._recent[token] = self._tables.get(name) or await self._table(name), seat
+            if len(self._recent) > _MOST_KEPT:
+                self._recent.popitem(last=False)
+        self._recent.move_to_end(token)
+        return self._recent[token]
 
     async def sweep(self) -> None:
         """For ever expires old tables, and closes those that any process has deleted."""
@@ -114,14 +114,17 @@ class Registry:
                 if time.monotonic() > due:
                     due = time.monotonic() + _SECONDS_BETWEEN_EXPIRIES
                     await self._expire()
-                for name in await dispatcher.in_store(dispatcher.store.missing, [*self._tables]):
-                    self._recent.pop(name, None)
-                    if table := self._tables.pop(name, None):
-                        table.close()
+                self._drop(await dispatcher.in_store(dispatcher.store.missing, [*self._tables]))
             await asyncio.sleep(_SECONDS_BETWEEN_SWEEPS)
 
     def close_tables(self) -> None:
         for table in list(self._tables.values()):
+            table.close()
+
+    def _drop(self, names: Sequence[str]) -> None:
+        if gone := {table for name in names if (table := self._tables.pop(name, None))}:
+            self._recent = OrderedDict(x for x in self._recent.items() if x[1][0] not in gone)
+        for table in gone:
             table.close()
 
     async def _expire(self) -> None:
@@ -138,6 +141,12 @@ class Registry:
                 raise Refusal(
                     503, "full", f"This server has its limit of {most:,} tables. {advice}"
                 )
+
+    async def _table(self, name: str) -> Table:
+        async with self._locks.setdefault(name, asyncio.Lock()):
+            table = self._tables[name] = self._tables.get(name) or await self._load(name)
+        table.wake_bots()
+        return table
 
     async def _load(self, name: str) -> Table:
         """Makes the snapshots anew if they are missing, or are those of another Hoyle."""

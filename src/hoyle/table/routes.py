@@ -168,7 +168,7 @@ class Api:
         return table, Reader(seat, self._language(request), bodies.number(request, "recent"))
 
     async def _player(self, request: Request) -> tuple[Table, str]:
-        table, seat = await self._viewer(request)
+        table, seat = await self._registry().find(_token(request), cached=True)
         if seat is None:
             raise Refusal(403, "spectator", "A spectator has no seat.")
         return table, seat
