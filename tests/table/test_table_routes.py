@@ -53,8 +53,8 @@ def test_neither_the_server_nor_the_page_names_a_game_or_another_site():
     files = [p for p in Path(hoyle.table.__file__).parent.rglob("*.*") if p.suffix != ".pyc"]
     text = "".join(path.read_text("utf-8") for path in files).lower()
     assert "board.js" in {path.name for path in files}
-    # Hearts is also a suit.
-    assert [g for g in hoyle.bundled() if g != "hearts" and re.search(rf"\b{g}\b", text)] == []
+    words = {"hearts", "go", "hex"}  # These are also a suit, a verb and a shape.
+    assert [g for g in hoyle.bundled() if g not in words and re.search(rf"\b{g}\b", text)] == []
     assert set(re.findall(r"https?://(\w[\w.]*)", text)) == {"www.w3.org"}
     assert "innerhtml" not in text
 
