@@ -55,6 +55,7 @@ nav:
       - protocol.md
       - table.md
       - hosting.md
+      - page.md
   - Reference:
       - api.md
       - limits.md

@@ -75,7 +75,7 @@ COMMANDS = {
     "simulate": STUDY,
     "compare": f"{STUDY} --base",
     "engine": "--schema --limit --language",
-    "export": "--out -o --with --set --limit --players --json --language",
+    "export": "--out -o --page --with --set --limit --players --json --language",
     "serve": "--host --port --database --allow-host --seed --limit --language --keep-days --proxy",
     "tables": "--database --backup --delete --keep-days --json",
     "lsp": "--limit --stdio",

@@ -1,8 +1,11 @@
 """Ways to hold an export to the Python library, which defines the right results."""
 
+import functools
 import json
 import random
 import subprocess
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -185,6 +188,23 @@ def in_node():
         return json.loads(done.stdout)
 
     return run
+
+
+@pytest.fixture
+def site(tmp_path):
+    """The address of a server of the test's folder, and the paths that it has been asked for."""
+    asked = []
+
+    class Handler(SimpleHTTPRequestHandler):
+        def log_request(self, *_):
+            asked.append(self.path)
+
+    with ThreadingHTTPServer(
+        ("127.0.0.1", 0), functools.partial(Handler, directory=tmp_path)
+    ) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/", asked
+        server.shutdown()
 
 
 @pytest.fixture(scope="session")

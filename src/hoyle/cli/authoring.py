@@ -2,6 +2,7 @@
 
 import io
 import os
+import shlex
 import sys
 import time
 from collections import Counter
@@ -256,7 +257,15 @@ def rulebook(
     say(book.rstrip("\n"))
 
 
-Folder = Annotated[Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write.")]
+Folder = Annotated[
+    Path | None,
+    typer.Option(
+        "--out", "-o", metavar="DIR", help="The folder to write. For a page it is NAME-page."
+    ),
+]
+Page = Annotated[
+    bool, typer.Option("--page", help="Add a page that plays the game on any static web host.")
+]
 Seatings = Annotated[
     list[str] | None,
     typer.Option(
@@ -269,7 +278,8 @@ Seatings = Annotated[
 
 def export(
     game: options.GameName,
-    folder: Folder,
+    folder: Folder = None,
+    page: Page = False,
     variants: options.With = None,
     settings: options.Set = None,
     limits: options.Limit = None,
@@ -277,14 +287,23 @@ def export(
     language: options.Language = None,
     as_json: options.Json = False,
 ) -> None:
-    """Write a game as WebAssembly, with an ES module and TypeScript types."""
+    """Write a game as WebAssembly, with an ES module and TypeScript types, or as a web page."""
     from hoyle.export import export as write
 
+    if folder is None and not page:
+        raise hoyle.UsageError("say which folder to write with --out DIR, or ask for a --page")
     rules = options.rules_from(game, variants, settings, limits, language)
-    paths = write(rules, folder, [options.players_from(text) for text in players or ()])
+    folder = folder or Path(f"{rules.name}-page")
+    paths = write(rules, folder, [options.players_from(text) for text in players or ()], page=page)
     if as_json:
         show_json({"ok": True, "files": list(map(str, paths))})
     else:
         size = sum(path.stat().st_size for path in paths) // 1000
         say(f"Exported {rules.title} to {folder}: {len(paths)} files, {size:,} kB.")
-        say(f'In JavaScript: import {{ load }} from "./{folder.resolve().name}/index.js"')
+        if page:
+            say(
+                "Put the folder on any web host. To try it first, open http://localhost:8000 after:"
+            )
+            say(f"  python -m http.server --bind 127.0.0.1 --directory {shlex.quote(str(folder))}")
+        else:
+            say(f'In JavaScript: import {{ load }} from "./{folder.resolve().name}/index.js"')

@@ -4,12 +4,15 @@ import json
 import os
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
 from hoyle import Rules, UsageError
 from hoyle.errors import printable
+from hoyle.export.page import page_files
 from hoyle.export.seating import seating_files
 from hoyle.game.rules import Players
 from hoyle.game.snapshots import rules_digest
@@ -25,14 +28,19 @@ _MARKUP = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
 
 
 def export(
-    rules: Rules, folder: str | os.PathLike[str], players: Iterable[Players] | None = None
+    rules: Rules,
+    folder: str | os.PathLike[str],
+    players: Iterable[Players] | None = None,
+    *,
+    page: bool = False,
 ) -> list[Path]:
     """Writes rules for JavaScript, for some seatings or else for each number of players.
 
+    With `page`, the folder is also a site for any static host, in which the game can be played.
     It replaces an earlier export in the folder and no other file, and gives the files' paths.
     """
     seatings = dict.fromkeys(map(rules.outline.seating, players or rules.players))
-    contents = _contents(rules, sorted(seatings, key=len))
+    contents = _contents(rules, sorted(seatings, key=len), page)
     target = Path(folder)
     try:
         _write(target, contents)
@@ -42,9 +50,14 @@ def export(
     return [target / name for name in contents]
 
 
-def _contents(rules: Rules, seatings: list[tuple[str, ...]]) -> dict[str, bytes]:
-    contents = {_MANIFEST: _json(_manifest(rules, seatings)), _PACKAGE: _json({"type": "module"})}
-    for file in sorted(files("hoyle.export").joinpath("wrapper").iterdir(), key=str):
+def _contents(rules: Rules, seatings: list[tuple[str, ...]], page: bool) -> dict[str, bytes]:
+    site = page_files(rules, seatings) if page else {}
+    manifest = _manifest(rules, seatings) | ({"page": [*site]} if page else {})
+    contents = {_MANIFEST: _json(manifest), _PACKAGE: _json({"type": "module"})}
+    contents |= {
+        name: data if isinstance(data, bytes) else _json(data) for name, data in site.items()
+    }
+    for file in _wrapper():
         contents[file.name] = file.read_bytes()
     for number, seats in enumerate(seatings, 1):
         contents[f"seating-{number}.wasm"], tables = seating_files(rules, seats)
@@ -78,29 +91,44 @@ def _write(folder: Path, contents: dict[str, bytes]) -> None:
         raise UsageError(f"{printable(str(folder))} is a file, and an export needs a folder")
     folder.mkdir(parents=True, exist_ok=True)
     present = {path.name for path in folder.iterdir()}
-    if _holds_export(folder):
-        for name in filter(_SEATING.fullmatch, present - contents.keys()):
-            (folder / name).unlink()
-    elif _PACKAGE in present and not _declares_modules(folder / _PACKAGE):
+    present |= {f"static/{path.name}" for path in folder.glob("static/*")}
+    is_export = _holds_export(folder)
+    earlier = present & _earlier_files(folder, present) if is_export else set()
+    if not is_export and _PACKAGE in present and not _declares_modules(folder / _PACKAGE):
         raise UsageError(
             f'{printable(str(folder / _PACKAGE))} does not say "type": "module", '
             "which an export needs; choose another folder"
         )
-    elif clashes := sorted(present & contents.keys() - {_PACKAGE}):
+    if clashes := sorted(present & contents.keys() - earlier - {_PACKAGE}):
         raise UsageError(
             f"{printable(str(folder / clashes[0]))} is no part of an export, and would be lost; "
             "choose another folder"
         )
+    for name in earlier - contents.keys():
+        (folder / name).unlink()
     # The manifest is first, so that an export that is cut short can be run again.
     for name, content in contents.items():
         # Whoever publishes the folder adds to its package.json.
         if name != _PACKAGE or name not in present:
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(content)
 
 
 def _holds_export(folder: Path) -> bool:
     manifest = folder / _MANIFEST
     return manifest.is_file() and f'"{FORMAT}"'.encode() in manifest.read_bytes()[:40]
+
+
+def _earlier_files(folder: Path, present: set[str]) -> set[str]:
+    """The names that belong to the export which a folder holds. Its manifest lists any page's."""
+    names = {_MANIFEST, *(file.name for file in _wrapper()), *filter(_SEATING.fullmatch, present)}
+    with suppress(ValueError, TypeError):  # The manifest is damaged.
+        names.update(json.loads((folder / _MANIFEST).read_bytes()).get("page", ()))
+    return names
+
+
+def _wrapper() -> list[Traversable]:
+    return sorted(files("hoyle.export").joinpath("wrapper").iterdir(), key=str)
 
 
 def _declares_modules(package: Path) -> bool:

@@ -21,6 +21,24 @@ for _name, _english, *_note in (
     ("unavailable", "The server could not do that, and nothing has changed. Try again."),
     ("full", "The server has no room for another table. Its host can delete old ones."),
     ("retrying", "{problem} Trying again…"),
+    # A page with no server
+    (
+        "unserved",
+        "This page needs JavaScript, and it must be opened from a web address, not from a file.",
+    ),
+    ("under_way", "Games under way"),
+    ("new_game", "A new game"),
+    ("carry_on", "Continue", "A game."),
+    ("remove_question", "This game is not over. Remove it for good?"),
+    ("one_device", "Several people can play by passing this device round."),
+    ("pass_to", "Pass the device to {seat}"),
+    ("show_seat", "I am {seat}: show the game"),
+    ("other_tab", "This game is now open in another tab."),
+    (
+        "other_rules",
+        "This game cannot be continued: its rules have changed, or its save is damaged.",
+    ),
+    ("not_kept", "This browser cannot save the game, so it is lost if the page is closed."),
     # The lobby
     ("welcome", "Pick a game, play it by your house rules, and send each player a link."),
     ("game", "Game"),

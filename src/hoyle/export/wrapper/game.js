@@ -6,12 +6,13 @@ import { OVER } from "./machine.js";
 import { BY_CHANCE } from "./moves.js";
 import { listed } from "./names.js";
 import { attempt, discloses } from "./previews.js";
-import { bits } from "./random.js";
+import { Random, bits } from "./random.js";
 import { ending, resignation, ruled } from "./rulings.js";
 import { dumps } from "./saves.js";
 import { search } from "./search.js";
 import { REFEREE } from "./sight.js";
 import { snapshotOf } from "./snapshots.js";
+import { Worlds } from "./worlds.js";
 
 const PLAYOUTS = 1000;
 const MOST_PLAYOUTS = 10 ** 9;
@@ -38,6 +39,20 @@ export class Game {
   static at({ seating, chance, position }) {
     const step = { ...position, log: [], fallen: [], before: null, arranged: true };
     return new Game(seating, { generator: position.generator, chance }, step);
+  }
+
+  /** A game with no past that a seat which is to move cannot tell from this one, if one is found. */
+  static guessed(game, seat) {
+    const seating = game.#seating;
+    const worlds = new Worlds(
+      seating,
+      seating.searcher().machine,
+      game.#steps(),
+      game.#mover(seat),
+    );
+    const [state] = worlds.deal(1, new Random(0n));
+    const position = { state, generator: 0n, number: 0 };
+    return state && Game.at({ seating, chance: "auto", position });
   }
 
   /** Plays a saved move again, with `choose` to say how chance fell. */
