@@ -291,7 +291,7 @@ action hop(count: 1..2):
     for each other in pawn where other.at is field: move other to yard[other.owner]
     move pawn[me] to field
 action leap(field: track):
-    require odd: field.number in (3, 5)
+    require odd: field.number in (3, 5)  else "{field} is even."
     move pawn[me] to field
 flow:
     take one turn each:
@@ -303,8 +303,9 @@ flow:
 
 def test_the_menu_says_where_a_move_ends_and_numbers_a_place_as_the_board_does(command, tmp_path):
     (tmp_path / "race.rules").write_text(RACE)
-    out = command(f"play {tmp_path / 'race.rules'} --as red", "1", "5").out
+    out = command(f"play {tmp_path / 'race.rules'} --as red", "1", "4", "5").out
     assert "1 hop 1  ends on track 3" in out and "die: [3] [4]" in out
     assert "2 hop 2  ends on track 4, captures on track 4" in out
     assert "track .  r  .  b! ." in out
+    assert "track 4 is even." in out
     assert "5 leap track.5" in out and "track .  .* .* b  r*" in out

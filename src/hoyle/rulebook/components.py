@@ -212,7 +212,9 @@ class Components:
     def _opening(self) -> View:
         """The position at the first choice or chance, or before the flow if that faults."""
         try:
-            return self._rules.new_game(self._players, chance="manual").view(None)
+            return self._rules.new_game(self._players, chance="manual", engine="interpreter").view(
+                None
+            )
         except HoyleError:
             views = self._rules.setup(self._players).views
             return views.view(self._program.initial, None, (), None)

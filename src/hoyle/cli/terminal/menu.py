@@ -51,7 +51,10 @@ class Menu:
         self._cells = {cell for shape in shapes if "rows" in shape for cell in shape["places"]}
         self._routes = {route["name"]: route for route in components["board"]["routes"]}
         actions = _grouped(moves, [move.action for move in moves])
-        own = _own_numbers(moves, components["board"]["places"]) if len(actions) == 1 else None
+        self._tracks = [shape["places"] for shape in shapes if shape["form"] in ("ring", "line")]
+        numbers = {place["name"]: place.get("number") for place in components["board"]["places"]}
+        self._numbers = {place: numbers[place] for track in self._tracks for place in track}
+        self._own = own = _own_numbers(moves, self._numbers) if len(actions) == 1 else None
         if own or len(moves) <= _LONGEST_LIST:
             self.entries = [self._single(move) for group in actions for move in group]
         elif len(actions) == 1:
@@ -72,6 +75,14 @@ class Menu:
             str(move.args[0]): str(number)
             for number, move in zip(self.numbered, firsts, strict=True)
         }
+
+    def unlisted(self, number: str) -> str | None:
+        """The move that a number would be, if the entries go by their arguments' own numbers."""
+        if not self._own:
+            return None
+        action, (value,) = self._moves[0].action, self._moves[0].args
+        beside = (place for track in self._tracks if value in track for place in track)
+        return f"{action} {next((p for p in beside if str(self._numbers[p]) == number), number)}"
 
     def cards(self) -> list[str]:
         """The cards that an entry is about, whichever of its moves is then chosen."""
@@ -184,9 +195,8 @@ def _dim(note: str) -> tuple[str, str]:
     return f"  {note}" if note else "", "dim"
 
 
-def _own_numbers(moves: Sequence[Move], places: Sequence[Mapping[str, Any]]) -> list[int] | None:
+def _own_numbers(moves: Sequence[Move], of_places: Mapping[Any, Any]) -> list[int] | None:
     """Each move's only argument, if all are small numbers or places with such, as menu numbers."""
-    of_places = {place["name"]: place.get("number") for place in places}
     values = (of_places.get(m.args[0], m.args[0]) for m in moves if len(m.args) == 1)
     numbers = [n for n in values if type(n) is int and 0 <= n <= _LARGEST_OWN_NUMBER]
     return numbers if len(set(numbers)) == len(moves) else None

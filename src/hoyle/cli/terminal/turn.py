@@ -145,10 +145,9 @@ class Turn:
     def _unlisted(self, number: str) -> HoyleError:
         """The error for a number not on the menu: a rule's refusal, if the moves are numbers."""
         numbered = self._menu.numbered
-        if all(entry.moves[0].args == (n,) for n, entry in numbered.items()):
-            move = f"{self._shown[0].action} {number}"
-            if refusal := self._session.game.why_not(move, self._seat):
-                return refusal
+        move = self._menu.unlisted(number)
+        if move and (refusal := self._session.game.why_not(move, self._seat)):
+            return refusal
         return UsageError(self._words(texts.UNLISTED, first=min(numbered), last=max(numbered)))
 
     def _hint(self, _: str) -> None:
