@@ -24,13 +24,15 @@ export function cardWords(box, name) {
 /** A card, face up. `tag` is `button` for one that can be clicked. */
 export function face(box, name, tag = "span", given = {}) {
   const card = box.cards.get(name);
-  const tint = box.tint(card.colour ?? card.color ?? card.suit);
+  const colour = card.colour ?? card.color ?? card.suit;
+  const tint = box.tint(colour);
   const text = textOf(card) && html("span", { class: "text" }, textOf(card));
   const attributes = { "data-card": name, "data-words": cardWords(box, name), "--tint": tint, ...given };
   const [sign, suit] = (card.rank !== undefined && SUITS.get(card.suit)) || [];
-  if (sign || name.length <= 2) {
-    const rank = sign ? card.rank : name;
-    const label = sign ? say("playing_card", { rank, suit: say(suit) }) : name;
+  const isColoured = card.rank !== undefined && tint && !text;
+  if (sign || isColoured || name.length <= 2) {
+    const rank = sign || isColoured ? card.rank : name;
+    const label = sign ? say("playing_card", { rank, suit: say(suit) }) : noun(name);
     return html(
       tag,
       {
@@ -39,7 +41,9 @@ export function face(box, name, tag = "span", given = {}) {
         role: tag === "span" && "img",
         ...attributes,
       },
-      html("span", { class: "index" }, html("b", {}, rank), sign),
+      isColoured && !sign
+        ? html("span", { class: "kind" }, noun(colour))
+        : html("span", { class: "index" }, html("b", {}, rank), sign),
       html("span", { class: "pip" }, sign ?? rank),
       text,
     );
@@ -109,7 +113,7 @@ export function pile(box, { count, cards }, arrivals = []) {
   const shown = (count > MOST_FANNED ? [...new Set(latest)] : latest).slice(-MOST_FANNED);
   return html(
     "span",
-    { class: "pile" },
+    { class: count > MOST_FANNED ? "pile" : "pile few" },
     shown.map((name) => face(box, name)),
   );
 }

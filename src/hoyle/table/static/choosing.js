@@ -75,7 +75,7 @@ export class Choice {
   get lit() {
     return this.#once("lit", () => {
       const keys = this.options.flatMap((option) => this.#open(option).flatMap(({ keys }) => keys));
-      const onward = [...(this.#next?.lit ?? [])].filter((key) => !this.#replacing([key]));
+      const onward = [...(this.#next?.lit ?? [])].filter((key) => this.#isOnward([key]));
       const picked = this.picked.flat();
       return new Set([...keys, ...onward].filter((key) => !picked.includes(key)));
     });
@@ -106,8 +106,7 @@ export class Choice {
       this.picks = [...kept, keys];
       return {};
     }
-    const isOnward = this.#next && fitting(this.#next.all, [keys]).length > 0;
-    return isOnward ? { move: this.sole.move, again: true } : null;
+    return this.#isOnward(keys) ? { move: this.sole.move, again: true } : null;
   }
 
   /** Works something out once for the present picks. */
@@ -139,6 +138,12 @@ export class Choice {
     const { sole } = this;
     const isWhole = sole?.follows && this.#lacking(sole).every(({ role }) => role === "mover");
     return isWhole ? this.#once("next", () => new Choice(this.#box, this.#view, sole.follows)) : null;
+  }
+
+  /** Whether a click answers that next choice. One that is like a pick may be a change of mind. */
+  #isOnward(keys) {
+    const isNew = this.#next && !shares(this.picked.flat().map(kindOf), [kindOf(keys[0])]);
+    return Boolean(isNew) && fitting(this.#next.all, [keys]).length > 0;
   }
 
   /** The picks that stay if a click is a change of mind: one card or piece for another. */

@@ -61,7 +61,8 @@ function light(choice, view) {
     element.classList.toggle("picked", picked);
     element.classList.toggle("covered", isLit && covered.includes(key));
     element.classList.remove("hinted");
-    if (isLit) found.add(key);
+    // The seats may be out of sight, so a choice of one is given buttons in any case.
+    if (isLit && kindOf(key) !== "seat") found.add(key);
     const attributes = { "aria-pressed": picked };
     if (element.tagName !== "BUTTON") Object.assign(attributes, { role: "button", tabindex: 0 });
     for (const [name, value] of Object.entries(attributes)) {

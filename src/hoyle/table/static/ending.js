@@ -48,7 +48,7 @@ export function showResult(box, { view, events, again }, token, table) {
   const button = { id: "again", class: "primary", onclick };
   fill(
     byId("result"),
-    why && html("p", { id: "why" }, capital(why)),
+    why && html("p", { id: "why" }, capital(why.replace(outcomeOf(box, view), "").trim())),
     standings(box, view),
     again && html("p", {}, say("again_begun")),
     mayBegin && html("button", button, say(box.me ? "play_again" : "watch_again")),

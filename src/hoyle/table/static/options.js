@@ -99,6 +99,18 @@ function stepOf(box, events, given) {
   );
 }
 
+/** Where men are only counted, a step is a count that falls at a given place, and rises at another. */
+function countedStep(box, view, events, given) {
+  const changes = events.flatMap(({ kind, var: name, value }) => {
+    const { base, owner, indexes = [] } = (kind === "set" && box.names.get(name)) || {};
+    const place = indexes.find((index) => box.places.has(index));
+    return place ? [{ family: `${base} ${owner}`, place, by: value - view.vars[name] }] : [];
+  });
+  const source = changes.find(({ place, by }) => by < 0 && given.includes(`place:${place}`));
+  const [target, other] = changes.filter(({ family, by }) => by > 0 && family === source?.family);
+  return target && !other ? { from: source.place, to: target.place } : null;
+}
+
 /** Where the rules take whichever piece is waiting, a click on any of them will do. */
 function moverKeys(box, view, { piece, from }, given) {
   if (!from || given.includes(`piece:${piece}`) || given.includes(`place:${from}`)) return [];
@@ -111,7 +123,7 @@ function moverKeys(box, view, { piece, from }, given) {
 
 /** What a move takes and where it puts it, as keys, for a piece or else for a card. */
 function journeyOf(box, view, move, events, given) {
-  const step = stepOf(box, events, given);
+  const step = stepOf(box, events, given) ?? (move.args.length > 1 && countedStep(box, view, events, given));
   if (step) {
     const trail = step.path && [step.from, ...step.path, step.to].filter(Boolean);
     return { movers: moverKeys(box, view, step, given), to: step.to && `place:${step.to}`, trail };

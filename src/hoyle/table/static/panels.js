@@ -7,6 +7,7 @@ import { showDialog } from "./dialogs.js";
 import { byId, capital, fill, grouped, html } from "./dom.js";
 import { cardKey } from "./options.js";
 import { sorted, sortButton } from "./sorting.js";
+import { polished } from "./story.js";
 import { listed, noun, say } from "./words.js";
 
 const MOST_CHIPS = 48;
@@ -36,7 +37,7 @@ export class Panels {
     const box = this.#box;
     const described = (object) =>
       Object.entries(object).map(([name, value]) => ({ name, value, ...box.parts(name) }));
-    const isDrawn = (name) => this.#board?.draws(name);
+    const isDrawn = (name) => this.#board?.draws(name) || box.board.picture.dice.includes(name);
     const zones = grouped(described(view.zones), ({ owner }) => owner);
     const variables = grouped(
       described(view.vars).filter(({ name }) => !isDrawn(name) && !Object.hasOwn(view.shown, name)),
@@ -55,7 +56,8 @@ export class Panels {
       atHand.map((zone) => this.#held(zone, view, sources, atHand.length, redraw)),
     );
 
-    const shared = variables.get(null) ?? [];
+    // The engine's own count of turns means nothing to a player.
+    const shared = (variables.get(null) ?? []).filter(({ name }) => name !== "turn");
     const isCard = ({ value }) => box.cards.has(value) && !box.places.has(value);
     const cards = shared
       .filter(isCard)
@@ -127,7 +129,6 @@ export class Panels {
   #pile(zone) {
     const [box, { name, base, rest, value }] = [this.#box, zone];
     const open = value.cards.length > 0;
-    const caption = [`${base} ${suitSign(rest) ?? rest} `, html("b", {}, value.count)];
     const attributes = { class: "zone", "data-zone": name, "data-key": `zone:${name}` };
     const top = open && cardKey(box, name, value.cards[0].name);
     const cards = isLaidOut(box, name, value)
@@ -135,6 +136,8 @@ export class Panels {
       : this.#offered.has(top) && this.#isClickable(zone)
         ? face(box, value.cards[0].name, "button", { "data-key": top })
         : pile(box, value, this.#arrivals.get(name));
+    const count = !cards.matches(".cascade") && html("b", {}, value.count);
+    const caption = [`${base} ${suitSign(rest) ?? rest} `, count];
     const look = { class: "caption", onclick: open && this.#look(zone) };
     return html("div", attributes, cards, html(open ? "button" : "span", look, caption));
   }
@@ -155,12 +158,15 @@ export class Panels {
     const team = side.filter((other) => other !== seat);
     const isPlaying = (variable) => box.names.get(variable.name).base === "playing";
     const isOut = variables.some((variable) => isPlaying(variable) && !variable.value);
+    const isTold = Object.values(view.figures).some(
+      ({ subject, values }) => subject === seat && team.every((other) => Object.values(values).includes(other)),
+    );
     const notes = [
       name && noun(seat),
       seat === box.me && say("you"),
       bot && say("bot"),
-      view.resigned?.includes(seat) ? say("has_resigned") : isOut && say("out"),
-      team.length && say("partners", { seats: listed(team.map((other) => box.who(other))) }),
+      view.resigned?.includes(seat) ? say("has_resigned") : isOut && !view.over && say("out"),
+      team.length && !isTold && say("partners", { seats: listed(team.map((other) => box.who(other))) }),
     ];
     const counts = zones.map((zone) => {
       const { count, cards } = zone.value;
@@ -203,7 +209,7 @@ export class Panels {
     const own = Object.values(view.figures).filter((f) => f.about !== "place" && ownerOf(f) === seat);
     const chips = own.map(({ about, subject, text }) => {
       const piece = about === "piece" && box.parts(subject);
-      return html("span", { class: "chip figure" }, piece && `${piece.base} ${piece.rest}: `, text);
+      return html("span", { class: "chip figure" }, piece && `${piece.base} ${piece.rest}: `, polished(box, text));
     });
     return chips.length > 0 && html("div", { class: "chips" }, chips);
   }

@@ -40,7 +40,7 @@ export class Recap {
       const faces = cards.map(({ card, seat }) =>
         html("span", { class: "copy" }, face(box, card), seat && html("small", {}, box.who(seat))),
       );
-      const caption = [zone && capital(box.words(zone)), taker && ` → ${taker}`];
+      const caption = [zone && capital(this.#wordsFor(zone)), taker && ` → ${taker}`];
       return html("figure", {}, html("figcaption", {}, caption), html("div", { class: "laid" }, faces));
     });
     fill(byId("recap"), groups);
@@ -50,11 +50,17 @@ export class Recap {
     return this.#box.names.get(zone)?.owner;
   }
 
-  /** Whether some cards left the table, other than to be shuffled. A board has its own last move. */
+  #wordsFor(zone) {
+    const { owner, base } = this.#box.parts(zone);
+    return owner ? `${this.#box.who(owner)}: ${base}` : this.#box.words(zone);
+  }
+
+  /** Whether some cards left the table, other than to be shuffled or put away by their owner. */
   #isSwept({ from, to, cards = [] }) {
     const { zones, places } = this.#box;
     const isFew = cards.length > 0 && cards.length <= MOST_CARDS;
-    return isFew && zones.get(to)?.seen_by.length > 0 && (zones.get(from)?.public || !places.size);
+    const isTidied = this.#ownerOf(from) && this.#ownerOf(from) === this.#ownerOf(to);
+    return isFew && !isTidied && zones.get(to)?.seen_by.length > 0 && (zones.get(from)?.public || !places.size);
   }
 
   #add(zone, to, names) {

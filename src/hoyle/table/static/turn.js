@@ -1,6 +1,6 @@
 // The viewer's part in the game: takes their clicks, and sends the moves that those make.
 
-import { call, pause } from "./api.js";
+import { call } from "./api.js";
 import { Choice, meanings } from "./choosing.js";
 import { keepingFocus, labelOf, showChoice, showHint } from "./controls.js";
 import { showHelp } from "./dialogs.js";
@@ -33,13 +33,16 @@ export class Turn {
     [this.#box, this.#board, this.#panels, this.#token] = [box, board, panels, token];
   }
 
-  /** Fetches where a state's moves would lead. If that fails, the game is played without. */
+  /** Fetches where a state's moves would lead. While that fails or lags, clicks go on without. */
   async foresee(state, isLatest) {
-    const wanted = isLatest && state.moves.length && (this.#board || this.#box.zones.size);
-    const asked = wanted && call("table/previews", { token: this.#token }).catch(() => null);
-    const reply = wanted && (await Promise.race([asked, pause(LONGEST_WAIT)]));
-    state.foreseen = reply?.version === state.version ? reply : {};
-    if (state === this.#state) keepingFocus(() => this.#lay(this.#choice.picks));
+    const use = (reply) => {
+      state.foreseen = reply?.version === state.version ? reply : {};
+      if (state === this.#state) keepingFocus(() => this.#lay(this.#choice.picks));
+    };
+    if (!isLatest || !state.moves.length || !(this.#board || this.#box.zones.size)) return use(null);
+    const timer = setTimeout(use, LONGEST_WAIT);
+    use(await call("table/previews", { token: this.#token }).catch(() => null));
+    clearTimeout(timer);
   }
 
   show(state) {
