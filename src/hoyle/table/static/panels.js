@@ -37,7 +37,7 @@ export class Panels {
     const box = this.#box;
     const described = (object) =>
       Object.entries(object).map(([name, value]) => ({ name, value, ...box.parts(name) }));
-    const isDrawn = (name) => this.#board?.draws(name) || box.board.picture.dice.includes(name);
+    const isDrawn = (name) => this.#board?.draws(name) || Object.hasOwn(box.board.picture.dice, name);
     const zones = grouped(described(view.zones), ({ owner }) => owner);
     const variables = grouped(
       described(view.vars).filter(({ name }) => !isDrawn(name) && !Object.hasOwn(view.shown, name)),
