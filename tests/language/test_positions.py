@@ -227,6 +227,17 @@ def test_each_selection_is_offered_once_and_only_the_other_dice_are_rolled(engin
         assert Counter(faces(game)) == Counter([*texts[chosen], *rolled])
 
 
+@pytest.mark.parametrize("typed", ["2+6+6", "6+2+6", "6 6 2", "6, 2, 6"])
+def test_a_selection_may_be_typed_in_any_order(typed):
+    game = loads(CUP).new_game(chance="manual")
+    for outcome in (2, 6, 5, 6, *["star"] * 4):
+        game.play(f"roll {outcome}")
+    assert game.why_not("again 6 2 2").rule == "again"
+    game.play(f"again {typed}")
+    game.play("roll 1")
+    assert faces(game) == [2, 6, 1, 6]
+
+
 def test_each_die_is_a_chance_event_with_even_odds():
     game = loads(CUP).new_game(chance="manual")
     odds = {str(move): move.probability for move in game.legal_moves("chance")}
@@ -247,3 +258,20 @@ def test_a_hidden_die_is_rolled_for_the_eyes_of_those_who_see_it():
         "cast skull",
         "cast skull+skull",
     }
+
+
+@ENGINES
+def test_assigning_off_the_board_is_a_fault_whichever_index_is_the_place(engine):
+    game = loads("""game "Off"
+seats a
+board:
+    line track of 3
+var stack per track, seat = 0
+action drop(n: 3..4): add 1 to stack[track[n]][me]
+flow:
+    take turns: choose drop
+""").new_game(engine=engine)
+    with pytest.raises(hoyle.PlayFault, match="the index of `stack` cannot take `none`"):
+        game.play("drop 4")
+    game.play("drop 3")
+    assert game.view(None)["vars"]["stack.track.3.a"] == 1

@@ -1,10 +1,12 @@
-"""Chess beside python-chess and the published perft counts."""
+"""Chess beside python-chess, OpenSpiel and the published perft counts."""
 
 from functools import cache
+from itertools import chain, cycle
 from random import Random
 from textwrap import indent
 
 import chess
+import pyspiel
 import pytest
 
 import hoyle
@@ -96,3 +98,61 @@ def test_a_promotion_needs_its_kind():
     assert game.why_not("a7 a8").rule == "ambiguous_move"
     game.play("a7 a8 rook")
     assert game.view(None)["vars"]["man.a8"] == "rook.white"
+
+
+def ending(board):
+    """The rule that ends the game, by python-chess."""
+    tests = {
+        "checkmate": board.is_checkmate(),
+        "stalemate": board.is_stalemate(),
+        "repetition": board.is_repetition(),
+        "insufficient_material": board.is_insufficient_material(),
+        "fifty_moves": board.halfmove_clock >= 100,
+    }
+    return next((name for name, holds in tests.items() if holds), None)
+
+
+def test_chess_ends_as_openspiel_and_python_chess_say():
+    rules, peer, endings = hoyle.load("chess"), pyspiel.load_game("chess"), set()
+    for seed in range(60):
+        game, random = rules.new_game(engine="wasm"), Random(seed)
+        state, board = peer.new_initial_state(), chess.Board()
+        while not state.is_terminal():
+            moves = {uci(move): move for move in game.legal_moves()}
+            assert len(moves) == len(state.legal_actions()) and not ending(board)
+            events = game.play(moves[chosen := random.choice(sorted(moves))])
+            state.apply_action(state.parse_move_to_action(chosen))
+            board.push_uci(chosen)
+        assert [game.scores["black"], game.scores["white"]] == state.returns()
+        assert game.over and events[-1].rule == ending(board)
+        endings.add(ending(board))
+        print(seed, ending(board))
+    assert len(endings) == 5
+
+
+@pytest.mark.parametrize(
+    ("fen", "opening", "shuffle"),
+    [
+        (chess.STARTING_FEN, "", "g1f3 g8f6 f3g1 f6g8"),
+        # Castling is lost on the way.
+        ("r3k3/8/8/8/8/8/8/R3K3 w Qq - 0 1", "", "a1b1 a8b8 b1a1 b8a8"),
+        # The same squares come again with the other side to move.
+        (
+            "r3k3/8/8/8/8/8/8/R3K3 w - - 0 1",
+            "",
+            "a1a2 a8b8 a2a3 b8a8 a3a1 a8b8 a1a2 b8a8 a2a3 a8b8 a3a1 b8a8",
+        ),
+        # A capture en passant is open, out of reach, and barred by a pin.
+        ("4k3/8/8/8/3p4/8/4P3/4K3 w - - 0 1", "e2e4", "e8d8 e1d1 d8e8 d1e1"),
+        ("4k3/8/8/8/2p5/8/4P3/4K3 w - - 0 1", "e2e4", "e8d8 e1d1 d8e8 d1e1"),
+        ("3k4/8/8/8/3p4/8/4P3/3RK3 w - - 0 1", "e2e4", "d8d7 e1f1 d7d8 f1e1"),
+    ],
+)
+def test_a_position_is_the_same_when_python_chess_says_so(fen, opening, shuffle):
+    game, board = set_up(fen), chess.Board(fen)
+    for text in chain(opening.split(), cycle(shuffle.split())):
+        game.play(f"{text[:2]} {text[2:]}")
+        board.push_uci(text)
+        assert game.over == board.is_repetition()
+        if game.over:
+            break

@@ -34,7 +34,7 @@ from hoyle.syntax import expressions as tree
 from hoyle.syntax import rules, steps
 from hoyle.syntax.captions import captions_of
 from hoyle.syntax.expressions import Expression, Name
-from hoyle.syntax.walk import children, walk
+from hoyle.syntax.walk import children, walk, wording
 from hoyle.wording import ENGLISH
 
 Locals = Mapping[str, "Local"]
@@ -183,8 +183,9 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             implicit = {"owner": owner}
             if isinstance(node, rules.Piece):
                 implicit["number"] = Local(Name("number", node.span), node, node.per[-1], {})
-            if isinstance(node, rules.Variable):
-                implicit["it"] = Local(Name("it", node.span), node, node.per[-1], {})
+            if isinstance(node, rules.Variable | rules.Piece):
+                indexes = [each for each in node.per if wording(each) != "seat"] or node.per
+                implicit["it"] = Local(Name("it", node.span), node, indexes[-1], {})
             yield from occurrences(tuple(children(node)), implicit)
         case _:
             yield from occurrences(tuple(children(node)), scope)

@@ -73,10 +73,17 @@ class Notation:
         """
         if len(slots) > _MOST_ARGUMENTS:
             return None
-        for strict in (True, False):
-            if (reading := self._read(words, slots, strict)) is not None:
-                return reading
-        return None
+        if (reading := self._read(words, slots, strict=True)) is not None:
+            return reading
+        return self._as_a_group(words, slots) or self._read(words, slots, strict=False)
+
+    def _as_a_group(self, words: Words, slots: Sequence[Slot]) -> Reading | None:
+        """A lone argument such as `3+6+6`, from its members in any order, as in `6 3 6`."""
+        if len(slots) != 1 or slots[0][0] is not Sort.THING:
+            return None
+        names, typed = self.names.things, _members(" ".join(words))
+        groups = (thing for thing in slots[0][1] if "+" in names[thing])
+        return next(((thing,) for thing in groups if _members(names[thing]) == typed), None)
 
     def opens(self, option: Option, word: str) -> bool:
         """Whether the word is a card or a cell such as `e2`, and could be the first argument."""
@@ -126,6 +133,10 @@ class Notation:
             yield _FLAGS[words[0].casefold()]
         elif sort is Sort.NUMBER and _NUMBER.fullmatch(words[0]) and abs(int(words[0])) <= LARGEST:
             yield int(words[0])
+
+
+def _members(text: str) -> list[str]:
+    return sorted(folded(split(text.replace("+", " "))))
 
 
 _LONGEST_MOVE = 2_000

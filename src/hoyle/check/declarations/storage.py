@@ -129,10 +129,14 @@ def declare_variable(env: Environment, rule: rules.Variable) -> Value:
 
 
 def _start_scope(env: Environment, member: families.Member) -> Scope:
-    """A starting value calls its last index `it`, unless the file has another use for the name."""
+    """A starting value calls its last index `it`, unless the file has another use for the name.
+
+    A seat is passed over if there is another index, since it is the `owner`.
+    """
     scope = member.scope(env)
     is_free = "it" not in env.names and "it" not in env.catalogue.numbers
-    return scope.with_name("it", member.keys[-1]) if member.keys and is_free else scope
+    keys = [key for key in member.keys if members_of(key).isdisjoint(env.seats)] or member.keys
+    return scope.with_name("it", keys[-1]) if keys and is_free else scope
 
 
 def _starts(
@@ -237,7 +241,7 @@ def declare_piece(env: Environment, rule: rules.Piece) -> Value:
         )
     for address, member in enumerate(made.values(), base):
         if rule.start:
-            scope = member.scope(env)
+            scope = _start_scope(env, member)
             scope = scope.with_name("number", member.keys[-1]) if numbered else scope
             start = fixed_scalar(scope, rule.start, f"`{rule.name.text}`", places)
             env.state[address] = start.constant or NONE

@@ -4,7 +4,7 @@ from math import prod
 
 from attrs import evolve
 
-from hoyle.analysis.folding import add, both, cond, nonzero, table, within
+from hoyle.analysis.folding import add, binary, both, cond, nonzero, table, within
 from hoyle.check.environment import Environment, Lazy
 from hoyle.check.expressions import piles
 from hoyle.check.expressions.conversions import as_scalar, as_seat
@@ -24,7 +24,7 @@ from hoyle.check.values import (
     thing,
     values_of,
 )
-from hoyle.core.expressions import FALSE, TRUE, Const, Expression
+from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Fault, Op, Site
 from hoyle.errors import did_you_mean
 from hoyle.source import Span
 from hoyle.syntax import rules
@@ -51,6 +51,8 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
         return _thing_or_none(env, target, chosen)
     if NONE in members_of(chosen) and not rest and is_of_places(env, target):
         return _read_or_nothing(env, target, chosen, key_span)
+    if NONE in members_of(chosen) and is_of_places(env, evolve(target, axes=(axis,))):
+        return _row_or_nothing(env, target, chosen, key_span)
     as_written, chosen = chosen.code, narrowed(env, chosen, axis.type, key_span, role)
     stride = target.spacing * prod(len(later.members) for later in rest)
     base, bases = _stepped(target, chosen, stride)
@@ -85,6 +87,27 @@ def _read_or_nothing(env: Environment, family: Family, place: Scalar, span: Span
         )
         code = within(bindings, cond(nonzero(named.code), there.code, FALSE))
     return Scalar(code, or_nothing(whole.type), cell=evolve(whole.cell, holds=whole.type))
+
+
+def _row_or_nothing(env: Environment, family: Family, place: Scalar, span: Span) -> Family:
+    """Likewise where more indexes follow the place. Off the board, their addresses are below 0."""
+    bindings, named = env.named(place)
+    real = Things(members_of(place) - {NONE} or frozenset(family.axes[0].members))
+    row = index(env, family, evolve(named, type=real), span, span)
+    assert isinstance(row, Family)
+    off = Fault(Site(span, f"the index of `{family.name}` cannot take `none`"))
+
+    def member(code: Expression, possible: tuple[int, ...]) -> Scalar:
+        needed, at = env.named(Scalar(code, env.numbers))
+        there, is_on = family.member(at.code, possible), binary(Op.LE, 0, at.code)
+        assert isinstance(there, Scalar) and there.cell
+        address = within(needed, cond(is_on, at.code, off))
+        cell = evolve(there.cell, address=address, holds=there.cell.holds or there.type)
+        value = within(needed, cond(is_on, there.code, FALSE))
+        return Scalar(value, or_nothing(there.type), cell=cell)
+
+    base = within(bindings, cond(nonzero(named.code), row.base, Const(-len(env.state))))
+    return evolve(row, base=base, member=member)
 
 
 def _owned(env: Environment, kind: Scalar, seat: Scalar) -> Scalar:

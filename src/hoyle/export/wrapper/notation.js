@@ -50,7 +50,18 @@ export class Notation {
    * could ever fit. If that fails, words go to the picks in order, so that a rule can refuse them.
    */
   read(words, picks) {
-    return this.#read(words, picks, true) ?? this.#read(words, picks, false);
+    const strictly = this.#read(words, picks, true);
+    return strictly ?? this.#asAGroup(words, picks) ?? this.#read(words, picks, false);
+  }
+
+  /** A lone argument such as `3+6+6`, from its members in any order, as in `6 3 6`. */
+  #asAGroup(words, picks) {
+    if (picks.length !== 1) return null;
+    const members = (text) => split(folded(text).replaceAll("+", " ")).sort().join(" ");
+    const [names, typed] = [this.#spellings, members(words.join(" "))];
+    const fits = (thing) => names[thing].includes("+") && members(names[thing]) === typed;
+    const found = thingsOf(picks[0]).find(fits);
+    return found === undefined ? null : [found];
   }
 
   /** The first word that is no part of any value. */
