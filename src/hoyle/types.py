@@ -55,6 +55,7 @@ class ArgumentJson(TypedDict):
     name: str
     value: Value
     sort: ArgumentSort
+    zone: NotRequired[str]
 
 
 class MoveJson(TypedDict):

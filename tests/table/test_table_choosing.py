@@ -75,6 +75,8 @@ class Played:
         steps = [e for e in events if e.get("piece") in self.named and "to" in e]
         self.landings = standing({steps[0]["to"]}) if len(steps) == 1 else set()
         touched = {e.get(field) for e in events for field in ("piece", "from", "to", "card")}
+        for name in (e["var"] for e in events if e.get("var") in components["names"]):
+            touched |= {*components["names"][name]["indexes"]}
         piles = {
             zone for zone in touched & {*view["zones"]} if not components["names"][zone]["owner"]
         }
@@ -114,3 +116,19 @@ def test_clicks_make_every_move_of_a_game_and_none_that_was_not_meant(modules, g
 @pytest.mark.parametrize(("game", "variant"), VARIANTS)
 def test_clicks_make_every_move_of_a_variant_and_none_that_was_not_meant(modules, game, variant):
     check(modules, positions(hoyle.load(game, [variant])))
+
+
+@pytest.mark.parametrize(
+    ("game", "clicks", "move"),
+    [
+        ("chess", ["place:g1", "place:f3"], "move g1 f3"),
+        ("connect_four", ["place:cell.4.5"], "drop 4"),
+        ("fireworks", ["action:play", "card/1/2:2"], "play 2"),
+        ("backgammon", ["place:point.13", "place:point.8"], "move point.13 5"),
+    ],
+)
+def test_a_move_is_made_on_the_things_themselves(modules, game, clicks, move):
+    games = (hoyle.load(game).new_game(seed=seed, engine="interpreter") for seed in range(50))
+    first = next(each for each in games if move in map(str, each.legal_moves()))
+    _, [(_, found)] = explored(modules, [first])
+    assert [clicks, move] in found["played"]

@@ -46,6 +46,8 @@ class Pick:
     """Every item that the sequence could ever give."""
     refusal: Refusal
     """For a value outside the sequence, which the temp holds."""
+    zone: str | None = None
+    """If the items are positions of cards, the name of their zone, without any index."""
 
 
 @frozen

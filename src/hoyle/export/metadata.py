@@ -164,6 +164,7 @@ def _pick(names: Names, name: str, pick: Pick | Chance) -> Json:
     return {
         "name": name,
         "kind": kind,
+        **({"zone": pick.zone} if isinstance(pick, Pick) and pick.zone else {}),
         "sort": pick.sort.value,
         **possible(pick.values),
     }

@@ -10,7 +10,7 @@ from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate, Chance, Decision, Option
 from hoyle.core.things import Cell
 from hoyle.game.names import Names, written
-from hoyle.types import ArgumentSort, MoveJson
+from hoyle.types import ArgumentJson, ArgumentSort, MoveJson
 
 CHANCE = "chance"
 """Who is to move when a draw or a roll is due, in a game whose caller plays them."""
@@ -31,6 +31,15 @@ class Argument:
     value: Cell
     sort: ArgumentSort
     """`card`, `seat`, `piece`, `place`, `route`, `thing`, `number` or `flag`."""
+    zone: str | None = field(default=None, repr=False)
+    """If the value is a card's position, the zone that it counts in, such as `hand`."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """An older pickle lacks `zone`."""
+        Argument.__init__(self, **state)
 
 
 @frozen(cache_hash=True, repr=False)
@@ -93,13 +102,20 @@ class Move:
             "text": str(self),
             "label": self.label,
             "description": self.description,
-            "args": [{"name": a.name, "value": a.value, "sort": a.sort} for a in self.arguments],
+            "args": [*map(_argument_json, self.arguments)],
         }
         if self.label_key:
             move["label_key"] = self.label_key
         if self.probability is not None:
             move["probability"] = str(self.probability)
         return move
+
+
+def _argument_json(argument: Argument) -> ArgumentJson:
+    given: ArgumentJson = {"name": argument.name, "value": argument.value, "sort": argument.sort}
+    if argument.zone:
+        given["zone"] = argument.zone
+    return given
 
 
 def candidate_of(move: Move) -> Candidate:
@@ -138,7 +154,10 @@ class Form:
                 self.option.action, [self._names.words(p.sort, n) for p, n in given]
             ),
             description=self._description,
-            arguments=tuple(map(Argument, [pick.name for pick in self.picks], args, self._sorts)),
+            arguments=tuple(
+                Argument(pick.name, value, sort, pick.zone)
+                for pick, value, sort in zip(self.picks, args, self._sorts, strict=True)
+            ),
             candidate=candidate,
             quoted=self._quoted,
         )

@@ -64,7 +64,7 @@ def add_argument(
     if pile.order.labels is not None and source.most > 1:
         copies = _telling_apart(context, _copies(context, source, Temp(pick.temp)), pile)
         sentence = texts.NOT_THERE.sentence(position=0)
-        position = _pick(context, clauses, f"{name.text}_position", copies, sentence, span)
+        position = _pick(context, clauses, f"{name.text}_position", copies, sentence, span, pile)
         at = Temp(position.temp)
     origin = _origin(context, source, Temp(pick.temp), at)
     in_the_open = pile.is_open or (is_top and pile.top_audience == Const(EVERYBODY))
@@ -103,8 +103,11 @@ def _pick(
     source: Collection,
     sentence: Sentence,
     span: Span,
+    pile: Pile | None = None,
 ) -> Pick:
+    """A pick of positions has the pile that they count in."""
     env = context.env
+    zones = {option.parts.base for option in pile.zone.options} if pile else set()
     temp, sort = env.temp(), sort_of(source.type)
     pick = Pick(
         name,
@@ -114,6 +117,7 @@ def _pick(
         sort,
         values_of(source.type),
         Refusal(context.rule, sentence, ((sort, Temp(temp)),), span),
+        zones.pop() if len(zones) == 1 else None,
     )
     clauses.append(pick)
     return pick
@@ -202,7 +206,7 @@ def _by_position(
     env, me = context.env, context.scope.me
     assert me and source.origin
     sentence = texts.NO_CARD_AT.sentence(position=0)
-    pick = _pick(context, clauses, name.text, _positions(source), sentence, span)
+    pick = _pick(context, clauses, name.text, _positions(source), sentence, span, pile)
     if pile.entry(Temp(pick.each.temp)) in nodes(pick.each.where):
         hint = "where cards lie face down, begin the test with `NAME.face_up and`"
         raise Mistake(span, UNSEEN, hint * (pile.order.face_down is not None))

@@ -125,6 +125,8 @@ export interface Argument {
   name: string;
   value: Value;
   sort: "card" | "seat" | "piece" | "place" | "route" | "link" | "thing" | "number" | "flag";
+  /** If the value is a card's position, the zone that it counts in, such as `hand`. */
+  zone?: string;
 }
 
 export interface View {

@@ -29,8 +29,8 @@ export class Names {
 
   /** The move for an option or a chance with some arguments. */
   move(seat, form, numbers) {
-    const args = form.picks.map(({ name, sort, kind }, n) => {
-      return { name, value: this.value(sort, numbers[n]), sort: kind };
+    const args = form.picks.map(({ name, sort, kind, zone }, n) => {
+      return { name, value: this.value(sort, numbers[n]), sort: kind, ...(zone && { zone }) };
     });
     const written = args.map(({ value }) => String(value ?? "none"));
     const texts = written.map((text) => (form.quoted && text.includes(" ") ? `'${text}'` : text));

@@ -99,16 +99,15 @@ function stepOf(box, events, given) {
   );
 }
 
-/** Where men are only counted, a step is a count that falls at a given place, and rises at another. */
+/** Where men are only counted, a step is an own count that falls at a place and rises at another. */
 function countedStep(box, view, events, given) {
   const changes = events.flatMap(({ kind, var: name, value }) => {
-    const { base, owner, indexes = [] } = (kind === "set" && box.names.get(name)) || {};
-    const place = indexes.find((index) => box.places.has(index));
-    return place ? [{ family: `${base} ${owner}`, place, by: value - view.vars[name] }] : [];
+    const { role, seat, at } = (kind === "set" && box.board.picture.variables[name]) || {};
+    return role === "count" && seat === box.me ? [{ at, by: value - view.vars[name] }] : [];
   });
-  const source = changes.find(({ place, by }) => by < 0 && given.includes(`place:${place}`));
-  const [target, other] = changes.filter(({ family, by }) => by > 0 && family === source?.family);
-  return target && !other ? { from: source.place, to: target.place } : null;
+  const source = changes.find(({ at, by }) => by < 0 && given.includes(`place:${at}`));
+  const [target, other] = changes.filter(({ by }) => by > 0);
+  return source && target && !other ? { from: source.at, to: target.at } : null;
 }
 
 /** Where the rules take whichever piece is waiting, a click on any of them will do. */
@@ -123,7 +122,7 @@ function moverKeys(box, view, { piece, from }, given) {
 
 /** What a move takes and where it puts it, as keys, for a piece or else for a card. */
 function journeyOf(box, view, move, events, given) {
-  const step = stepOf(box, events, given) ?? (move.args.length > 1 && countedStep(box, view, events, given));
+  const step = stepOf(box, events, given) ?? countedStep(box, view, events, given);
   if (step) {
     const trail = step.path && [step.from, ...step.path, step.to].filter(Boolean);
     return { movers: moverKeys(box, view, step, given), to: step.to && `place:${step.to}`, trail };
