@@ -501,3 +501,22 @@ flow: take turns: choose count
     page.get_by_role("button", name="Show earlier moves").click()
     expect(page.locator("#log p")).to_have_text([f"That makes {n + 1}." for n in range(110)])
     expect(page.locator("#earlier")).to_be_hidden()
+
+
+def test_a_host_hands_an_empty_seat_to_a_bot_and_then_resigns(server, visit):
+    seats = server.open("tic_tac_toe", "x", "o")
+    page = seated(visit, seats["o"])
+    links = [{"seat": seat, "token": seats[seat].token} for seat in "xo"]
+    entry = {"title": "Ours", "made": 0, "watch": seats[None].token, "seats": links}
+    page.evaluate("(all) => localStorage.setItem('hoyle.tables.1', JSON.stringify(all))", [entry])
+    page.reload()
+    page.get_by_role("button", name="x is away: let a bot play").click()
+    assert settled(page, 1) == "due"
+    expect(page.locator(".seat").first).to_contain_text("bot")
+
+    page.get_by_role("button", name="Resign").click()
+    assert not seats[None].state()["view"]["over"]
+    page.locator("#dialog").get_by_role("button", name="Resign").click()
+    expect(page.locator("#prompt")).to_have_text("X wins.")
+    expect(page.locator(".seat").last).to_contain_text("resigned")
+    expect(page.locator("#resign")).to_be_hidden()
