@@ -62,6 +62,10 @@ class Liveness:
         """The bit set of the slots that are live while a seat owes a decision."""
         return self._live[self._first_decision + decision]
 
+    def at_block(self, block: int) -> int:
+        """The bit set of the slots that are live where a block begins."""
+        return self._live[block]
+
     def transient(self) -> set[int]:
         """The flow's scalars that only `Store` writes, and that are dead wherever play pauses."""
         program, kept = self._program, self._readings | self._live[0]

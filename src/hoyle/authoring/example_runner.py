@@ -326,7 +326,8 @@ class _ScriptRun:
             self._arrive(self._engine.start(None))
             return
         try:
-            for transition in random_set_up(program, self._generator):
+            stops = tuple(turn.start for turn in program.referee.turns if turn)
+            for transition in random_set_up(program, stops, self._generator):
                 self._arrive(transition)
         except UsageError as error:
             raise _Mismatch(str(error)) from None

@@ -36,7 +36,7 @@ from hoyle.check.values import (
 from hoyle.core import visibility
 from hoyle.core.expressions import TRUE, Expression, Load, Op, Temp
 from hoyle.core.program import ASKED
-from hoyle.core.refereeing import Refereeing
+from hoyle.core.refereeing import NamedSlots, Refereeing
 from hoyle.core.texts import Text
 from hoyle.core.things import Link, Shape
 from hoyle.errors import Problem
@@ -164,6 +164,8 @@ class Environment:
         """These two lower their tests, once there is a flow for them to ask about."""
         self.referee = Refereeing(0, 0, 0, 0, 0)
         """The slots that a referee needs."""
+        self.remembered: list[NamedSlots] = []
+        """What a position holds beside its variables, zones and frames."""
         self.plays_on = False
         """Whether the code now being lowered may run after a seat has resigned."""
         self._code = 0
@@ -303,6 +305,16 @@ class Environment:
                 "out wherever it is used",
                 self.limits.advice("code"),
             )
+
+    @contextmanager
+    def provisionally(self) -> Iterator[None]:
+        """Give back the slots, temps and allowances that the code of the block takes."""
+        size, before = len(self.state), (self.temps, self.pool, self._code, self._table_entries)
+        try:
+            yield
+        finally:
+            del self.state[size:]
+            self.temps, self.pool, self._code, self._table_entries = before
 
     @contextmanager
     def deeper(self, span: Span, parts: int = 1) -> Iterator[None]:

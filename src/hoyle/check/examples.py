@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from hoyle.analysis.folding import cond, equal, nonzero, slot
+from hoyle.analysis.folding import binary, both, cond, equal, nonzero, slot
 from hoyle.check.declarations.pictures import read_picture
 from hoyle.check.declarations.storage import first_address
 from hoyle.check.expressions import access, lower
@@ -17,7 +17,7 @@ from hoyle.check.piles import pile_of
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import Family, Scalar, Value, Zone, members_of, sort_of, thing
 from hoyle.core import scripts
-from hoyle.core.expressions import Const, Expression, Fault, Site
+from hoyle.core.expressions import Const, Expression, Fault, Op, Site
 from hoyle.core.program import ASKED, CHANCE
 from hoyle.core.statements import Halt, Jump, MoveAll, MoveCard
 from hoyle.source import Span
@@ -100,7 +100,10 @@ def _seat(context: Context, node: tree.Expression) -> int:
     env = context.env
     seat = as_one_of(env, fixed_scalar(context.scope, node, "a seat"), "seat", node.span).constant
     if seat not in env.seats:
-        hint = f"the seats are {listed(env.seating, 'and')}; a `players` line can add more"
+        hint = f"the seats are {listed(env.seating, 'and')}"
+        if context.rule == "given":
+            raise Mistake(node.span, "this seat is not playing", hint)
+        hint += "; a `players` line can add more"
         raise Mistake(node.span, "this seat is not playing in this example", hint)
     return seat or 0
 
@@ -125,6 +128,20 @@ def _move_text(context: Context, move: examples.MoveText) -> str:
 def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span) -> scripts.Arrange:
     graph = context.graph
     graph.current = block = graph.block()
+    seat = arrange(context, facts, span)
+    if opening or seat:
+        _restart_turn(context, seat)
+    graph.close(Halt())
+    return scripts.Arrange(block, span)
+
+
+def arrange(
+    context: Context, facts: Sequence[Fact], span: Span, deals_the_rest: bool = False
+) -> int | None:
+    """Write the steps that make some facts hold, and give the seat that they say is to move.
+
+    If it `deals_the_rest`, a zone that has given up a card for another is dealt one in its place.
+    """
     holdings: Holdings = {}
     of_copies: list[examples.Holding] = []
     seat = None
@@ -138,13 +155,12 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
                 case examples.ToMove():
                     seat = _seat(context, fact.seat)
     with context.env.report.noting():
-        _fill_zones(context, holdings, span)
+        _fill_zones(context, holdings, span, deals_the_rest)
         for fact in of_copies:
             _set(context, fact)
-        if opening or seat:
-            _restart_turn(context, seat, span)
-    graph.close(Halt())
-    return scripts.Arrange(block, span)
+        if seat and not context.lowering.turns:
+            raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
+    return seat
 
 
 def _place(context: Context, fact: examples.Placed) -> None:
@@ -208,7 +224,7 @@ def _set(context: Context, fact: examples.Holding) -> None:
     audiences.end_showing(context, cell)
 
 
-def _fill_zones(context: Context, holdings: Holdings, span: Span) -> None:
+def _fill_zones(context: Context, holdings: Holdings, span: Span, deals_the_rest: bool) -> None:
     if not holdings:
         return
     env, graph = context.env, context.graph
@@ -222,6 +238,7 @@ def _fill_zones(context: Context, holdings: Holdings, span: Span) -> None:
     zones = (Zone(Const(address), (zone,)) for address, zone in env.zones.items())
     lists = {pile.zone.options[0].address: pile for zone in zones if (pile := pile_of(env, zone))}
     lengths = {a: context.variable(span, p.size) for a, p in lists.items() if a not in holdings}
+    sizes = {a: context.variable(span, slot(a)) for a in others if deals_the_rest and a != spare}
     for address in holdings:
         if address in lists:
             piles.clear(context, lists[address])
@@ -234,17 +251,29 @@ def _fill_zones(context: Context, holdings: Holdings, span: Span) -> None:
             graph.emit(MoveCard(Const(card), context.kept(source, where), Const(address)))
             if pile := lists.get(address):
                 piles.insert(context, pile, None, pile.size, Const(card), Const(int(face_down)))
+    for address, size in sizes.items():
+        _deal_up_to(context, spare, address, size, span)
     for address, length in lengths.items():
         piles.reconcile(context, lists[address], length)
         if address in env.shuffled:
             piles.uncover(context, lists[address], span)
 
 
-def _restart_turn(context: Context, seat: int | None, span: Span) -> None:
+def _deal_up_to(context: Context, source: int, target: int, size: int, span: Span) -> None:
+    """Move cards at random until a zone has the size in a slot. Any lists are mended afterwards."""
+
+    def deal(inner: Context) -> None:
+        card = inner.variable(span)
+        movement.draw_at_random(inner, Const(source), card, span)
+        inner.graph.emit(MoveCard(slot(card), Const(source), Const(target)))
+
+    is_short = binary(Op.LT, slot(target), slot(size))
+    context.loop(both(is_short, nonzero(slot(source))), span, deal)
+
+
+def _restart_turn(context: Context, seat: int | None) -> None:
     graph, turns = context.graph, context.lowering.turns
     if not turns:
-        if seat:
-            raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
         return
     for address in range(CHANCE, ASKED + len(context.env.seats)):
         graph.store(address, 0)

@@ -104,9 +104,7 @@ def metered(env: Environment, program: Program, written: Sequence[Span | None]) 
     )
 
 
-def metered_expression(
-    env: Environment, program: Program, code: Expression, span: Span
-) -> Expression:
+def metered_expression(env: Environment, program: Program, code: N, span: Span) -> N:
     """An expression that is evaluated on the program's states, but is no part of it."""
     return _Meter(env, program).alone(code, span)
 

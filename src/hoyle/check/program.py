@@ -66,7 +66,7 @@ def outline(ruleset: Ruleset, settings: Settings, limits: Limits) -> Outline:
     seats = seats_of(ruleset)
     env = Environment(ruleset, seats.seating(), limits)
     try:
-        with _reporting(env):
+        with reporting(env):
             declare_names(env, settings)
             for setting in env.rules_of(rules.Setting):
                 with env.report.noting():
@@ -86,8 +86,15 @@ def check(
 ) -> Program:
     """The program for one seating. A traced one also has an event for each rule that fires."""
     env = Environment(ruleset, seating, limits)
-    with _reporting(env):
+    with reporting(env):
         return _spellchecked(_lower(env, settings, traced, for_examples=False))
+
+
+def lowered(env: Environment, settings: Settings) -> tuple[Context, Program]:
+    """A game's program, with the context in which more code can be lowered for its states."""
+    with reporting(env):
+        context = _lower(env, settings, traced=False, for_examples=True)
+        return context, _assembled(context, link(context.graph, [0]))
 
 
 class TracedProgram:
@@ -105,14 +112,14 @@ class TracedProgram:
         group: Sequence[rules.Example] = (),
     ) -> None:
         env = Environment(ruleset, seating, limits)
-        with _reporting(env):
+        with reporting(env):
             self._context = _lower(env, settings, traced=True, for_examples=True)
             self.program = _spellchecked(self._context)
         self._entered = set(env.entered)
         self._lines: dict[Span, list[Line] | RulesError] = {}
         for example in group:
             try:
-                with env.report.apart(), _reporting(env):
+                with env.report.apart(), reporting(env):
                     self._lines[example.name.span] = examples.lower_lines(self._context, example)
             except RulesError as error:
                 self._lines[example.name.span] = error
@@ -166,7 +173,7 @@ class TracedProgram:
             env = self._context.env
             sound = (lines for lines in self._lines.values() if isinstance(lines, list))
             roots = [line.block for lines in sound for line in lines if isinstance(line, Arrange)]
-            with env.report.apart(), _reporting(env):
+            with env.report.apart(), reporting(env):
                 linked = link(self._context.graph, [0, *roots])
                 self._with_examples = _assembled(self._context, linked), linked
         return self._with_examples
@@ -202,7 +209,7 @@ def settings_of(
     values: dict[str, object] = {}
     if example.settings:
         env = Environment(ruleset, seating, limits)
-        with _reporting(env):
+        with reporting(env):
             declare_names(env, {})
             for name, node in example.settings:
                 with env.report.noting():
@@ -212,7 +219,7 @@ def settings_of(
 
 
 @contextmanager
-def _reporting(env: Environment) -> Iterator[None]:
+def reporting(env: Environment) -> Iterator[None]:
     try:
         with env.report.noting():
             yield

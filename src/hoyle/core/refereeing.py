@@ -18,10 +18,13 @@ does the first of these that applies, and looks again:
 Listing those moves is no part of the work.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 
-from attrs import frozen
+from attrs import evolve, frozen
 
+from hoyle.core.visibility import Sort
 from hoyle.limits import Limits
 
 
@@ -47,6 +50,51 @@ class Turn:
 
 
 @frozen
+class NamedSlots:
+    """A slot or a run of slots that is no variable or zone, under a name that may come twice."""
+
+    name: str
+    address: int
+    size: int = 1
+    sort: Sort = Sort.NUMBER
+    is_needed: bool = True
+    """Whether play cannot go on with its first value, if no other is known."""
+    sites: tuple[tuple[str, int], ...] = ()
+    """If it says where a routine returns, each block that it can hold, with its name."""
+
+    def within(self, routine: str) -> "NamedSlots":
+        return evolve(self, name=f"{routine}: {self.name}")
+
+
+@frozen
+class Restart:
+    """A block at which a turn begins, or an `everyone at once` outside any turn or action."""
+
+    name: str
+    block: int
+    seat: int | None
+    """The address of the seat whose turn it is to be."""
+    slots: tuple[NamedSlots, ...]
+    """Those that may be live there."""
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Names, with a number on each that comes more than once.
+
+    Examples:
+        >>> told_apart(["deal", "play", "deal"])
+        ['deal (1 of 2)', 'play', 'deal (2 of 2)']
+    """
+    totals, seen = Counter(names), Counter[str]()
+
+    def numbered(name: str) -> str:
+        seen[name] += 1
+        return f"{name} ({seen[name]} of {totals[name]})"
+
+    return [numbered(name) if totals[name] > 1 else name for name in names]
+
+
+@frozen
 class Refereeing:
     """The slots and blocks by which play is entered from outside."""
 
@@ -65,6 +113,15 @@ class Refereeing:
     """A block that only works out again who sees what, for a state that play did not lead to."""
     turns: tuple[Turn | None, ...] = ()
     """With `None` for one that play never reaches."""
+    restarts: tuple[Restart, ...] = ()
+    occupants: tuple[tuple[int, int, tuple[int, ...]], ...] = ()
+    """Each table of the first piece on each place: its address, its size, and its pieces."""
+    copy_defaults: tuple[tuple[str, int], ...] = ()
+    """The first value of each variable that copies have."""
+    shown: tuple[int, ...] = ()
+    """The address of the bits of those who were shown a variable, for each that can be shown."""
+    shuffled: frozenset[int] = frozenset()
+    """The addresses of the zones in whose lists a card can be undecided."""
 
     @staticmethod
     def work(limits: Limits) -> int:

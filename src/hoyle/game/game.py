@@ -1,7 +1,7 @@
 """One game, from its first deal to its end."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
@@ -23,7 +23,7 @@ from hoyle.errors import (
     needing_memory,
     shortened,
 )
-from hoyle.game import history, move_parsing, rulings, saves, snapshots
+from hoyle.game import history, move_parsing, origins, rulings, saves, snapshots
 from hoyle.game.events import Event
 from hoyle.game.history import Chooser, Step
 from hoyle.game.moves import Move
@@ -268,6 +268,41 @@ class Game:
         log, _ = setup.previews.run(self._state, index, legal._candidate, 1 << index)
         return setup.views.events(log, 1 << index)
 
+    def evaluate(self, expression: str, seat: str | None = None) -> Any:
+        """The value of any expression of the language, ready for JSON. It can read every secret.
+
+        `me` is the given seat, or else the one that is to move. Raises `RulesError` for a mistake.
+
+        Examples:
+            >>> import hoyle
+            >>> game = hoyle.load("examples/high_card.rules").new_game(seed=1)
+            >>> game.evaluate("hand[me]"), game.evaluate("count(hand[south])")
+            (['Jack', 'Ace'], 2)
+        """
+        if not isinstance(expression, str):
+            raise UsageError(f"an expression is text, not {type(expression).__name__}")
+        if seat is not None and seat not in self.seats:
+            raise no_such_seat(seat, self.seats)
+        if seat is None and len(self._to_move) == 1 and self._to_move[0] in self.seats:
+            seat = self._to_move[0]
+        return self.rules._evaluators[self.seats, expression, seat](self._state)
+
+    def with_rules(self, rules: "Rules", dropping: Collection[str] = ()) -> "Game":
+        """A game with no past that goes on from this position by other rules, between turns.
+
+        Each part is carried over by its name. A `UsageError` lists any that cannot be, unless
+        they are named in `dropping`. This game stays as it is.
+        """
+        if not isinstance(rules, type(self.rules)):
+            raise UsageError(f"rules are what `hoyle.load` gives, not {type(rules).__name__}")
+        try:
+            setup = rules.setup(self.seats)
+        except UsageError as error:
+            raise UsageError(f"these rules cannot seat {listed(self.seats)}: {error}") from None
+        old = (self._setup, self._state, self._step)
+        start = origins.mended(*old, setup, self._generator, self._manual, dropping)
+        return _without_past(rules, setup, self._engine_name, start, self._manual, self.moves_made)
+
     def view(self, seat: Viewer) -> View:
         """The position as a seat, a spectator (`None`) or `REFEREE` sees it, ready for JSON."""
         # A score can count hidden cards, so none is shown before the end.
@@ -373,6 +408,8 @@ class Game:
         entries, first = [saves.entry(self._setup, step) for step in steps], steps[0]
         if first.checkpoint is not None:
             entries[0] = {"snapshot": self._snapshot(first.checkpoint, first.left, first.number)}
+        if first.origin:
+            entries[0] |= {"position": first.origin, "moves_made": first.number}
         return saves.dumps(
             {
                 "rules": [{"name": name, "text": text} for name, text in rules.assembly.texts()],
@@ -539,6 +576,25 @@ def new_game(
     return _begun(rules, setup, engine, start, generator, manual)
 
 
+@needing_memory()
+def given_game(
+    rules: "Rules", setup: Setup, given: str, seed: int | None, manual: bool, engine: str | None
+) -> Game:
+    """A game from a position that is given in the words of an example."""
+    start = origins.given(
+        rules._inquiries[setup.names.seats], setup, given, generator_for(seed), manual
+    )
+    return _without_past(rules, setup, engine, start, manual, 0)
+
+
+def _without_past(
+    rules: "Rules", setup: Setup, engine: str | None, start: origins.Start, manual: bool, made: int
+) -> Game:
+    state, generator, origin = start
+    first = Step((), None, made, None, generator, generator, state, origin=origin)
+    return Game(rules, setup, engine, state, first, generator, manual)
+
+
 def game_at(
     setup: Setup,
     state: State,
@@ -574,9 +630,9 @@ def resumed(rules: "Rules", text: str | bytes, engine: str | None) -> Game:
         raise snapshots.damaged() from None
     if snapshot.layout != setup.layout_digest:
         raise SaveError("the snapshot was made under other limits, or by another version of Hoyle")
-    state, generator = snapshots.changed(setup.program, snapshot.changes), snapshot.generator
-    first = Step((), None, snapshot.moves_made, None, generator, generator, state)
-    return Game(rules, setup, engine, state, first, generator, snapshot.manual)
+    state = snapshots.changed(setup.program, snapshot.changes)
+    start = origins.Start(state, snapshot.generator, None)
+    return _without_past(rules, setup, engine, start, snapshot.manual, snapshot.moves_made)
 
 
 def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: str | None) -> Game:
@@ -596,7 +652,7 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
             place = f"steps[{index}]"
             outcomes = saves.Outcomes(setup.names, step, place)
             if index == 0 and "snapshot" in step:
-                game = _opening(rules, step["snapshot"], engine, setup, manual)
+                game = _opening(rules, step, save, engine, setup)
             elif index == 0:
                 generator = saves.generator(save["generator"], "generator", "start")
                 start = (first := setup.engines.for_game(engine)).start(None)
@@ -626,12 +682,25 @@ def _saved_move(game: Game, step: Mapping[str, Any], place: str) -> Move:
     return game.parse_move(move, seat)
 
 
-def _opening(rules: "Rules", snapshot: str, engine: str | None, setup: Setup, manual: bool) -> Game:
-    """The game at the snapshot with which a save begins."""
+def _opening(
+    rules: "Rules",
+    step: Mapping[str, Any],
+    save: Mapping[str, Any],
+    engine: str | None,
+    setup: Setup,
+) -> Game:
+    """The game at the snapshot with which a save begins, or failing that at its named position."""
+    manual, origin = save["chance"] == "manual", step.get("position")
     try:
-        game = resumed(rules, snapshot, engine)
+        game = resumed(rules, step["snapshot"], engine)
+        game._step.origin = origin
     except SaveError as error:
-        raise saves.damaged("steps[0].snapshot", error) from None
+        if origin is None:
+            raise saves.damaged("steps[0].snapshot", error) from None
+        generator = saves.generator(save["generator"], "generator", "start")
+        made = saves.typed(step.get("moves_made"), int, "steps[0].moves_made")
+        start = origins.restored(setup, origin, generator, manual)
+        return _without_past(rules, setup, engine, start, manual, made)
     if (game.seats, game._manual) != (setup.names.seats, manual):
         raise saves.damaged("steps[0].snapshot", "its seats or its chance are not the save's")
     return game

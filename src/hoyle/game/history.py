@@ -1,8 +1,9 @@
 """A game's past: a list of steps, linked backward, which copies of the game share."""
 
 from array import array
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
+from typing import Any
 
 from attrs import define
 
@@ -38,6 +39,8 @@ class Step(Traced):
     """
     counts: dict[int, int] | None = None
     """For some viewers' eyes, the events that they have seen up to the end of this step."""
+    origin: Mapping[str, Any] | None = None
+    """For a first step with a checkpoint, the same by name, if it is known. See `origins`."""
 
 
 def steps_to(last: Step | None, most: float = inf) -> list[Step]:

@@ -13,6 +13,7 @@ from attrs import asdict
 
 from hoyle.cache import Memo
 from hoyle.check import Outline, check, outline
+from hoyle.check.inquiries import Inquiries
 from hoyle.core.program import Program
 from hoyle.core.things import Cell
 from hoyle.errors import (
@@ -28,7 +29,8 @@ from hoyle.game import saves, snapshots
 from hoyle.game.catalogue import described
 from hoyle.game.components import components
 from hoyle.game.engines import checked_engine
-from hoyle.game.game import Game, new_game, restored, resumed
+from hoyle.game.evaluation import Evaluator
+from hoyle.game.game import Game, given_game, new_game, restored, resumed
 from hoyle.game.names import written
 from hoyle.game.playouts import Playouts, run_playouts
 from hoyle.game.setup import Setup
@@ -47,6 +49,7 @@ Settings = Mapping[str, int | bool | str]
 File = str | os.PathLike[str] | Source
 
 _MOST_SEATINGS = 32
+_MOST_EXPRESSIONS = 256
 _LONGEST_NAME = 100
 
 
@@ -74,6 +77,13 @@ class Rules:
         """The people's names that stand in place of seats."""
         self._setups = self._in_english = Memo(self._prepare, _MOST_SEATINGS)
         self._seatings = Memo(self.outline.seating, _MOST_SEATINGS)
+        self._inquiries = Memo[tuple[str, ...], Inquiries](
+            lambda seats: Inquiries(assembly.ruleset, seats, self.given_settings, limits),
+            _MOST_SEATINGS,
+        )
+        self._evaluators = Memo[tuple[tuple[str, ...], str, str | None], Evaluator](
+            lambda key: Evaluator(self._inquiries[key[0]], *key[1:]), _MOST_EXPRESSIONS
+        )
         if not lazy:
             self.setup()
 
@@ -118,15 +128,23 @@ class Rules:
         seed: int | None = None,
         chance: ChanceMode = "auto",
         engine: EngineName | None = None,
+        *,
+        given: str | None = None,
     ) -> Game:
         """Starts a game. With `chance="manual"`, the caller plays each draw and roll.
+
+        It begins at the first turn if a position is `given`, in the words of an example, such as
+        `"hand[red] = 4H 5S, blue to move"`. What that does not place is dealt at random.
 
         The `engine` is `"interpreter"` or `"wasm"`. Without one, play begins in the interpreter and
         changes over to the compiled engine, if that is installed, once compiling pays.
         """
         if chance != "auto" and chance != "manual":
             raise UsageError(f"chance is 'auto' or 'manual', not {echoed(chance)}")
-        return new_game(self, self.setup(players), seed, chance == "manual", checked_engine(engine))
+        setup, options = self.setup(players), (seed, chance == "manual", checked_engine(engine))
+        if given is None:
+            return new_game(self, setup, *options)
+        return given_game(self, setup, given, *options)
 
     def resume(self, snapshot: str | bytes, engine: EngineName | None = None) -> Game:
         """The game at the position that `Game.snapshot` gave this text for, with no past."""

@@ -18,7 +18,7 @@ from hoyle.core.engine import (
     Transition,
     packed,
 )
-from hoyle.core.expressions import Expression
+from hoyle.core.expressions import Each, Expression
 from hoyle.core.generator import Generator
 from hoyle.core.program import OVER, WINNERS, Program
 from hoyle.core.readings import Reading, readings
@@ -99,6 +99,10 @@ class Interpreter:
         """The value of each expression."""
         m = self._machine.memory(state)
         return [self._machine.evaluate(m, expression) for expression in expressions]
+
+    def items(self, state: State, each: Each) -> Sequence[int]:
+        """The items of a sequence."""
+        return self._machine.items(self._machine.memory(state), each)
 
     def random_move(self, state: State, seat: int, generator: Generator) -> Candidate:
         """The move that a playout would draw for a seat."""

@@ -101,7 +101,8 @@ class _Reader:
         return RulesError([Problem(line.span(self._source), message, hint)])
 
     def _feed_line(self, line: Line) -> None:
-        tokens = scan(line)
+        understood = scan(Line(line.number, line.opening, 0, 0)) if line.opening else ()
+        tokens = [line.token(t.type, t, line.start, line.start) for t in understood] + scan(line)
         is_sentence = (
             all(token.type == "TEXT" for token in tokens) and "\t" not in line.text.strip()
         )

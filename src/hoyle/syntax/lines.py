@@ -34,6 +34,8 @@ class Line:
     """Its depth, with a tab stop every four columns."""
     wide_indent: int
     """Its depth in an editor that has a tab stop every eight."""
+    opening: str = ""
+    """Words that are understood before it, in text that is only a part of a rule."""
 
     @property
     def start(self) -> int:

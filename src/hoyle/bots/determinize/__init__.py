@@ -8,6 +8,7 @@ it shows the seat the very same. A world is therefore playable, and it cannot ho
 | Module          | Job                                                                     |
 |-----------------|-------------------------------------------------------------------------|
 | `observer`      | Reads what the seat saw of each step                                    |
+| `opening`       | Finds what the seat cannot know where a game with no past begins        |
 | `card_paths`    | Keeps a route through the zones for each card, and swaps parts of them  |
 | `positions`     | Gives each position in an ordered zone a place of its own on the routes |
 | `card_tracking` | Turns what was seen into such routes                                    |

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from attrs import define
 
 from hoyle.bots.base import Situation, real_game
+from hoyle.bots.determinize.opening import Unknowns, flow_is_open
 from hoyle.cache import Memo
 from hoyle.core.decisions import Candidate
 from hoyle.core.engine import BY_CHANCE, Record, State
@@ -15,6 +16,7 @@ from hoyle.core.program import CHANCE, OVER
 from hoyle.core.visibility import EVERYBODY, Zone
 from hoyle.game import (
     Event,
+    Game,
     Setup,
     Step,
     candidate_of,
@@ -98,13 +100,29 @@ class Observer:
         self._step = steps_to(latest_step(game))[0]
         self._state = state_of(next(game.replay()))
         self.opening: State
+        self.unknowns: Unknowns | None = None
+        """What the seat does not know of the opening, if that was arranged."""
+        self._is_provisional = False
         if self.arranged:
-            self.opening, log = self._state, []
+            self._open_arranged(game)
+            self.unknowns = Unknowns(setup, self._state, self.seat)
+            self.opening, log = self.unknowns.wiped, []
         else:
             # Until chance first falls, every game is alike, and so nothing is secret.
             start = setup.engines.interpreter.start(None)
             self.opening, log = start.state, self._step.log[len(start.log) :]
         self._note(log, begins_step=True)
+
+    def _open_arranged(self, game: Game) -> None:
+        """Starts where the flow first holds no secret, or failing that, afresh at each decision.
+
+        A guess at a secret of the flow is too rough to play the later moves again from.
+        """
+        for earlier in game.replay():
+            self._step, self._state = latest_step(earlier), state_of(earlier)
+            if flow_is_open(self.setup, self._state, self.viewer):
+                return
+        self._is_provisional = True
 
     def follow(self, situation: Situation) -> bool:
         """Adds the steps since the last call, or gives false if the game does not continue them."""
@@ -112,7 +130,7 @@ class Observer:
         while step.number > self._step.number and step.before:
             later.append(step)
             step = step.before
-        if step is not self._step:
+        if step is not self._step or (later and self._is_provisional):
             return False
         for self._step in reversed(later):
             assert self._step.move is not None

@@ -89,7 +89,7 @@ class Replay:
         if not step or step in self._observer.rulings:
             guesses = dict(old)
             if not step:
-                return self._settled(step, before.state, [], guesses, []), guesses
+                return self._opened(before.state, guesses)
             ruling = self._observer.rulings[step]
             after = self._made(step, before.state, BY_REFEREE, ruling, guesses)
             if isinstance(after, Mismatch):
@@ -110,6 +110,19 @@ class Replay:
             if after.matched > best[0].matched:
                 best = after, guesses
         return best
+
+    def _opened(self, state: State, guesses: Guesses) -> tuple[Position | Mismatch, Guesses]:
+        """The first step. In an arranged game, each guess is under the address of its slot."""
+        if unknowns := self._observer.unknowns:
+            old = {address: guess.choice[0] for address, guess in guesses.items()}
+            if (filled := unknowns.filled(state, old, self._random)) is None:
+                return Mismatch(0), {}
+            state, values = filled
+            guesses = {
+                address: Guess((value,), [(each,) for each in unknowns.values[address]])
+                for address, value in values.items()
+            }
+        return self._settled(0, state, [], guesses, []), guesses
 
     def _moves(
         self, step: int, before: Position, seat: int, old: Guess | None

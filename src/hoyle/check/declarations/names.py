@@ -86,7 +86,8 @@ def _refuse_clashes(env: Environment) -> None:
 def _declare_built_ins(env: Environment) -> None:
     span, catalogue = env.ruleset.span, env.catalogue
     env.turn, env.result = env.allocate(1, span), env.allocate(1, span)
-    env.referee = Refereeing(*(env.allocate(1, span) for _ in range(5)))
+    first = env.allocate(5, span)
+    env.referee = Refereeing(first, first + 1, first + 2, first + 3, first + 4)
     turns = Numbers(0, env.limits.number)
     env.variables[env.turn] = Variable(
         "turn", env.turn, Sort.NUMBER, EVERYBODY, range(turns.high + 1)

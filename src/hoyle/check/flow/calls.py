@@ -99,7 +99,9 @@ def _enter(context: Context, routine: Routine, operands: tuple[Expression, ...])
     else:
         then = graph.block()
         action = context.action if context.in_action else 0
-        routine.sites.append(CallSite(context.routine, graph.current, operands, then, action))
+        caller = context.routine
+        site = CallSite(caller, graph.current, operands, then, action, tuple(caller.in_scope))
+        routine.sites.append(site)
         graph.current = then
 
 

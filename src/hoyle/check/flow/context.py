@@ -9,7 +9,7 @@ from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.graph import Graph
 from hoyle.check.flow.repetition import History
-from hoyle.check.flow.routines import CallGraph, Routine
+from hoyle.check.flow.routines import Allocation, CallGraph, Routine
 from hoyle.check.flow.snapshots import Snapshot
 from hoyle.check.flow.undecided import decide
 from hoyle.check.piles import Located, located, member_of, pile_of
@@ -37,9 +37,10 @@ from hoyle.core.expressions import (
     Site,
 )
 from hoyle.core.program import Program
+from hoyle.core.refereeing import NamedSlots
 from hoyle.core.statements import Emit, Refuse, Tick
 from hoyle.core.texts import SILENCE, Sentence
-from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal
+from hoyle.core.visibility import EVERYBODY, EventKind, EventType, Field, Refusal, Sort
 from hoyle.source import Span
 from hoyle.syntax.expressions import Message
 from hoyle.syntax.rules import Action, Effect, Law, Procedure, Reaction, Trigger
@@ -70,6 +71,17 @@ class TurnBlocks:
     """It is to go back to those calls, and then leads to the end of the turn."""
 
 
+@frozen
+class RestartPoint:
+    """A block at which play can be taken up from a position."""
+
+    routine: Routine
+    step: str
+    block: int
+    seat: int | None = None
+    in_scope: tuple[Allocation, ...] = Factory(lambda p: (*p.routine.in_scope,), takes_self=True)
+
+
 @define
 class Lowering:
     """The mutable state of lowering one program, which all its steps share."""
@@ -86,6 +98,9 @@ class Lowering:
     turns: list[TurnBlocks] = Factory(list)
     forfeits: dict[tuple[int | None, int | None], int] = Factory(dict)
     """For each `everyone at once` by its scheduler, and each seat, the block that ends its part."""
+    restarts: list[RestartPoint] = Factory(list)
+    slot_names: dict[int, NamedSlots] = Factory(dict)
+    """The slots of frames that hold a name's value, or that have a part to play in the turns."""
     entries: list[int] = Factory(list)
     """The blocks by which a referee steps in."""
     graph: Graph = Factory(Graph)
@@ -179,12 +194,29 @@ class Context:
         return self.lowering.run(self, block)
 
     def naming(self, name: str, value: Value | ErrorValue) -> "Context":
+        self.note_name(name, value)
         return evolve(self, scope=self.scope.with_name(name, value))
 
     def naming_all(self, names: Mapping[str, Value | ErrorValue]) -> "Context":
+        for name, value in names.items():
+            self.note_name(name, value)
         return evolve(self, scope=evolve(self.scope, names={**self.scope.names, **names}))
 
+    def note_name(
+        self, name: str, value: Value | ErrorValue | None, is_needed: bool = True
+    ) -> None:
+        """If a slot holds a value, note what it is called, unless that is known."""
+        match value:
+            case Scalar(Load(Const(address)), type_):
+                slots = NamedSlots(name, address, 1, sort_of(type_), is_needed)
+            case Zone(Load(Const(address))):
+                slots = NamedSlots(name, address, 1, Sort.ZONE, is_needed)
+            case _:
+                return
+        self.lowering.slot_names.setdefault(address, slots)
+
     def as_seat(self, seat: Scalar | None) -> "Context":
+        self.note_name("me", seat)
         return evolve(self, scope=evolve(self.scope, me=seat), proxy=None)
 
     @property
@@ -210,6 +242,7 @@ class Context:
         """The address of new slots in the current routine's frame."""
         address = self.env.allocate(size, span)
         self.routine.frame += range(address, address + size)
+        self.routine.in_scope.append(Allocation(address, size, span))
         return address
 
     def variable(self, span: Span, start: Expression | int | None = None) -> int:

@@ -162,6 +162,8 @@ class Linked:
     chances: tuple[Chance, ...]
     probes: tuple[Probe, ...]
     roots: dict[int, int]
+    returns: dict[int, int]
+    """Likewise for each block that a call returns to."""
     spans: Sequence[Span | None]
     """Where each block is written, if any step begins in it."""
 
@@ -230,7 +232,11 @@ def link(graph: Graph, roots: Sequence[int]) -> Linked:
     )
     tried: dict[int | None, int] = {root: new_roots[root] for root in roots if root in risky}
     probes = tuple(evolve(probe, block=tried.get(probe.block)) for probe in graph.probes)
-    return Linked(blocks, tuple(decisions), tuple(linker.chances), probes, new_roots, spans)
+    sites = (builder.exit.then for builder in builders if isinstance(builder.exit, Call))
+    returns = {site: numbers[onward(site)] for site in sites if onward(site) in numbers}
+    return Linked(
+        blocks, tuple(decisions), tuple(linker.chances), probes, new_roots, returns, spans
+    )
 
 
 def _side_entries(graph: Graph, roots: Sequence[int]) -> list[int]:

@@ -293,18 +293,22 @@ def deal(context: Context, step: steps.Deal) -> Context:
         return evolve(source, position=position)
 
     def take_at_random() -> Zone:
-        onward, held = graph.block(), Held(source.address, 1, len(env.copies), copies=True)
-        site = Site(span, "this deal")
-        graph.chances.append(
-            Chance("deal", held, Sort.THING, values_of(cards), dealt, onward, site)
-        )
-        graph.close(AwaitChance(len(graph.chances) - 1), onward)
+        draw_at_random(context, source.address, dealt, span)
         return piles.random_copy(context, pile, slot(dealt), span) if pile else source
 
     context.loop(both(binary(Op.LT, 0, slot(left)), available), span, round_)
     if step.name is None:
         return context
     return context.naming(step.name.text, read(dealt, or_nothing(cards), to.origin))
+
+
+def draw_at_random(context: Context, zone: Expression, address: int, span: Span) -> None:
+    """Let chance put one of a zone's cards in a slot. The card stays where it is."""
+    graph, cards = context.graph, things(context.env.copies)
+    onward, held = graph.block(), Held(zone, 1, len(context.env.copies), copies=True)
+    site = Site(span, "this deal")
+    graph.chances.append(Chance("deal", held, Sort.THING, values_of(cards), address, onward, site))
+    graph.close(AwaitChance(len(graph.chances) - 1), onward)
 
 
 def _refill(context: Context, source: Zone) -> Zone | None:

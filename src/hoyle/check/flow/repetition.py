@@ -9,6 +9,7 @@ checksum, which only spares comparing the rest of most rows.
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
+from zlib import crc32
 
 from attrs import frozen
 
@@ -42,6 +43,7 @@ from hoyle.core.expressions import (
     Reduce,
     Temp,
 )
+from hoyle.core.refereeing import NamedSlots
 from hoyle.core.statements import Statement, Store
 from hoyle.core.visibility import EVERYBODY, Variable, Zone
 from hoyle.errors import did_you_mean
@@ -102,6 +104,10 @@ class History:
                 words = self._packed(test)
                 address = env.allocate((window + 1) * (1 + len(words)), test.window.span)
                 self._rings[key] = _Ring(address, window + 1, words)
+                # The rows mean the same only to rules that pack a position alike.
+                name = f"earlier positions {crc32(repr(words).encode()):08x}"
+                size = (window + 1) * len(words)
+                env.remembered.append(NamedSlots(name, address, size, is_needed=False))
 
     def turn_begins(self, seat: Expression) -> Iterator[Statement]:
         if self._rings:

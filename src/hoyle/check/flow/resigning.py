@@ -11,6 +11,7 @@ from hoyle.check.flow import endings, triggers
 from hoyle.check.flow.context import Context, field_of
 from hoyle.check.flow.graph import Linked
 from hoyle.check.flow.loops import go_through
+from hoyle.check.flow.restarts import restarts_of
 from hoyle.check.values import Scalar, thing
 from hoyle.core.expressions import Expression, Op
 from hoyle.core.program import ASKED, CHANCE, Result
@@ -48,8 +49,20 @@ def linked_entries(context: Context, linked: Linked) -> Refereeing:
         else None
         for each in lowering.turns
     )
-    slots = context.env.referee
-    return evolve(slots, rulings=tuple(rulings), settle=settle, refresh=refresh, turns=(*turns,))
+    env = context.env
+    places = max(env.catalogue.kinds.get("place") or [0]) + 1
+    return evolve(
+        env.referee,
+        rulings=tuple(rulings),
+        settle=settle,
+        refresh=refresh,
+        turns=tuple(turns),
+        restarts=restarts_of(context, linked),
+        occupants=tuple((address, places, pieces) for pieces, address in env.occupants.items()),
+        copy_defaults=tuple((name, first) for name, (_, first) in env.per_copy.items()),
+        shown=tuple(each.shown for each in env.audiences.values() if each.shown is not None),
+        shuffled=frozenset(env.shuffled),
+    )
 
 
 def _resign(context: Context) -> None:

@@ -6,7 +6,7 @@ trigger can be running when its cause happens, is known only once every routine 
 """
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import cast
+from typing import NamedTuple, cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -26,6 +26,14 @@ from hoyle.core.statements import (
     Store,
 )
 from hoyle.source import Span
+
+
+class Allocation(NamedTuple):
+    """A run of slots in a frame, and the step that asked for it."""
+
+    address: int
+    size: int
+    span: Span
 
 
 @define(eq=False)
@@ -48,6 +56,10 @@ class Routine:
     """The slot that says which action has called it, if a question needs to know."""
     frame: list[int] = Factory(list)
     """Every slot that it owns, the parameters included."""
+    in_scope: list[Allocation] = Factory(list)
+    """While it is being lowered, the runs of those slots that later steps can still read."""
+    link: int | None = None
+    """The slot that says where it returns."""
     sites: "list[CallSite]" = Factory(list)
     """The calls to it."""
     procedures: "dict[Routine, Span]" = Factory(dict)
@@ -82,6 +94,7 @@ class CallSite:
     then: int
     action: int | None
     """The action that the call is part of, or None for that of the caller's own caller."""
+    in_scope: tuple[Allocation, ...]
 
 
 @frozen
@@ -203,7 +216,7 @@ class CallGraph:
                     self._wrap(routine, [_increase(count, 1)], [_increase(count, -1)])
 
     def _write_calls(self, routine: Routine, depth: int) -> None:
-        link = self._control_slot(routine.span, routine.lane)
+        link = routine.link = self._control_slot(routine.span, routine.lane)
         incoming = routine.parameters if depth == 1 else self._write_stack(routine, link, depth)
         for site in routine.sites:
             builder = self._graph.builders[site.block]

@@ -70,7 +70,7 @@ def run(context: Context, block: steps.Block) -> Context:
     for index, step in enumerate(block, 1):
         if ends_turn:
             context = evolve(context, ends_turn=index == len(block))
-        written = None
+        written, before = None, len(context.routine.in_scope)
         graph.mark(step.span, context.loop_exit)
         with (
             env.report.noting(context.scope.spans),
@@ -79,6 +79,8 @@ def run(context: Context, block: steps.Block) -> Context:
         ):
             laws.note_step(context, step)
             written = _step(context, step) or context
+        if written and written.scope is context.scope:  # It gives no name to the later steps.
+            del context.routine.in_scope[before:]
         context = written or _with_error_values(context, step)
     return context
 

@@ -19,12 +19,13 @@ from hoyle.analysis.folding import (
 from hoyle.check.environment import Environment
 from hoyle.check.expressions import lower
 from hoyle.check.flow import endings, triggers
-from hoyle.check.flow.context import Context, Lowering, TurnBlocks, field_of
+from hoyle.check.flow.context import Context, Lowering, RestartPoint, TurnBlocks, field_of, read
 from hoyle.check.report import Mistake
 from hoyle.check.values import thing
 from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Op
+from hoyle.core.refereeing import NamedSlots
 from hoyle.core.statements import Halt, Jump
-from hoyle.core.visibility import EventKind
+from hoyle.core.visibility import EventKind, Sort
 from hoyle.source import Span
 from hoyle.syntax import expressions as tree
 from hoyle.syntax.steps import (
@@ -41,10 +42,20 @@ from hoyle.syntax.steps import (
 from hoyle.syntax.walk import mentions, walk
 from hoyle.wording import texts
 
+_ORDER_SLOTS: dict[type, tuple[str, Sort]] = {
+    GoesNext: ("goes next", Sort.THING),
+    AnotherTurn: ("gets another turn", Sort.THING),
+    Reverses: ("play reverses", Sort.FLAG),
+}
+
 
 def allocate_order(env: Environment) -> int:
     """The address of the seat that goes next, with a slot after it for each of `_kinds`."""
-    return env.allocate(1 + len(_kinds(env)), env.ruleset.span)
+    first = env.allocate(1 + len(_kinds(env)), env.ruleset.span)
+    for address, kind in enumerate((GoesNext, *_kinds(env)), first):
+        name, sort = _ORDER_SLOTS[kind]
+        env.remembered.append(NamedSlots(name, address, 1, sort, is_needed=False))
+    return first
 
 
 def _kinds(env: Environment) -> list[type]:
@@ -110,8 +121,8 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     head, skip, after = graph.block(), graph.block(), graph.block()
     turn = evolve(context.as_seat(me), in_turn=True, loop_exit=after, rule_exit=None)
     extra = _slot_for(context.lowering, AnotherTurn)
-    shared = (context.lowering.next_seat, extra, env.referee.mover, env.referee.latest_turn)
-    shared = shared if context.in_turn else ()
+    of_a_turn = (context.lowering.next_seat, extra, env.referee.mover, env.referee.latest_turn)
+    shared = of_a_turn if context.in_turn else ()
     outer = {each: context.variable(span, slot(each)) for each in shared if each is not None}
     # The seat that goes next once an extra turn is over, or 0 for the usual one.
     waiting = None if extra is None else context.variable(span, 0)
@@ -120,6 +131,8 @@ def take_turns(context: Context, step: TakeTurns) -> None:
     takes_part = both(is_in, negation(_test(turn, step.skipping)))
     # Once round, this counts every seat. Otherwise it counts those skipped since the last turn.
     passed = context.variable(span, 0) if step.once or takes_part != TRUE else None
+    for name, address, type_ in (("passed", passed, env.numbers), ("waiting", waiting, me.type)):
+        context.note_name(name, read(address, type_) if address else None, is_needed=False)
 
     def skip_seat() -> None:
         context.tick(span)
@@ -148,7 +161,7 @@ def take_turns(context: Context, step: TakeTurns) -> None:
         graph.store(passed, add(slot(passed), 1))
     graph.unless(negation(_test(turn, step.until)), after)
     graph.unless(takes_part, skip)
-    cut_short = _open_turn(context, current)
+    cut_short = _open_turn(context, current, step)
     if passed is not None and not step.once:
         graph.store(passed, 0)
     if extra is not None:
@@ -234,7 +247,7 @@ def _one_turn(
     return following
 
 
-def _open_turn(context: Context, seat: int) -> int:
+def _open_turn(context: Context, seat: int, step: TakeTurns) -> int:
     """Write the start of a turn. Gives the block for its end, where one that is cut short goes."""
     graph, slots, turns = context.graph, context.env.referee, context.lowering.turns
     checkpoint, start, again, forfeit, end = (graph.block() for _ in range(5))
@@ -243,7 +256,10 @@ def _open_turn(context: Context, seat: int) -> int:
     graph.enter(start)
     graph.store(slots.mover, slot(seat))
     graph.builders[again].exit, graph.builders[forfeit].exit = Jump(start), Jump(end)
-    graph.side_entries[checkpoint] = [start, forfeit]
+    graph.side_entries[checkpoint] = [checkpoint, start, forfeit]
+    if not context.in_turn:
+        words = "take one turn each" if step.once else "take turns"
+        context.lowering.restarts.append(RestartPoint(context.routine, words, checkpoint, seat))
     turns.append(TurnBlocks(context.routine, seat, checkpoint, start, again, forfeit))
     return end
 
@@ -277,6 +293,10 @@ def at_once(context: Context, step: AtOnce) -> None:
     if context.scheduler is not None:
         raise Mistake(span, "this is within `everyone at once` already")
     graph.barrier(span)
+    if not context.in_turn and not context.in_action:
+        graph.side_entries[graph.current] = [graph.current]
+        point = RestartPoint(context.routine, "everyone at once", graph.current)
+        context.lowering.restarts.append(point)
     started, running = context.variable(span, 0), context.variable(span, len(env.seats))
     scheduler, waiting, after = graph.block(), graph.block(), graph.block()
     graph.enter(scheduler)
