@@ -18,6 +18,7 @@ plugins:
           options: {show_source: false, show_root_heading: true, members_order: source}
 nav:
   - index.md
+  - install.md
   - Writing rules:
       - tutorial.md
       - cookbook.md

@@ -63,7 +63,9 @@ def photograph(names: Sequence[str], folder: Path) -> None:
                 reduced_motion="reduce",
             )
             page.goto(f"{url}play#{reply.raise_for_status().json()['seats'][me]}")
-            page.wait_for_selector("main[data-stand=due]:not([aria-busy],[data-working])", timeout=120_000)
+            page.wait_for_selector(
+                "main[data-stand=due]:not([aria-busy],[data-working])", timeout=120_000
+            )
             page.screenshot(path=PICTURES / f"{name}.jpg", quality=85)
             page.close()
 

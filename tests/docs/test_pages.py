@@ -29,9 +29,9 @@ def run(folder, *command):
     )
 
 
-def hoyle_command(folder, *arguments):
+def hoyle_command(folder, typed, *arguments):
     with chdir(folder):
-        result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        result = CliRunner().invoke(app, arguments, typed, catch_exceptions=False)
     return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
 
 
@@ -55,11 +55,21 @@ def check_file(folder, source):
     assert rules.playouts(1, seed=1, engine="interpreter").decisions > 0
 
 
+def edited(whole, how, text):
+    """A file with some rules added, or with those that begin alike changed."""
+    if how == "add to":
+        return f"{whole}\n{text}"
+    heads = [re.escape(head) for head in re.findall(r"^\w+ ?\w*", text, re.MULTILINE)]
+    old = re.search(rf"^(?:{'|'.join(heads)})\b.*\n(?: .*\n)*", whole, re.MULTILINE)
+    return whole.replace(old[0], text)
+
+
 def check_console(folder, text):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         program, *arguments = shlex.split(command)
         if program == "hoyle":
-            result = hoyle_command(folder, *arguments)
+            typed = "".join(re.findall(r"^\w+> (.*\n)", shown, re.MULTILINE))
+            result = hoyle_command(folder, typed, *arguments)
         else:
             result = run(folder, sys.executable if program == "python" else program, *arguments)
         printed = " ".join((result.stdout + result.stderr).split())
@@ -74,6 +84,9 @@ def test_every_code_block_works(page, tmp_path):
     python, untried = [], {}
     for _, language, title, body in FENCE.findall(page.read_text(encoding="utf-8")):
         text = textwrap.dedent(body)
+        if edit := re.fullmatch("(add to|change in) (.+)", title):
+            title = edit[2]
+            text = edited((tmp_path / title).read_text(encoding="utf-8"), edit[1], text)
         if title:
             (tmp_path / title).write_text(text, encoding="utf-8")
         if language == "hoyle":
