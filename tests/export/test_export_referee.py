@@ -39,6 +39,23 @@ def test_a_snapshot_and_a_save_that_begins_with_one_pass_both_ways(
     assert json.loads(save) == json.loads(game.dumps())
 
 
+def test_a_save_of_a_given_or_a_mended_game_comes_back_whole(
+    bazaar, bazaar_folder, script, in_node
+):
+    given = bazaar.new_game(seed=1, given="hand[anna] = Blue Cheese, coins[anna] = 5")
+    ((_, text),) = bazaar.assembly.texts()
+    earlier = hoyle.loads(text.replace("1..6", "1..8")).new_game(seed=2)
+    for seat in earlier.seats:
+        earlier.play("hoard 1", seat)
+    for game in (given, earlier.with_rules(bazaar)):
+        calls = script(bazaar)
+        calls.expect("a game", "restore", game.dumps())
+        calls.wander(game, 2)
+        *results, save = in_node(bazaar_folder, [*calls.calls, ["dumps"]])
+        calls.check(results)
+        assert json.loads(save) == json.loads(game.dumps())
+
+
 def test_a_damaged_snapshot_or_one_of_other_rules_is_refused(bazaar, bazaar_folder, in_node):
     good = bazaar.new_game(seed=1).snapshot()
     ((_, text),) = bazaar.assembly.texts()

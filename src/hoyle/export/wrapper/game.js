@@ -35,9 +35,9 @@ export class Game {
     return new Game(seating, origin, { ...position, before: null, number: 0 });
   }
 
-  /** A game with no past, at the position of a snapshot. */
-  static at({ seating, chance, position }) {
-    const step = { ...position, log: [], fallen: [], before: null, arranged: true };
+  /** A game with no past, at the position of a snapshot. `saved` is the step that held it, if any. */
+  static at({ seating, chance, position }, saved) {
+    const step = { ...position, saved, log: [], fallen: [], before: null, arranged: true };
     return new Game(seating, { generator: position.generator, chance }, step);
   }
 

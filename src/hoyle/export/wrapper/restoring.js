@@ -20,7 +20,7 @@ export function restore(text, manifest, seatingFor) {
     const place = `steps[${index}]`;
     const luck = new Luck(seating, typed(step, "an object", place).chance ?? [], `${place}.chance`);
     if (index === 0 && "snapshot" in step) {
-      game = resumed(step.snapshot, seating, save.chance, seatingFor);
+      game = resumed(step, seating, save.chance, seatingFor);
     } else if (index === 0) {
       game = at(place, () => Game.begin(seating, origin, luck.next));
     } else {
@@ -42,10 +42,10 @@ function repeat(game, step, place, choose) {
 }
 
 /** The game at the snapshot with which a save begins. */
-function resumed(snapshot, seating, chance, seatingFor) {
+function resumed(step, seating, chance, seatingFor) {
   try {
-    const opened = openSnapshot(snapshot, seating.manifest, seatingFor);
-    if (opened.seating === seating && opened.chance === chance) return Game.at(opened);
+    const opened = openSnapshot(step.snapshot, seating.manifest, seatingFor);
+    if (opened.seating === seating && opened.chance === chance) return Game.at(opened, step);
     throw new SaveError("its seats or its chance are not the save's");
   } catch (error) {
     throw error instanceof SaveError ? damaged("steps[0].snapshot", error.message) : error;

@@ -37,7 +37,8 @@ export function dumps(seating, origin, steps) {
       ...steps[0],
       generator: left ?? generator,
     });
-    parts.steps[0] = { snapshot };
+    // Python may have put the position by name beside it, for a later version to open.
+    parts.steps[0] = { ...steps[0].saved, snapshot };
   }
   const checksums = Object.fromEntries(
     Object.keys(parts).map((key) => [key, checksum(parts[key])]),
