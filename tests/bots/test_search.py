@@ -270,3 +270,15 @@ define estimate(player) = purse[player]
     for partner in ("bob", "cat", "dan"):
         game = scripted(rules, f"roll {partner}")
         assert choices("greedy", game) == choices("search:100", game) == {f"give {partner}"}
+
+
+def test_a_hurried_search_has_a_share_of_the_playouts_and_the_bot_keeps_its_own(monkeypatch):
+    budgets, game = [], hoyle.load("tic_tac_toe").new_game()
+    monkeypatch.setattr(
+        "hoyle.bots.search.bots.best_by_ucb",
+        lambda tree, config, keys, playouts, deadline: budgets.append(playouts) or keys[0],
+    )
+    bot = bots.make("search:2000", seed=1)
+    for each in (bot.hurried(0.25), bot.hurried(0), bot):
+        bots.ask(each, game)
+    assert budgets == [500, 40, 2000]

@@ -6,13 +6,15 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import distributed
 import pytest
 
 import hoyle
 from hoyle import lab
-from hoyle.lab import cluster
+from hoyle.lab import cluster, executors
 
 GAMES = 300_001
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 60}
@@ -49,6 +51,16 @@ def test_a_program_with_other_threads_gets_the_same_result(noughts):
     with ThreadPoolExecutor(1) as thread:
         result = thread.submit(lab.simulate, noughts, 50, seed=5, workers=2).result()
     assert result == lab.simulate(noughts, 50, seed=5, workers=1)
+
+
+def test_windows_gets_no_more_workers_than_its_process_pool_takes(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(executors, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(
+        executors, "ProcessPoolExecutor", lambda n, *_: nullcontext(sizes.append(n))
+    )
+    with executors.local(64):
+        assert sizes == [61]
 
 
 def test_bots_play_alike_in_any_number_of_workers(noughts):

@@ -178,7 +178,7 @@ def test_a_wrong_call_of_hoyle_tables_changes_nothing(sample, monkeypatch, argum
 def test_a_bot_goes_on_by_itself_when_the_disk_has_room(sample):
     async def run(store, dispatcher):
         table, seat = await Registry(dispatcher).find("annas-token")
-        states = (json.loads(state) async for state in table.updates(Reader(seat, "en")))
+        states = (json.loads(state) async for state in table.updates(Reader(seat, "fi")))
         await table.play(seat, 7, "rest")
         store._db.execute("PRAGMA query_only = ON")  # Every write fails, as on a full disk.
         stuck = await anext(state async for state in states if state["trouble"])
@@ -188,7 +188,9 @@ def test_a_bot_goes_on_by_itself_when_the_disk_has_room(sample):
     store = Store(sample(2))
     with closing(Dispatcher(store, TableLimits(), 1, 0)) as dispatcher:
         stuck, freed = asyncio.run(run(store, dispatcher))
-    assert stuck["version"] == 8 and "database" in stuck["trouble"]
+    assert stuck["version"] == 8 and stuck["trouble"].startswith(
+        "Botti (ben) ei voi siirtää. Palvelin"
+    )
     assert (freed["version"], freed["trouble"]) == (9, None)
 
 

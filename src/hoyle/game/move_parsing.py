@@ -227,6 +227,9 @@ def nearness(option: Option) -> dict[str, int]:
 
 def find_outcome(notation: Notation, state: State, legal: Sequence[Move], text: str) -> Move:
     """The one of chance's moves that the text means. The word `deal` or `roll` is optional."""
+    for outcome in legal:
+        if str(outcome) == text:
+            return outcome
     chance = notation.program.chances[state[CHANCE] - 1]
     words = _words(notation, text, legal)
     if words[0].casefold() == chance.action:

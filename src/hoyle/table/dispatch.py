@@ -23,6 +23,7 @@ Result = TypeVar("Result")
 _Call = tuple[Callable[[], Any], Future[Any]]
 
 _SHORT_QUEUE = 3
+_TURNS_TO_A_JOB = 2_000
 _log = logging.getLogger("hoyle.table")
 
 
@@ -64,9 +65,10 @@ class Dispatcher:
     async def in_worker(
         self, record: Record, job: Callable[..., Result], *arguments: object
     ) -> Result:
-        """Runs a slow job, while the table plays on."""
-        pool = self.rule_pools[record.pasted]
-        return await pool.run(jobs.in_session, record, self.limits.rules, job, *arguments)
+        """Runs a slow job, while the table plays on. Bundled rules get time for a long record."""
+        pool, limits = self.rule_pools[record.pasted], self.limits.rules
+        size = 1 if record.pasted else 1 + len(record.turns) // _TURNS_TO_A_JOB
+        return await pool.run(jobs.in_session, record, limits, job, *arguments, size=size)
 
     async def think(
         self, record: Record, seat: str, job: Callable[..., Result], *arguments: object

@@ -58,7 +58,7 @@ def questions(session: Session) -> Questions:
 
 
 def snapshots(session: Session) -> dict[int, str]:
-    return dict(session.snapshots())
+    return session.snapshots
 
 
 def set_up(session: Session, seed: str | None) -> Turn:

@@ -17,6 +17,7 @@ from hoyle.table.previews import previews
 from hoyle.table.records import RECENT, Reader, Record
 from hoyle.table.refusal import Refusal, refusal_for
 from hoyle.wording.loader import Given
+from hoyle.wording.page import page_texts
 
 Result = TypeVar("Result")
 
@@ -41,7 +42,8 @@ class Table:
         self._watchers: Counter[Reader] = Counter()
         self._heard_at: dict[str | None, float] = {}
         self._thinking: asyncio.Task[None] | None = None
-        self._trouble: str | None = None
+        self._trouble: tuple[str, Refusal] | None = None
+        """The seat whose bot cannot move, and why."""
         self._closed = False
 
     @property
@@ -70,7 +72,8 @@ class Table:
         self._heard_at[reader.seat] = time.monotonic()
         async with self._lock:
             record, dispatcher = self.record, self._dispatcher
-            arguments = jobs.state, self._stamp(record.version, self._trouble), reader, since
+            stamp = self._stamp(record.version, self._trouble_in(reader.language))
+            arguments = jobs.state, stamp, reader, since
             is_news = since is not None and record.since(since) is not None
             if is_news or record.whole or reader.recent is not None:
                 return record.version, await dispatcher.in_session(record, *arguments)
@@ -230,7 +233,7 @@ class Table:
             except HoyleError as error:
                 if self.record is record:
                     refusal = refusal_for(error)
-                    self._report(f"The bot for {seat} cannot move. {refusal}")
+                    self._report(seat, refusal)
                     if refusal.status != 503:
                         return
                     await asyncio.sleep(retry := min(2 * retry, _LONGEST_RETRY))
@@ -246,8 +249,15 @@ class Table:
                     raise
         return jobs.rng(dispatcher.seed, record.version).choice(moves)
 
-    def _report(self, trouble: str) -> None:
-        if trouble != self._trouble:
-            _log.warning("%s", trouble)
-            self._trouble = trouble
+    def _report(self, seat: str, refusal: Refusal) -> None:
+        if self._trouble is None or self._trouble[1].body != refusal.body:
+            _log.warning("The bot for %s cannot move. %s", seat, refusal)
+            self._trouble = seat, refusal
             self._announce()
+
+    def _trouble_in(self, language: Given) -> str | None:
+        if self._trouble is None:
+            return None
+        (seat, refusal), texts = self._trouble, page_texts(language)["texts"]
+        cause = texts.get(refusal.body["error"], refusal)
+        return f"{texts['stuck_bot'].replace('{seat}', seat)} {cause}"

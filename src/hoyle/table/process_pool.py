@@ -24,6 +24,8 @@ from hoyle.table.limits import TableLimits
 from hoyle.table.refusal import Refusal, busy, refusal_for
 
 Result = TypeVar("Result")
+_Job = tuple[float, Callable[..., object], tuple[object, ...]]
+"""Its seconds, its function and its arguments."""
 
 # Unlike `multiprocessing`, this does not run the embedding program's main module again.
 _START = "import sys; from hoyle.table.process_pool import work; work(*map(int, sys.argv[1:]))"
@@ -51,7 +53,8 @@ class ProcessPool:
         self._idle: list[Popen[bytes]] = []
         self._all: set[Popen[bytes]] = set()
 
-    async def run(self, job: Callable[..., Result], *arguments: object) -> Result:
+    async def run(self, job: Callable[..., Result], *arguments: object, size: int = 1) -> Result:
+        """Runs a job, which gets the time of `size` jobs."""
         self.waiting += 1
         try:
             async with asyncio.timeout(self._limits.wait):
@@ -61,7 +64,7 @@ class ProcessPool:
         finally:
             self.waiting -= 1
         try:
-            answer = await self._answer((self._limits.seconds, job, arguments))
+            answer = await self._answer((size * self._limits.seconds, job, arguments))
         finally:
             self._free.release()
         if isinstance(answer, Refusal):
@@ -75,7 +78,7 @@ class ProcessPool:
         for process in self._idle:
             _reap(process)
 
-    async def _answer(self, message: object) -> object:
+    async def _answer(self, message: _Job) -> object:
         if self._idle:
             with suppress(_WorkerDied):  # It may have been killed while it was idle.
                 return await self._ask(self._idle.pop(), message)
@@ -93,10 +96,10 @@ class ProcessPool:
         except (_WorkerDied, OSError):
             raise Refusal(503, "unavailable", "A worker stopped. Try again.") from None
 
-    async def _ask(self, process: Popen[bytes], message: object) -> object:
-        limits = self._limits
+    async def _ask(self, process: Popen[bytes], message: _Job) -> object:
+        seconds = message[0]
         try:
-            async with asyncio.timeout(limits.seconds + limits.wait):
+            async with asyncio.timeout(seconds + self._limits.wait):
                 loop = asyncio.get_running_loop()
                 answer = await loop.run_in_executor(self._threads, _exchange, process, message)
         except BaseException as error:
@@ -105,14 +108,14 @@ class ProcessPool:
             if isinstance(error, TimeoutError):
                 raise busy() from None
             if process.returncode == _OUT_OF_TIME:
-                cause = f"That takes over {limits.seconds:g} seconds, the limit here."
+                cause = f"That takes over {seconds:g} seconds, the limit here."
                 raise Refusal(422, "too_heavy", cause) from None
             raise
         self._idle.append(process)
         return answer
 
 
-def _exchange(process: Popen[bytes], message: object) -> object:
+def _exchange(process: Popen[bytes], message: _Job) -> object:
     assert process.stdin and process.stdout
     try:
         process.stdin.write(pickle.dumps(message))

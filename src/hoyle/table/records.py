@@ -4,7 +4,7 @@ from attrs import evolve, field, frozen
 
 from hoyle.wording.loader import Given
 
-RECENT = 250
+RECENT = 100
 """The turns that a record has at the least, and the turns between two snapshots."""
 _CATCHING_UP = 12
 """A viewer who is more turns behind is told all again."""

@@ -58,7 +58,10 @@ async def _pieces(events: AsyncGenerator[str | None, None]) -> AsyncGenerator[st
     with suppress(HoyleError):
         async with aclosing(events):
             async for event in events:
-                event = ":\n\n" if event is None else f"data: {event}\n\n"
+                if event is None:
+                    yield ":\n\n"
+                    continue
                 for start in range(0, len(event), _PIECE):
-                    yield event[start : start + _PIECE]
+                    head, tail = "data: " * (start == 0), "\n\n" * (start + _PIECE >= len(event))
+                    yield head + event[start : start + _PIECE] + tail
                 del event

@@ -6,7 +6,9 @@ import re
 import threading
 from bisect import bisect_left
 from collections import OrderedDict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+
+from attrs import evolve
 
 import hoyle
 from hoyle import bots
@@ -36,6 +38,8 @@ class Session:
         self.bots: dict[tuple[str, str], bots.Bot] = {}
         self.turns: list[Turn] = []
         """Those of the record, after any earlier ones that it has since let go."""
+        self.snapshots: dict[int, str] = {}
+        """By version, for every `RECENT`th turn that the session has played."""
         if not record.whole:
             try:
                 self.game = self.game.rules.resume(record.turns[0].snapshot or "", engine)
@@ -91,21 +95,12 @@ class Session:
             (outcome,) = rng.choices(possible, [float(m.probability or 0) for m in possible])
             game.play(outcome)
             outcomes.append(str(outcome))
-        snapshot = _snapshot(game) if self.turns and len(self.turns) % RECENT == 0 else None
-        self._keep(game, turn := Turn(version, seat, move, tuple(outcomes), snapshot))
-        return turn
-
-    def snapshots(self) -> Iterator[tuple[int, str]]:
-        """The snapshots that `play` would have given the turns of a whole record, by version."""
-        positions = self.game.replay()
-        game = next(positions)
-        for index, turn in enumerate(self.turns):
-            for _ in range(moves_in(turn)):
-                game = next(positions)
-            if index and index % RECENT == 0 and (snapshot := _snapshot(game)):
-                yield turn.version, snapshot
+        self._keep(game, turn := Turn(version, seat, move, tuple(outcomes)))
+        return evolve(turn, snapshot=self.snapshots.get(version))
 
     def _keep(self, game: hoyle.Game, turn: Turn) -> None:
+        if self.turns and len(self.turns) % RECENT == 0 and (snapshot := _snapshot(game)):
+            self.snapshots[turn.version] = snapshot
         self.game = game
         self.turns.append(turn)
 

@@ -20,6 +20,7 @@ for _name, _english, *_note in (
     ("too_heavy", "That takes more time or memory than this server allows."),
     ("unavailable", "The server could not do that, and nothing has changed. Try again."),
     ("full", "The server has no room for another table. Its host can delete old ones."),
+    ("stuck_bot", "The bot for {seat} cannot move."),
     ("retrying", "{problem} Trying again…"),
     # A page with no server
     (
