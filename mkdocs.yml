@@ -46,6 +46,7 @@ nav:
   - Python:
       - quickstart.md
       - library.md
+      - referee.md
       - bots.md
       - lab.md
       - learning.md

@@ -37,13 +37,14 @@ NAMES = {
     "hoyle.wasm": "Batch Build Counts Engine Module Results available compile_module",
 }
 MEMBERS = {
-    hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine)
+    hoyle.Rules: """about() components(players) name new_game(players,seed,chance,engine,given)
         players playouts(games,players,seed,engine) program(players) resume(snapshot,engine) seats
         settings setup(players) title variants worded(language,names)""",
     hoyle.Game: """can_take_back(seat,freely) copy(seed) dumps() history(seat,since) key()
         last_events(seat,moves) legal_moves(seat) moves_made narrate(events) over
         parse_move(move,seat) play(move,seat)
-        preview(move,seat) snapshot()
+        preview(move,seat) snapshot() resign(seat) resigned end(winners,reason)
+        evaluate(expression,seat) with_rules(rules,dropping)
         playouts(games,seed,engine) replay() result rules save(path) scores seats
         take_back(seat,freely) to_move undo() view(seat) why_not(move,seat) winners
         worded(language,names)""",
@@ -68,7 +69,7 @@ COMMANDS = {
     "test": """--with --set --limit --players --games --seed --longest --strict --only
         --watch --json""",
     "play": """--with --set --limit --players --seed --as --lot --bot --save --resume
-        --language""",
+        --language --given""",
     "replay": "--as --all --limit --json --language",
     "rulebook": "--with --set --limit --players --format --output -o --language",
     "texts": "--with --set --limit --language --output -o --only-new",
@@ -109,12 +110,16 @@ METHODS = {
     "rules_of": "game",
     "components": "rules players? language? names?",
     "rulebook": "rules format? players? language?",
-    "new_game": "rules players? seed? chance?",
+    "new_game": "rules players? seed? chance? given?",
     "status": "game",
     "legal_moves": "game seat? language? names?",
     "parse_move": "game move seat? language? names?",
     "why_not": "game move seat? language? names?",
     "play": "game move seat? language? names?",
+    "resign": "game seat language? names?",
+    "end": "game winners reason? language? names?",
+    "evaluate": "game expression seat?",
+    "with_rules": "game rules dropping?",
     "preview": "game move seat? language? names?",
     "state": "game seat? since? language? names?",
     "view": "game seat? referee? language? names?",

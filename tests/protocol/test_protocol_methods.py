@@ -234,3 +234,20 @@ def test_the_rule_book_comes_in_either_form_and_any_language(call):
     assert call("rulebook", rules=rules).startswith("# ")
     assert '<html lang="fi">' in call("rulebook", rules=rules, format="html", language="fi")
     assert call.error("rulebook", rules=rules, format="pdf")["code"] == -32602
+
+
+def test_a_referee_sets_up_asks_changes_the_rules_and_ends_a_game(call):
+    game = call.start("keezen", players=4, given="hand[red] = 4H 5S")
+    assert call("evaluate", game=game, expression="hand")["red"] == ["4H", "5S"]
+    left = call("resign", game=game, seat="red", language="fi", names={"red": "Anna"})
+    assert (left["events"][0]["text"], left["resigned"]) == ("Anna luovuttaa.", ["red"])
+    assert call("evaluate", game=game, expression="hand[me]", seat="red") == []
+    rules = call("load", file="keezen", settings={"pawns": 3})["rules"]
+    assert "pawn.red.4" in call.error("with_rules", game=game, rules=rules)["message"]
+    fourth = [f"pawn.{seat}.4" for seat in left["seats"]]
+    game = call("with_rules", game=game, rules=rules, dropping=fourth)["game"]
+    ended = call("end", game=game, winners=["blue"], reason="Time.")
+    assert (ended["winners"], ended["events"][0]["values"]["reason"]) == (["blue"], "Time.")
+    assert call("undo", game=game)["over"] is False
+    problem = call.error("evaluate", game=game, expression="1 + hnad")["data"]["problems"][0]
+    assert (problem["line"], problem["column"]) == (1, 5)

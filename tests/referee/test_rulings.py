@@ -195,3 +195,11 @@ def test_a_bot_still_finds_worlds_that_fit_after_a_resignation(name):
     for _ in range(4):
         seat = play_some(game, choices, 2).to_move[0]
         assert dealer.deal(bots.Situation(game, seat)).view(seat) == game.view(seat)
+
+
+def test_the_frozen_save_of_version_2_with_a_position_and_rulings_still_opens():
+    game = hoyle.restore((SAMPLES / "referee-2.json").read_text("utf-8"))
+    assert (game.winners, game.resigned, game.moves_made) == (("cid",), ("ann",), 5)
+    assert game.scores == {"ann": 0, "bob": 1, "cid": 112, "dot": 7}
+    assert game.evaluate("bank") == game.evaluate("purse[ann]") == ["Silver"]
+    assert game.history(None)[-1]["text"] == "The game is won by cid. Time is up."

@@ -47,6 +47,10 @@ def play(
         str | None, typer.Option(metavar="FILE", help="Go on with a saved game.")
     ] = None,
     language: options.Language = None,
+    given: Annotated[
+        str | None,
+        typer.Option(metavar="FACTS", help="Begin at a position, in the words of an example."),
+    ] = None,
 ) -> None:
     """Play at the terminal, against bots or each other."""
     from hoyle.cli.terminal import saving
@@ -58,6 +62,8 @@ def play(
         game, resume = None, game
     if resume and (game or variants or settings or players or lot):
         raise hoyle.UsageError("a save holds its game, variants, settings and players: give none")
+    if resume and given is not None:
+        raise hoyle.UsageError("a save holds its position: give --resume or --given, not both")
     if save and save != resume and os.path.lexists(save):
         raise hoyle.UsageError(f"{save} is there already: give a new name, or --resume it")
     if resume:
@@ -68,7 +74,7 @@ def play(
         if lot:
             seats, yours = by_lot(rules, seats, seed)
             people = people or [yours]
-        begun = rules.new_game(seats, seed)
+        begun = rules.new_game(seats, seed, given=given)
     else:
         return
     seated = seating(begun.seats, people or (), opponents or ())
@@ -135,11 +141,12 @@ def replay(
         return
     words = game.rules.language
     picture, moments = Picture(game.rules.components(game.seats), words), list(game.replay())
+    total = len(moments) - 1
 
     def show(first: int, last: int) -> None:
         """Tells some moves, and shows the position after them."""
         heading = texts.REPLAY_MOVE if last else texts.REPLAY_SET_UP
-        say("\n", (words(heading, number=last, total=game.moves_made), "bold"))
+        say("\n", (words(heading, number=last, total=total), "bold"))
         events = (e for moment in moments[first : last + 1] for e in moment.last_events(viewer))
         screen.show(tell(game, events, picture.legend))
         view = moments[last].view(viewer)
@@ -156,15 +163,13 @@ def replay(
         show(0, 0)
         # Where nobody is there to step through it, the rest is told at once.
         with suppress(EOFError):
-            while (
-                goal := _next_stop(screen.ask("replay> "), at, game.moves_made, help_)
-            ) is not None:
+            while (goal := _next_stop(screen.ask("replay> "), at, total, help_)) is not None:
                 show(at := goal, goal)
             return
         say()
-        if screen.is_attended() or at == game.moves_made:
+        if screen.is_attended() or at == total:
             return
-    show(0 if whole else at + 1, game.moves_made)
+    show(0 if whole else at + 1, total)
 
 
 def _next_stop(answer: str, at: int, last: int, help_: str) -> int | None:

@@ -1,7 +1,7 @@
 """The protocol's methods, which are the public methods of `Session`, with their parameters."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from importlib.metadata import version
 from importlib.resources import files
 from itertools import chain, count
@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from attrs import asdict
 
 import hoyle
-from hoyle import Game, IllegalMove, Limits, Rules, UsageError, bots
+from hoyle import Event, Game, IllegalMove, Limits, Rules, UsageError, bots
 from hoyle.game import Viewer
 from hoyle.game.rules import File, Players
 from hoyle.protocol.parameters import Parameters, quoted
@@ -83,12 +83,14 @@ class Session:
         players: Players = None,
         seed: int | None = None,
         chance: ChanceMode = "auto",
+        given: str | None = None,
     ) -> Json:
-        return self.status(self._hold(self._get(Rules, rules).new_game(players, seed, chance)))
+        game = self._get(Rules, rules).new_game(players, seed, chance, given=given)
+        return self.status(self._hold(game))
 
     def status(self, game: str) -> Json:
         held = self._get(Game, game)
-        keys = ("seats", "to_move", "over", "result", "winners", "moves_made")
+        keys = ("seats", "to_move", "over", "result", "winners", "resigned", "moves_made")
         return {"game": game, **{key: getattr(held, key) for key in keys}}
 
     def legal_moves(
@@ -129,11 +131,29 @@ class Session:
         language: Given | None = None,
         names: People = None,
     ) -> Json:
-        held, worded = self._get(Game, game), self._worded(game, language, names)
-        events = worded.play(move, seat)
-        if worded is not held:
-            held.play(move, seat)
-        return {**self.status(game), "events": [event.to_json() for event in events]}
+        return self._change(game, language, names, lambda each: each.play(move, seat))
+
+    def resign(
+        self, game: str, seat: str, language: Given | None = None, names: People = None
+    ) -> Json:
+        return self._change(game, language, names, lambda each: each.resign(seat))
+
+    def end(
+        self,
+        game: str,
+        winners: Sequence[str],
+        reason: str = "",
+        language: Given | None = None,
+        names: People = None,
+    ) -> Json:
+        return self._change(game, language, names, lambda each: each.end(winners, reason))
+
+    def evaluate(self, game: str, expression: str, seat: str | None = None) -> Any:
+        return self._get(Game, game).evaluate(expression, seat)
+
+    def with_rules(self, game: str, rules: str, dropping: Sequence[str] = ()) -> Json:
+        mended = self._get(Game, game).with_rules(self._get(Rules, rules), dropping)
+        return self.status(self._hold(mended))
 
     def preview(
         self,
@@ -256,6 +276,20 @@ class Session:
     def _worded(self, handle: str, language: Given | None, names: People) -> Game:
         game = self._get(Game, handle)
         return game if language is None and names is None else game.worded(language, names)
+
+    def _change(
+        self,
+        handle: str,
+        language: Given | None,
+        names: People,
+        change: Callable[[Game], Sequence[Event]],
+    ) -> Json:
+        """Changes a game, and gives its status with the events, in the words that are asked for."""
+        held, worded = self._get(Game, handle), self._worded(handle, language, names)
+        events = change(worded)
+        if worded is not held:
+            change(held)
+        return {**self.status(handle), "events": [event.to_json() for event in events]}
 
     def _hold(self, held: Rules | Game) -> str:
         if len(self._open) >= self.limits.open_games:

@@ -138,6 +138,12 @@ def _names(value: object) -> dict[str, str]:
     return {_name(seat): _text(name) for seat, name in value.items()}
 
 
+def _list_of_names(value: object) -> list[str]:
+    if not isinstance(value, list) or not all(isinstance(name, str) for name in value):
+        raise _Wanted("a list of names")
+    return [_name(name) for name in value]
+
+
 def _files(value: object) -> list[str | Path | Source]:
     if not isinstance(value, list):
         raise _Wanted("a list")
@@ -146,8 +152,9 @@ def _files(value: object) -> list[str | Path | Source]:
 
 _READERS: dict[str, Callable[[object], object]] = {
     **dict.fromkeys(("rules", "game", "handle", "move", "save", "chance", "bot", "engine"), _text),
-    **dict.fromkeys(("snapshot", "format"), _text),
+    **dict.fromkeys(("snapshot", "format", "given", "expression", "reason"), _text),
     **dict.fromkeys(("games", "moves", "since"), _whole),
+    **dict.fromkeys(("winners", "dropping"), _list_of_names),
     "file": _file,
     "variants": _files,
     "settings": _settings,

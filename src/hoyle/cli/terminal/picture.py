@@ -157,7 +157,9 @@ class Picture:
 
     def _facts(self, view: View) -> dict[str | None, list[str]]:
         """What there is to say of each seat, and under `None`, of the table."""
-        facts: dict[str | None, list[str]] = {}
+        facts: dict[str | None, list[str]] = {
+            seat: [self._words(texts.RESIGNED)] for seat in view["resigned"]
+        }
         marked: dict[tuple[str | None, str], list[str]] = {}
         for figure in view["figures"].values():
             if figure["about"] == "piece":
@@ -188,7 +190,8 @@ class Picture:
             owner, words = self._owned(name)
             base, index = base_and_index(name, self.legend)
             if self.legend.names[name]["base"] == "playing" and owner:
-                facts.setdefault(owner, []).extend([] if value else [self._words(texts.OUT)])
+                is_out = not value and owner not in view["resigned"]
+                facts.setdefault(owner, []).extend([self._words(texts.OUT)] * is_out)
             elif name == "turn" or value is None or value is False:
                 continue
             elif value is True:

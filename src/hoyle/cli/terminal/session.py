@@ -13,6 +13,7 @@ from hoyle.cli.terminal import saving, screen, texts
 from hoyle.cli.terminal.picture import Picture
 from hoyle.cli.terminal.seating import Seating
 from hoyle.cli.terminal.story import tell
+from hoyle.core.texts import Text as Wording
 from hoyle.core.visibility import EventKind
 from hoyle.game import setup_of
 from hoyle.wording import noun
@@ -100,6 +101,18 @@ class Session:
 
     def play(self, move: Move) -> None:
         self.game.play(move)
+        self._note_step()
+
+    def resign(self, seat: str) -> None:
+        self.game.resign(seat)
+        self._note_step()
+
+    def agrees(self, question: Wording) -> bool:
+        """Asks a question of yes or no."""
+        answer = screen.ask(f"{self.words(question)} ").casefold()
+        return answer.startswith(("y", self.words(texts.YES).casefold()))
+
+    def _note_step(self) -> None:
         for viewer, events in self._untold.items():
             events += self.game.last_events(viewer)
         self.picture.hear(self.game.last_events(self.onlooker))
@@ -154,8 +167,7 @@ class Session:
             say(self.words(texts.ALREADY_SAVED, command=self.save()))
         elif offer_to_save and not self._saved and screen.is_attended():
             with suppress(EOFError, KeyboardInterrupt):
-                answer = screen.ask(f"{self.words(texts.SAVE_FIRST)} ").casefold()
-                if answer.startswith(("y", self.words(texts.YES).casefold())):
+                if self.agrees(texts.SAVE_FIRST):
                     say(self.words(texts.SAVED_ON_LEAVING, command=self.save()))
         say(self.words(texts.GOODBYE))
 

@@ -18,6 +18,7 @@ and a cell of a grid by its column and row.
   card [NAME]   what a card does, or what each does
   rules [NAME]  the rules in short, one of them in full, or `all`
   save [FILE]   save the game
+  resign        give up, and let the others play on
   quit          leave
 
 If a move has the name of a command, put / before the command.""",
@@ -59,6 +60,7 @@ TOO_LATE = TEXTS.add(
 )
 NOT_MOVED = TEXTS.add("not_moved", "You have not moved yet.")
 TAKES_BACK = TEXTS.add("takes_back", "{seat} takes a move back.")
+RESIGN_SURE = TEXTS.add("resign_sure", "Resign? It cannot be taken back. [y/N]")
 
 SAVED = TEXTS.add("saved", "Saved. To go on later: {command}")
 SAVED_ON_LEAVING = TEXTS.add("saved_on_leaving", "Saved. To go on: {command}")
@@ -83,6 +85,7 @@ FACE_DOWN_RUN = TEXTS.add("face_down_run", "{count} face down", "Cards in a row.
 FACE_DOWN = TEXTS.add("face_down", "face down", "Of one card.")
 YOUR = TEXTS.add("your", "Your {zone}:", "Its cards follow.")
 PICKED = TEXTS.add("picked", "Picked so far:", "Some cards follow.")
+RESIGNED = TEXTS.add("resigned", "resigned", "Of a seat.")
 OUT = TEXTS.add("out", "out", "Of a seat that has dropped out.")
 
 REPLAY_HELP = TEXTS.add(

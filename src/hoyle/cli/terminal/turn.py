@@ -46,6 +46,7 @@ class Turn:
             "cards": self._card,
             "rules": self._rules,
             "save": self._save,
+            "resign": self._resign,
             "quit": self._quit,
             "exit": self._quit,
         }
@@ -196,6 +197,10 @@ class Turn:
     def _save(self, path: str) -> None:
         path = os.path.expanduser(path.strip("\"'"))
         say(self._words(texts.SAVED, command=self._session.save(path)))
+
+    def _resign(self, _: str) -> None:
+        if not screen.is_attended() or self._session.agrees(texts.RESIGN_SURE):
+            self._session.resign(self._seat)
 
     def _quit(self, _: str) -> None:
         raise Quit
