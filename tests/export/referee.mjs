@@ -17,7 +17,7 @@ const read = (name) => readFile(`${folder}/${name}`);
 const referee = await open({ players, pause: 0 }, read, publish);
 referee.answer("table/follow", {});
 for (let [made, luck] = [0, 1]; made < moves && !state.view.over && !state.trouble;) {
-  if (state.next) referee.answer("table/pass", {});
+  if (state.next) referee.answer("table/pass", { to: state.next });
   else if (state.moves.length === 0) await new Promise((done) => (wake = done));
   else {
     heard.at(-1).previews = referee.answer("table/previews", {});

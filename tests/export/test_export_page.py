@@ -20,7 +20,6 @@ def played(folder, moves, *players):
     entries = [dict(zip(("seat", "name", "bot"), each, strict=True)) for each in players]
     given = json.dumps({"players": entries, "moves": moves})
     result = json.loads(subprocess.check_output(["node", REFEREE, folder, given], timeout=120))
-    assert [state["trouble"] for state in result["heard"] if state["trouble"]] == []
     return result["heard"], result["pages"]
 
 
@@ -98,6 +97,21 @@ def test_without_secrets_the_screen_follows_the_turn(tmp_path):
     heard, _ = played(tmp_path, 3, ("x", "", None), ("o", "", None))
     assert [seat for seat, _ in groupby(state["seat"] for state in heard)] == ["x", "o", "x", "o"]
     assert not any(state["next"] for state in heard)
+
+
+def test_a_move_after_which_a_rule_goes_wrong_changes_nothing(tmp_path):
+    text = """game "Faulty"
+seats ann, bo
+var parts: 0..2 = 2
+flow:
+    ann chooses cut: 0..0
+    parts = cut
+    bo chooses share: (n in 1..2 where n <= 2 / parts)
+"""
+    export(hoyle.loads(text), tmp_path, page=True)
+    heard, _ = played(tmp_path, 1, ("ann", "", "random"), ("bo", "", None))
+    assert heard[1]["trouble"].startswith("A rule went wrong at <text>:7:")
+    assert heard[-1]["view"] == heard[0]["view"]
 
 
 def test_the_command_writes_the_tables_own_page_to_a_folder_named_for_the_game(

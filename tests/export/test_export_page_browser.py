@@ -84,7 +84,7 @@ def test_a_game_against_a_bot_outlasts_a_reload_and_is_played_again(visit):
     page = visit(gems(language="fi"))
     expect(page.locator("h1")).to_have_text(TITLE)
     expect(page.locator("#variants")).to_contain_text("Rounds: 2")
-    expect(page.locator("#start")).to_have_text("Aloita peli")
+    expect(page.locator("html[lang=fi] #start")).to_have_text("Aloita peli")
     begin(page, "<i>Aino")
     with page.context.expect_page() as book:
         page.click("#rulebook[href^='rulebook-']")

@@ -36,7 +36,7 @@ def page_files(rules: Rules, seatings: Sequence[Seats]) -> dict[str, bytes | Jso
     texts = page_texts(rules.language) | {"languages": [], "chosen": None}
     start = contents.pop("static/index.html")
     assert isinstance(start, bytes)
-    filled = {"language": texts["language"], "title": rules.title, **texts["texts"]}
+    filled = {"code": texts["language"], "title": rules.title, **texts["texts"]}
     escaped = {key: html.escape(text) for key, text in filled.items()}
     contents["index.html"] = start.decode().format_map(escaped).encode()
     contents["static/texts.json"] = texts

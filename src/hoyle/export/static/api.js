@@ -53,7 +53,7 @@ export async function follow(token, onState) {
   for (const game of savedGames()) if (game.over && game.token !== token) forgetGame(game.token);
   worker.onmessage = ({ data: { state, record } }) => {
     if (record && !keepGame(token, record)) state.trouble ??= say("not_kept");
-    showHandover(table, state, () => ask("table/pass"));
+    showHandover(table, state, (to) => ask("table/pass", { to }));
     onState(state);
   };
   addEventListener(

@@ -10,6 +10,7 @@ document.head.append(html("link", { rel: "stylesheet", href: "static/local-play.
 
 const curtain = html("section", { id: "curtain" });
 const offer = html("div", { id: "handover" });
+let offered = null;
 
 /** Hides the whole table behind a few words and a button. */
 export function showCurtain(heading, label, onclick) {
@@ -19,8 +20,11 @@ export function showCurtain(heading, label, onclick) {
   button.focus({ preventScroll: true });
 }
 
-/** Offers to pass the device to whoever is `next`. `pass` has the referee show their seat. */
+/** Offers to pass the device to whoever is `next`. `pass` has the referee show a seat. */
 export function showHandover({ players }, { seat, next }, pass) {
+  // A button that was replaced in the middle of a click would lose it.
+  if (next === offered) return;
+  offered = next;
   const who = players.find((player) => player.seat === next)?.name || (next && noun(next));
   const words = next && say("pass_to", { seat: who });
 
@@ -28,7 +32,7 @@ export function showHandover({ players }, { seat, next }, pass) {
     // The second half of a double click on the offer must not get through.
     if (event.detail > 1) return;
     event.target.disabled = true;
-    const { version } = await pass();
+    const { version } = await pass(next);
     const main = document.querySelector("main");
     while (main.ariaBusy || !(main.dataset.version >= version)) await pause(DRAWING);
     curtain.remove();

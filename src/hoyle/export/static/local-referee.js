@@ -38,12 +38,18 @@ export async function open({ players, free, save, pause }, read, publish) {
     rulebook: `rulebook-${index + 1}.html`,
   };
   const game = save ? rules.restore(save) : rules.newGame({ players: seats });
-  return new Referee(game, table, new Narrator(tables), {
+  return new Referee(playable(game), table, new Narrator(tables), {
     secrets: tables.secrets,
     free,
     pause,
     publish,
   });
+}
+
+/** The game, unless a rule goes wrong in listing its moves. */
+function playable(game) {
+  for (const seat of game.toMove) game.legalMoves(seat);
+  return game;
 }
 
 class Refused {
@@ -91,7 +97,7 @@ class Referee {
   }
 
   /** The reply of one of the table's routes. `follow` and `pass` are the page's own. */
-  answer(route, { version, move, before }) {
+  answer(route, { version, move, before, to }) {
     const [game, seat] = [this.#game, this.#seat];
     const stale = () => new Refused({ error: "stale" });
     switch (route) {
@@ -100,7 +106,8 @@ class Referee {
       case "table/follow":
         return this.#changed(null);
       case "table/pass":
-        this.#seat = this.#next() ?? seat;
+        // It is whoever the curtain named, though a bot may since have made another person `next`.
+        this.#seat = to;
         return this.#changed(null);
       case "table/history":
         return this.#told(Number(before));
@@ -127,7 +134,9 @@ class Referee {
   }
 
   #play(move, seat) {
-    this.#game.play(move, seat);
+    const game = this.#game.copy();
+    game.play(move, seat);
+    this.#game = playable(game);
     this.#mover = seat;
     if (seat === this.#seat) [this.#lastPerson, this.#asked.moves] = [seat, ""];
     return this.#changed(this.#game.lastEvents(this.#seat));
