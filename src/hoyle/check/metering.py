@@ -66,7 +66,7 @@ _SMALL_SCAN = 1_000
 _SMALL_TRIAL = 256
 """What looking ahead may run before it pays. `Program.trial_work` covers this much."""
 _SMALL_SEARCH = 12_000
-"""A search of a small board is paid for as a whole, which leaves its order to the compiler."""
+"""A wide search of a small board is paid for as a whole, which leaves its order to the compiler."""
 _SMALL_PATH = 2_000
 _FREE_FOR_A_MOVE = 1_000_000
 _FREE_FOR_A_LISTING = 8_000_000
@@ -209,7 +209,8 @@ class _Meter:
         if isinstance(node, Each):
             return self._each(node, node.span or span)
         if isinstance(node, Search):
-            return self._within(_SMALL_SEARCH, partial(self._search, node, node.each.span or span))
+            allowance = 0 if node.is_local else _SMALL_SEARCH
+            return self._within(allowance, partial(self._search, node, node.each.span or span))
         if isinstance(node, Cond):
             test, cost = self.code(node.test, span)
             (then, a), (otherwise, b) = self._arm(node.then, span), self._arm(node.otherwise, span)

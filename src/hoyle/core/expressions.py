@@ -255,6 +255,14 @@ class Search:
     starts: Each
     steps: Each
 
+    @property
+    def is_local(self) -> bool:
+        """Whether it has one start and stops at its first item, and so often ends at once."""
+        starts = self.starts.domain
+        return (
+            self.reduce is Reduce.FIRST and isinstance(starts, Range) and starts.low == starts.high
+        )
+
 
 @frozen
 class Shortest:

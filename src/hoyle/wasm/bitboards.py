@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from attrs import evolve
 
-from hoyle.core.expressions import Const, Each, Listed, Range, Reduce, Search, Temp
+from hoyle.core.expressions import Const, Each, Listed, Reduce, Search, Temp
 from hoyle.wasm import vectors
 from hoyle.wasm.text import const, get, plus, put
 from hoyle.wasm.vectors import WORD
@@ -28,6 +28,7 @@ def search(code: "Expressions", node: Search, body: Callable[[str], str]) -> str
     places = vectors.over(purity, evolve(steps, domain=each.domain))
     if (
         not (places and len(places.members) <= _MOST_WORDS * WORD and purity.of(node).pure)
+        or node.is_local
         or (node.reduce is Reduce.FIRST and not isinstance(each.item, Const))
         or each.temp in purity.of(steps.where).temps
         or not (shifts := _shifts(vectors.Vectors(purity, each.temp, places.members), steps))
@@ -47,10 +48,6 @@ def search(code: "Expressions", node: Search, body: Callable[[str], str]) -> str
                 each.temp, place, lambda: code.choose(each.where, body(code.value(each.item)))
             )
 
-    match node:
-        case Search(Reduce.FIRST, starts=Each(domain=Range(low, high))) if low == high:
-            # What is sought is often found at the one start, and then no flood is needed.
-            flood = vectors.set_bits(code, [*map(get, reached)], first, visit) + flood
     visits = vectors.set_bits(code, [*map(get, reached)], first, visit)
     return f"{text} {' '.join(before)} {flood} {visits}"
 
