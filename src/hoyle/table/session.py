@@ -14,6 +14,7 @@ import hoyle
 from hoyle import bots
 from hoyle.table.records import RECENT, Record, Turn
 from hoyle.table.refusal import Refusal
+from hoyle.types import EngineName
 from hoyle.wording.loader import Given
 
 _MOST_OUTCOMES = 5_000
@@ -32,7 +33,7 @@ class Session:
 
     def __init__(self, record: Record, limits: hoyle.Limits) -> None:
         # Compiling in the background would go on between jobs, where no limit on time can end it.
-        engine = "interpreter" if record.pasted else None
+        engine: EngineName | None = "interpreter" if record.pasted else None
         self.game = hoyle.restore(record.opening, limits, engine=engine)
         self.dealer = bots.Dealer()
         self.bots: dict[tuple[str, str], bots.Bot] = {}
@@ -99,8 +100,8 @@ class Session:
         return evolve(turn, snapshot=self.snapshots.get(version))
 
     def _keep(self, game: hoyle.Game, turn: Turn) -> None:
-        if self.turns and len(self.turns) % RECENT == 0 and (snapshot := _snapshot(game)):
-            self.snapshots[turn.version] = snapshot
+        if self.turns and len(self.turns) % RECENT == 0:
+            self.snapshots[turn.version] = game.snapshot()
         self.game = game
         self.turns.append(turn)
 
@@ -117,12 +118,6 @@ def _begun(game: hoyle.Game, seat: str | None, move: str | None) -> hoyle.Game:
     elif seat is not None:
         game.resign(seat)
     return game
-
-
-def _snapshot(game: hoyle.Game) -> str | None:
-    """A bot that began at a snapshot would know its hidden variables, so there must be none."""
-    seen, true = game.view(None), game.view(hoyle.REFEREE)
-    return game.snapshot() if all(seen[key] == true[key] for key in ("vars", "pieces")) else None
 
 
 _sessions: OrderedDict[str, Session] = OrderedDict()
