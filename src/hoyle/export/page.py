@@ -33,7 +33,7 @@ def page_files(rules: Rules, seatings: Sequence[Seats]) -> dict[str, bytes | Jso
             contents[_RENAMED.get(file.name, f"static/{file.name}")] = file.read_bytes()
     for file in sorted(files("hoyle.export").joinpath("static").iterdir(), key=str):
         contents[f"static/{file.name}"] = file.read_bytes()
-    texts = page_texts(rules.language) | {"languages": [], "chosen": None}
+    texts: Json = page_texts(rules.language) | {"languages": [], "chosen": None}
     start = contents.pop("static/index.html")
     assert isinstance(start, bytes)
     filled = {"code": texts["language"], "title": rules.title, **texts["texts"]}
