@@ -26,6 +26,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import venv
 from pathlib import Path
 
@@ -103,11 +104,18 @@ def test_all():
 
 
 def deep(minutes="20"):
-    python("fuzz/deep.py", "--minutes", minutes)
+    end = time.time() + 60 * float(minutes)
+    chosen = ["-m", "hypothesis", "--hypothesis-profile", "deep", "--all-cases", "--timeout", "0"]
+    while time.time() < end:
+        python("-m", "pytest", "-q", *chosen, "--until", end)
 
 
 def fuzz(minutes="20"):
-    python("fuzz/readers.py", "--minutes", minutes)
+    targets = sorted(path for path in (ROOT / "fuzz").glob("*.py") if path.stem != "harness")
+    share = str(float(minutes) / len(targets))
+    runs = [subprocess.call([program("python"), each, "--minutes", share]) for each in targets]
+    if any(runs):
+        sys.exit("The smallest input for each fault is in fuzz/findings.")
 
 
 def lowest():
@@ -165,7 +173,7 @@ def main(name="", *arguments):
         if job in FOR_CONTRIBUTORS:
             install("dev")
         job(*arguments)
-    except (OSError, subprocess.CalledProcessError) as error:
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"run.py: {error}")
 
 

@@ -11,7 +11,10 @@ from hoyle.check import review, script
 from hoyle.syntax.rules import Example
 
 TOKEN = re.compile(r'"[^"\n]*"|\'[^\'\n]*\'|\w+|\.\.|[<>-][=>]|\S')
-FILES = [*(ROOT / "rulesets").rglob("*.rules"), *(ROOT / "tests/language").rglob("*.rules")]
+FILES = [
+    *(path for part in ("rulesets", "tests/language") for path in (ROOT / part).rglob("*.rules")),
+    *(ROOT / "tests/samples").glob("*.rules"),
+]
 TEXTS = [path.read_text(encoding="utf-8", errors="replace") for path in sorted(FILES)]
 GAMES = [text for text in TEXTS if text.startswith("game") and 500 < len(text) < 7000]
 """The small games, which load fast enough to be tried most often."""

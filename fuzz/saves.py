@@ -21,7 +21,12 @@ def slots(holder):
 @st.composite
 def damaged_saves(draw):
     name = draw(st.sampled_from(hoyle.bundled()))
-    text = position(name, draw(st.sampled_from([0, 3, 14]))).dumps()
+    game = position(name, draw(st.sampled_from([0, 3, 14]))).copy()
+    if draw(st.booleans()):
+        game = game.rules.resume(game.snapshot())
+    if draw(st.booleans()) and not game.over:
+        game.resign(game.seats[-1]) if draw(st.booleans()) else game.end(game.seats[:1], "Time.")
+    text = game.dumps()
     if draw(st.integers(0, 4)) == 0:
         return draw(damaged_bytes(text.encode()))
     save = json.loads(text)

@@ -1,10 +1,13 @@
 import gc
+import random
 import signal
+import time
 import zlib
 from collections import Counter
 from functools import cache
 
 import pytest
+from hypothesis import HealthCheck, Phase, settings
 
 import hoyle
 from hoyle.game import Setup
@@ -17,6 +20,27 @@ gc.set_threshold(100_000, 20, 50)
 # A run in the background inherits an ignored Ctrl-C, and would pass that on to the commands that
 # the tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# A property test multiplies its own number of examples by the profile's.
+_BOTH = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck)}
+settings.register_profile(
+    "quick",
+    **_BOTH,
+    max_examples=1,
+    stateful_step_count=10,
+    derandomize=True,
+    phases=[Phase.generate],
+)
+settings.register_profile(
+    "deep",
+    **_BOTH,
+    max_examples=3,
+    stateful_step_count=30,
+    derandomize=False,
+    print_blob=True,
+    phases=[Phase.generate, Phase.shrink],
+)
+settings.load_profile("quick")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -45,6 +69,7 @@ def shared_programs():
 
 def pytest_addoption(parser):
     parser.addoption("--all-cases", action="store_true", help="run every case of a sampled test")
+    parser.addoption("--until", type=float, help="run in a random order, until this Unix time")
 
 
 def pytest_collection_modifyitems(config, items):
@@ -57,6 +82,13 @@ def pytest_collection_modifyitems(config, items):
                 left_out.add(item)
     config.hook.pytest_deselected(items=list(left_out))
     items[:] = [item for item in items if item not in left_out]
+    if config.getoption("until"):
+        random.shuffle(items)
+
+
+def pytest_runtest_setup(item):
+    if time.time() > (item.config.getoption("until") or float("inf")):
+        pytest.exit("The time is up.", int(bool(item.session.testsfailed)))
 
 
 @pytest.hookimpl(wrapper=True)

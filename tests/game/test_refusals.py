@@ -106,7 +106,7 @@ def test_any_text_gets_a_move_or_a_refusal(bundled):
         | st.integers().map(str)
     )
 
-    @settings(derandomize=True, max_examples=300, deadline=None, database=None)
+    @settings(max_examples=300 * settings().max_examples)
     @given(st.lists(word, max_size=5).map(" ".join))
     def check(text):
         refusal = game.why_not(text)

@@ -132,7 +132,7 @@ def test_any_value_anywhere_gives_a_game_or_a_save_error(saved):
     odd = st.sampled_from([None, True, -1, 2**70, 0.5, "", "chance", [], [[]], {}, {"a": {}}])
     places = [path for path in paths(json.loads(saved)) if path[0] != "checksums"]
 
-    @settings(derandomize=True, max_examples=250, deadline=None, database=None)
+    @settings(max_examples=250 * settings().max_examples)
     @given(st.sampled_from(places), odd)
     def check(path, value):
         def change(save):

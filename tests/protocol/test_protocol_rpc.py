@@ -159,7 +159,7 @@ ANY = st.recursive(
 )
 
 
-@settings(derandomize=True, deadline=None, max_examples=12, database=None)
+@settings(max_examples=12 * settings().max_examples)
 @given(st.lists(ANY, min_size=4, max_size=4))
 def test_no_parameters_cause_an_internal_error(replies, values):
     sound = {"game": "game-1", "rules": "rules-1", "file": "tic_tac_toe", "bot": "random"}

@@ -1,7 +1,7 @@
 """Core expressions made at random, which reach corners that no rule file does."""
 
 from attrs import evolve
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hoyle import wasm
@@ -198,7 +198,7 @@ class Writer:
         return [*[0] * NUMBERS, *numbers, sum(held), *held, sum(taken), *taken]
 
 
-@settings(derandomize=True, deadline=None, max_examples=80, database=None, phases=[Phase.generate])
+@settings(max_examples=80 * settings().max_examples)
 @given(st.randoms(use_true_random=True))
 def test_any_expression_has_the_interpreters_value_or_its_fault(rng):
     writer = Writer(rng)

@@ -1,6 +1,6 @@
 """Rulesets made at random, which mix the language's constructs as no author would."""
 
-from hypothesis import Phase, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import hoyle
@@ -20,13 +20,20 @@ zone discard
 board:
     ring street of 7
     places port: east, west, south
-    lane east - west - south - east
+    links canal:
+        from   to     miles
+        east   west   2
+        west   south  1
+        south  east   4
 piece cart per seat, 1..2 on street at street[0]
 piece ship on port at east
+zone stack: ordered, top seen by everybody
+var die per 1..2: 1..4
 var total = 3
 var big = 40000
 var coins per seat = 1
 var lit per street = false
+var dug per canal = false
 """
 DIVISORS = ("3", "-2", "(turn - 2)", "(total + 2)")
 
@@ -76,6 +83,11 @@ class Author:
             lambda: f"first({x} in 0..5 where {self.flag([*scope, x], depth - 1)})",
             lambda: f"count({x} in street where lit[{x}] or {self.flag(scope, depth - 1)})",
             lambda: f"distance({self.place(scope)}, {self.place(scope)})",
+            lambda: f"(distance({self.place(scope)}, {self.place(scope)}) through lit)",
+            lambda: f"count(group({self.place(scope)}) through lit)",
+            "(distance(ship.at, south) over dug counting miles)",
+            f"(longest_trail({x} in canal where dug[{x}]) counting miles)",
+            "sum(die)",
         )
 
     def flag(self, scope, depth=2):
@@ -85,6 +97,7 @@ class Author:
             lambda: f"lit[{self.place(scope)}]",
             lambda: f"hand[me] has {self.pick('salt', 'no wine', '(silk, gold)')}",
             lambda: f"cart on {self.place(scope)} is cart[me][1]",
+            "(connected(east, ship.at) over dug)",
         )
         if not depth:
             return self.pick(*plain)
@@ -131,6 +144,15 @@ class Author:
             lambda: [f"add {self.number(scope, 1)} to coins[next(me)]"],
             lambda: [f"lit[{self.place(scope)}] = {self.flag(scope, 1)}"],
             lambda: [f"move cart[me][{self.rng.randint(1, 2)}] to {self.place(scope)}"],
+            lambda: [
+                f"for each {x} in canal where {x}.miles > {self.number(scope, 0)}: dug[{x}] = true"
+            ],
+            lambda: [self.pick("roll die", f"roll die keeping ({x} in die where {x} > 2)")],
+            lambda: [
+                self.pick(
+                    "move hand[me] to stack", "deal 1 from stack to hand[me]", "shuffle stack"
+                )
+            ],
             lambda: [f"deal {self.rng.randint(1, 2)} from deck to hand[me]"],
             lambda: [f"move {self.pick('hand[me]', 'every salt from hand[me]')} to discard"],
             lambda: [f"move hand[me] to hand[next(me, {self.number(scope, 0)} mod 3)]"],
@@ -205,12 +227,17 @@ class Author:
             "flow:\n    for each player in seat: deal 3 from deck to hand[player]",
             f"    {flow}",
             "win rich for each player: coins[player] > 50",
+            self.pick("", "never poor: coins[me] < 0", "never crowded: cart lands on street[3]"),
+            ""
+            if self.at_once
+            else self.pick("", "draw again: (lit, total) repeats 2 times within 5 turns"),
+            "" if self.at_once else self.pick("", "end blocked: turn > 3 and next(me) cannot one"),
             "define score(player) = coins[player]",
         ]
         return PARTS + "\n".join(lines) + "\n"
 
 
-@settings(derandomize=True, deadline=None, max_examples=30, database=None, phases=[Phase.generate])
+@settings(max_examples=30 * settings().max_examples)
 @given(st.randoms(use_true_random=True).map(lambda rng: Author(rng).ruleset()))
 def test_both_engines_play_any_ruleset_alike(lockstep, same_playouts, text):
     limits = hoyle.Limits(work=300, look_ahead=5, game_length=200)

@@ -69,7 +69,7 @@ def played_on(game: Game, count: int, seed: int) -> Game:
 def state_machine(
     rules: Rules, players: Players = None, chance: str | None = None
 ) -> type[RuleBasedStateMachine]:
-    """A machine that plays, undoes, copies and saves, and checks every property after each step.
+    """A machine that plays, resigns, undoes, copies and saves, and checks every property.
 
     In a test file: `TestMine = state_machine(hoyle.load("mine.rules")).TestCase`.
     """
@@ -81,13 +81,29 @@ def state_machine(
         def begin(self, game: Game) -> None:
             self.game = game
             self.keys = [game.key()]
-            """The position after each number of moves."""
+            """The position after each move that can be undone."""
 
         @precondition(lambda self: not self.game.over)
         @rule(data=st.data())
         def play(self, data: st.DataObject) -> None:
-            self.game.play(data.draw(moves(self.game)))
+            sure = self.game.preview(move := data.draw(moves(self.game)))
+            if self.game.play(move)[: len(sure)] != sure:
+                raise BrokenProperty(f"`{move}` does not cause what its preview said")
             self.keys.append(self.game.key())
+
+        @precondition(lambda self: not self.game.over and len(self.keys) > 1)
+        @rule(data=st.data())
+        def resign(self, data: st.DataObject) -> None:
+            seated = [seat for seat in self.game.seats if seat not in self.game.resigned]
+            self.game.resign(data.draw(st.sampled_from(seated)))
+            self.keys.append(self.game.key())
+
+        @rule()
+        def resume_a_snapshot(self) -> None:
+            before, self.game = self.game.view(REFEREE), rules.resume(self.game.snapshot())
+            if (self.game.key(), self.game.view(REFEREE)) != (self.keys[-1], before):
+                raise BrokenProperty("a resumed game differs from its snapshot's")
+            del self.keys[:-1]
 
         @precondition(lambda self: not self.game.over)
         @rule(count=st.integers(1, _LONGEST_RUN), seed=SEEDS)
@@ -99,7 +115,7 @@ def state_machine(
                     properties.invariants_hold(self.game)
                     properties.odds_sum_to_one(self.game)
 
-        @precondition(lambda self: self.game.moves_made)
+        @precondition(lambda self: len(self.keys) > 1)
         @rule()
         def undo(self) -> None:
             self.game.undo()
