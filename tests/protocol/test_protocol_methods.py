@@ -240,7 +240,7 @@ def test_a_referee_sets_up_asks_changes_the_rules_and_ends_a_game(call):
     game = call.start("keezen", players=4, given="hand[red] = 4H 5S")
     assert call("evaluate", game=game, expression="hand")["red"] == ["4H", "5S"]
     left = call("resign", game=game, seat="red", language="fi", names={"red": "Anna"})
-    assert (left["events"][0]["text"], left["resigned"]) == ("Anna luovuttaa.", ["red"])
+    assert (left["events"][0]["text"], left["resigned"]) == ("Anna luovuttaa pelin.", ["red"])
     assert call("evaluate", game=game, expression="hand[me]", seat="red") == []
     rules = call("load", file="keezen", settings={"pawns": 3})["rules"]
     assert "pawn.red.4" in call.error("with_rules", game=game, rules=rules)["message"]

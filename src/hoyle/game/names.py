@@ -145,7 +145,8 @@ class Names:
 
     def sort_of(self, sort: Sort, values: Sequence[int]) -> ArgumentSort:
         """What all of some values are. One name can be, say, both a card and a place."""
-        things, families = set(values) - {0}, self.families if sort is Sort.THING else {}
+        # A range of numbers can hold billions, so only things are gathered.
+        things, families = (set(values) - {0}, self.families) if sort is Sort.THING else (set(), {})
         found = next((name for name, all_ in families.items() if things <= all_), sort.value)
         return cast("ArgumentSort", found)
 
