@@ -79,6 +79,24 @@ def test_a_position_repeats_just_when_a_list_of_them_all_says_so(engine):
     assert len(seen) == 6
 
 
+def test_earlier_positions_pass_to_other_rules_only_if_they_mean_the_same():
+    text = """game "Levels"
+seats a
+{extra}
+var level: {values}
+action put(new: 1..2): level = new
+flow:
+    take turns: choose put
+draw again: level repeats within 5 turns
+"""
+    game = loads(text.format(extra="", values="1..3")).new_game()
+    game.play("put 2")
+    for extra, values, is_drawn in (("var spare = 0", "1..3", True), ("", "0..2", False)):
+        mended = game.with_rules(loads(text.format(extra=extra, values=values)))
+        mended.play("put 1")
+        assert mended.over == is_drawn
+
+
 def test_a_law_can_forbid_a_repetition():
     game = loads("""game "Ko"
 seats a, b

@@ -25,7 +25,11 @@ def declare_pieces(env: Environment, table: Table) -> None:
             piece = catalogue.add(parts, table.name.text, row.name.span)
             catalogue.add(parts, "piece", row.name.span)
             env.owned[kind, seat] = piece
-            columns = catalogue.columns[piece]
+    # The marks come after, so that the pieces are numbered in one run, which keeps tables short.
+    for row in table.rows:
+        kind = catalogue.numbers.get(row.name.text, NONE)
+        for seat in env.seats:
+            columns = catalogue.columns[env.owned[kind, seat]]
             columns |= catalogue.columns[kind] | {"owner": thing(seat), "kind": thing(kind)}
             for column, cell in zip(table.columns, row.cells, strict=True):
                 if column.text in MARKS and (mark := _mark(row, cell, seats, seat)) != "none":

@@ -358,6 +358,15 @@ def indexed(env: Environment, source: Collection) -> tuple[Expression, Mapper, M
     return length, present, composed(source.item, member)
 
 
+def _with_named_index(env: Environment, source: Collection) -> Collection:
+    """The same collection, which need not work out again for each member which list it is."""
+    if not isinstance(source.domain, core.Listed):
+        return source
+    bindings, index = env.named(Scalar(source.domain.index, env.numbers))
+    domain = evolve(source.domain, index=index.code)
+    return evolve(source, domain=domain, bindings=source.bindings + bindings)
+
+
 def _counting(length: Expression, most: int, type_: Type, span: Span) -> Collection:
     if most > LARGEST:
         raise Mistake(span, "this collection could be too large to join with another")
@@ -382,6 +391,7 @@ def joined_up(
     is_plain = all(side.distinct and not (side.item or side.is_searched) for side in (a, b))
     if is_plain:
         b = filtered(env, b, lambda member: negation(contains(env, a, member)))
+    a, b = _with_named_index(env, a), _with_named_index(env, b)
     (size_a, in_a, at_a), (size_b, in_b, at_b) = indexed(env, a), indexed(env, b)
 
     counted, split = env.named(Scalar(size_a, env.numbers))
@@ -414,6 +424,8 @@ def one_of(
         return a if test.value else b
     _refuse_copies(a, span)
     _refuse_copies(b, span)
+    if not (_as_lists(a) and _as_lists(b)):
+        a, b = _with_named_index(env, a), _with_named_index(env, b)
     outer, chosen = env.named(Scalar(test, FLAG))
     # The side that is not taken must not be worked out: it might be a fault.
     bindings = (

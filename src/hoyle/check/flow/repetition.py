@@ -7,9 +7,9 @@ checksum, which only spares comparing the rest of most rows.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from hashlib import sha256
 from itertools import groupby
 from typing import NamedTuple
-from zlib import crc32
 
 from attrs import frozen
 
@@ -45,7 +45,7 @@ from hoyle.core.expressions import (
 )
 from hoyle.core.refereeing import NamedSlots
 from hoyle.core.statements import Statement, Store
-from hoyle.core.visibility import EVERYBODY, Variable, Zone
+from hoyle.core.visibility import EVERYBODY, Sort, Variable, Zone
 from hoyle.errors import did_you_mean
 from hoyle.limits import LARGEST
 from hoyle.syntax import expressions as tree
@@ -60,6 +60,8 @@ class _Digit(NamedTuple):
 
     address: int
     values: Sequence[int]
+    meaning: object
+    """The slot and its values by name, which other rules may lay out and number otherwise."""
 
 
 @frozen
@@ -71,12 +73,12 @@ class _Ring:
     words: tuple[Expression, ...]
     """The position as it is now, but for the seat to move."""
 
-    @property
-    def width(self) -> int:
-        return 1 + len(self.words)
-
     def row(self, turn: Expression) -> Expression:
-        return add(binary(Op.MUL, binary(Op.MOD, turn, self.size), self.width), self.address)
+        return binary(Op.MOD, turn, self.size)
+
+    def word(self, row: Expression, column: int) -> Expression:
+        """The address of a word. Column 0 has the checksums, and each column lies in one piece."""
+        return add(row, self.address + column * self.size)
 
 
 class History:
@@ -101,12 +103,14 @@ class History:
                 widest[key] = max(widest.get(key, (0, test)), (window, test), key=lambda w: w[0])
         for key, (window, test) in widest.items():
             with env.report.noting():
-                words = self._packed(test)
-                address = env.allocate((window + 1) * (1 + len(words)), test.window.span)
+                digits = self._digits(test)
+                words = _packed(env, digits, len(env.seats) if _TO_MOVE in key else 1)
+                size = (window + 1) * (1 + len(words))
+                address = env.allocate(size, test.window.span)
                 self._rings[key] = _Ring(address, window + 1, words)
                 # The rows mean the same only to rules that pack a position alike.
-                name = f"earlier positions {crc32(repr(words).encode()):08x}"
-                size = (window + 1) * len(words)
+                packing = repr((sorted(key), window, [digit.meaning for digit in digits]))
+                name = f"earlier positions {sha256(packing.encode()).hexdigest()[:16]}"
                 env.remembered.append(NamedSlots(name, address, size, is_needed=False))
 
     def turn_begins(self, seat: Expression) -> Iterator[Statement]:
@@ -114,9 +118,9 @@ class History:
             yield from (Store(Const(self._seat), seat), Store(Const(self._acted), FALSE))
         for key, ring in self._rings.items():
             row = ring.row(slot(self._env.turn))
-            for offset, word in enumerate(self._now(key, slot(self._seat)), 1):
-                yield Store(add(row, offset), word)
-            yield Store(row, _checksum([Load(add(row, n)) for n in range(1, ring.width)]))
+            addresses = [ring.word(row, 1 + column) for column in range(len(ring.words))]
+            yield from map(Store, addresses, self._now(key, slot(self._seat)))
+            yield Store(ring.word(row, 0), _checksum([*map(Load, addresses)]))
 
     def moving_on(self) -> Iterator[Statement]:
         """From a turn's first move, or from its end, the position counts as that of the next."""
@@ -129,7 +133,7 @@ class History:
         if any(_TO_MOVE in key for key in self._rings):
             yield Store(Const(self._seat), self.next_to_move(slot(self._seat)))
         for ring in self._rings.values():
-            yield Store(ring.row(slot(self._env.turn)), FALSE)
+            yield Store(ring.word(ring.row(slot(self._env.turn)), 0), FALSE)
 
     def repeats(self, scope: Scope, test: tree.Repeats) -> Expression:
         env, key, window = self._env, _names(test), self._window(test)
@@ -137,22 +141,26 @@ class History:
             if isinstance(part, tree.Name) and part.text in scope.names:
                 raise _no_part(env, part)
         if (ring := self._rings.get(key)) is None or window >= ring.size:
-            self._packed(test)
+            self._digits(test)
             message = "the game does not remember these parts for so many turns"
             raise Mistake(test.span, message, "ask only what one of its rules asks")
         seat = slot(self._seat)
         seat = cond(nonzero(slot(self._acted)), self.next_to_move(seat), seat)
-        now, index, row = Temp(env.temp()), env.temp(), Temp(env.temp())
+        now, row = Temp(env.temp()), Temp(env.temp())
         words = tuple((env.temp(), word) for word in self._now(key, seat))
         words += ((env.temp(), _checksum([Temp(temp) for temp, _ in words])),)
-        # The rows are listed twice over, so that a window never wraps round.
-        rows = tuple(range(ring.address, ring.address + ring.size * ring.width, ring.width)) * 2
-        end = add(binary(Op.MOD, now, ring.size), ring.size)
-        earlier = Range(binary(Op.SUB, end, binary(Op.MIN, now, window)), add(end, -1))
         wanted = enumerate(Temp(temp) for temp, _ in (words[-1], *words[:-1]))
-        same = both(*(equal(Load(add(row, offset)), word) for offset, word in wanted))
-        where = within(((row.index, Lookup(rows, Temp(index))),), same)
-        matches = Each(index, earlier, where, TRUE, window, test.span)
+        same = [equal(Load(ring.word(row, column)), word) for column, word in wanted]
+        if window == ring.size - 1:
+            # A scan of all the checksums is one that an engine can vectorize.
+            age = binary(Op.MOD, add(binary(Op.SUB, now, row), -1), ring.size)
+            where = both(*same, binary(Op.LT, age, binary(Op.MIN, now, window)))
+            matches = Each(row.index, Range(FALSE, Const(window)), where, TRUE, span=test.span)
+        else:
+            age = Temp(env.temp())
+            where = within(((row.index, ring.row(binary(Op.SUB, now, age))),), both(*same))
+            ages = Range(TRUE, binary(Op.MIN, now, window))
+            matches = Each(age.index, ages, where, TRUE, window, test.span)
         found: Expression = Fold(Reduce.FIRST, matches)
         if test.times:
             found = binary(Op.LE, lower.numeric(scope, test.times).code, Fold(Reduce.SUM, matches))
@@ -168,23 +176,26 @@ class History:
         first, *rest = self._rings[key].words
         return [add(first, self._env.seat_index(seat)) if _TO_MOVE in key else first, *rest]
 
-    def _packed(self, test: tree.Repeats) -> tuple[Expression, ...]:
-        """The lowest digit may be left for the index of a seat, which `_now` adds."""
+    def _digits(self, test: tree.Repeats) -> list[_Digit]:
         env, has_seat = self._env, _TO_MOVE in _names(test)
         if has_seat and any(isinstance(n, steps.TakeTurns) and n.skipping for n in env.nodes):
             message = "where turns are skipped, it is not known ahead who is to move"
             raise Mistake(test.span, message, "leave out `to_move`")
-        digits = {digit.address: digit for part in test.parts for digit in _digits(env, part)}
-        words: list[list[tuple[_Digit, int]]] = [[]]
-        weight = len(env.seats) if has_seat else 1
-        for _, digit in sorted(digits.items()):
-            if weight * len(digit.values) > LARGEST:
-                words.append([])
-                weight = 1
-            words[-1].append((digit, weight))
-            weight *= len(digit.values)
+        digits = {digit.address: digit for part in test.parts for digit in _digits_of(env, part)}
         env.spend(len(digits))
-        return tuple(_word(env, word) for word in words)
+        return [digits[address] for address in sorted(digits)]
+
+
+def _packed(env: Environment, digits: Sequence[_Digit], weight: int) -> tuple[Expression, ...]:
+    """The words of a position. A first weight above 1 leaves room for the index of a seat."""
+    words: list[list[tuple[_Digit, int]]] = [[]]
+    for digit in digits:
+        if weight * len(digit.values) > LARGEST:
+            words.append([])
+            weight = 1
+        words[-1].append((digit, weight))
+        weight *= len(digit.values)
+    return tuple(_word(env, word) for word in words)
 
 
 def _checksum(words: Sequence[Expression]) -> Expression:
@@ -203,7 +214,7 @@ def _word(env: Environment, digits: Sequence[tuple[_Digit, int]]) -> Expression:
 
 
 def _sum(env: Environment, run: Sequence[tuple[_Digit, int]]) -> Expression:
-    (address, values), index = run[0][0], Temp(env.temp())
+    (address, values, _), index = run[0][0], Temp(env.temp())
     held = Load(add(index, address))
     if isinstance(values, range):
         digit = binary(Op.SUB, held, values.start)
@@ -221,7 +232,7 @@ def _names(test: tree.Repeats) -> frozenset[str]:
     return frozenset(part.text for part in test.parts if isinstance(part, tree.Name))
 
 
-def _digits(env: Environment, part: tree.Expression) -> list[_Digit]:
+def _digits_of(env: Environment, part: tree.Expression) -> list[_Digit]:
     """The slots of a variable, of some pieces or of a zone."""
     assert isinstance(part, tree.Name)
     if part.text == _TO_MOVE and part.text not in env.names:
@@ -243,12 +254,20 @@ def _digits(env: Environment, part: tree.Expression) -> list[_Digit]:
             message = f"`{part.text}` is not seen by everybody, so a repetition would give it away"
             raise Mistake(part.span, message, "name only what lies in the open")
         if isinstance(each, Variable):
-            digits.append(_Digit(each.address, each.values))
+            names = env.catalogue.names
+            values = [names[v] for v in each.values] if each.sort is Sort.THING else each.values
+            digits.append(
+                _Digit(
+                    each.address, each.values, (each.name, each.piece and names[each.piece], values)
+                )
+            )
         elif each.order:
             message = f"`{part.text}` keeps its cards in a list, which cannot be compared"
             raise Mistake(part.span, message, "keep what matters of it in a variable")
         else:
-            digits += [_Digit(each.address + c, range(n + 1)) for c, n in env.copies.items()]
+            for card, copies in env.copies.items():
+                meaning = each.name, env.catalogue.names[card], copies
+                digits.append(_Digit(each.address + card, range(copies + 1), meaning))
     return digits
 
 
