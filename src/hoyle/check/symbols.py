@@ -184,8 +184,8 @@ def occurrences(node: object, scope: Locals) -> _Pass:
             if isinstance(node, rules.Piece):
                 implicit["number"] = Local(Name("number", node.span), node, node.per[-1], {})
             if isinstance(node, rules.Variable | rules.Piece):
-                indexes = [each for each in node.per if wording(each) != "seat"] or node.per
-                implicit["it"] = Local(Name("it", node.span), node, indexes[-1], {})
+                axes = [each for each in node.per if wording(each) != "seat"] or node.per
+                implicit["it"] = Local(Name("it", node.span), node, axes[-1], {})
             yield from occurrences(tuple(children(node)), implicit)
         case _:
             yield from occurrences(tuple(children(node)), scope)
