@@ -168,3 +168,20 @@ def test_a_bundled_game_and_variant_have_their_translations_beside_them(tmp_path
 def test_every_bundled_translation_can_be_read():
     for path in [*loader.LOCALE.glob("*.po"), *loader.RULESETS.rglob("*.po")]:
         assert po.read(loader.read_file(path)).code == path.stem.rpartition(".")[2]
+
+
+def test_a_place_that_shares_a_seats_name_keeps_it_beside_the_persons():
+    text = """game "Coast"
+seats Ayr, Hull
+board:
+    places port: Hull, Leith
+zone hand per seat: seen by its owner
+cards goods: Tea
+action sail(goal: port):
+    say "{me} sails to {goal}."
+flow:
+    take turns: choose sail
+"""
+    rules = hoyle.loads(text).worded(names={"Ayr": "Anna", "Hull": "Ben"})
+    assert rules.new_game().play("sail Hull")[1].text == "Anna sails to Hull (Ben)."
+    assert rules.components()["names"]["hand.Hull"]["words"] == "Ben's hand"

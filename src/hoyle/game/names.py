@@ -34,7 +34,10 @@ class Names:
         self.zones = {zone.address: zone for zone in program.zones}
         of_copies = (each for zone in program.zones if zone.order for each in zone.order.variables)
         self.variables = {each.address: each for each in (*program.variables, *of_copies)}
-        self._naming = Naming(language, self.seats, people)
+        shared = [
+            self.things[seat] for seat in program.seats if len(program.things[seat].sorts) > 1
+        ]
+        self._naming = Naming(language, self.seats, people, shared)
         self._in_words = Memo[tuple[Sort, int, str], str](lambda key: self._words(*key))
 
     def value(self, sort: Sort, number: int) -> Cell:
