@@ -1,5 +1,9 @@
+"""What all the tests share: outside programs, lowered rules, and the choice of cases."""
+
 import gc
+import os
 import random
+import shutil
 import signal
 import time
 import zlib
@@ -42,6 +46,65 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+ON_WINDOWS = [
+    f"${{{folder}}}/{browser}"
+    for browser in (
+        "Chromium/Application/chrome.exe",
+        "Google/Chrome/Application/chrome.exe",
+        "Microsoft/Edge/Application/msedge.exe",
+    )
+    for folder in ("LOCALAPPDATA", "PROGRAMFILES", "PROGRAMFILES(X86)")
+]
+ON_MACOS = [
+    f"{folder}/{browser}.app/Contents/MacOS/{browser}"
+    for browser in ("Chromium", "Google Chrome", "Microsoft Edge")
+    for folder in ("/Applications", "~/Applications")
+]
+ON_LINUX = ["chromium-browser", "chrome", "google-chrome", "google-chrome-stable", "microsoft-edge"]
+PROGRAMS = {
+    "chromium": ("Chromium, Chrome or Edge", [*ON_LINUX, *ON_MACOS, *ON_WINDOWS]),
+    "nginx": ("nginx", ["/usr/sbin/nginx"]),
+    "node": ("Node.js", []),
+    "openssl": ("OpenSSL", []),
+    "tsc": ("TypeScript, with `npm install --global typescript`", []),
+    "vite": ("Vite, with `npm install --global vite`", []),
+}
+"""What to install for each program, and its other names and places. `.ci/run` installs them all."""
+
+
+@pytest.fixture(scope="session")
+def installed():
+    """Gives a program's full path, without which Windows cannot start a `.cmd` file of npm's.
+
+    A test whose program is missing is skipped, or fails if the environment variable CI is set.
+    """
+
+    def find(name):
+        package, others = PROGRAMS[name]
+        for each in (name, *others):
+            if path := shutil.which(os.path.expanduser(os.path.expandvars(each))):
+                return path
+        reason = f"`{name}` is missing: install {package}"
+        return pytest.fail(reason, pytrace=False) if os.environ.get("CI") else pytest.skip(reason)
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def node(installed):
+    return installed("node")
+
+
+@pytest.fixture(scope="module")
+def browser(installed):
+    """It lasts for only one file, since no test can call `asyncio.run` while Playwright runs."""
+    path = installed("chromium")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def shared_programs():
@@ -67,6 +130,9 @@ def shared_programs():
         yield
 
 
+LEFT_OUT = pytest.StashKey[int]()
+
+
 def pytest_addoption(parser):
     parser.addoption("--all-cases", action="store_true", help="run every case of a sampled test")
     parser.addoption("--until", type=float, help="run in a random order, until this Unix time")
@@ -81,9 +147,28 @@ def pytest_collection_modifyitems(config, items):
             if (seen[test] + zlib.crc32(test.encode())) % marker.args[0]:
                 left_out.add(item)
     config.hook.pytest_deselected(items=list(left_out))
+    config.stash[LEFT_OUT] = getattr(config, "workeroutput", {})["left_out"] = len(left_out)
     items[:] = [item for item in items if item not in left_out]
     if config.getoption("until"):
         random.shuffle(items)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_testnodedown(node):
+    """Under xdist only the workers collect, and each of them collects everything."""
+    if left_out := getattr(node, "workeroutput", {}).get("left_out"):
+        node.config.stash[LEFT_OUT] = left_out
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    skipped = terminalreporter.stats.get("skipped", ())
+    reasons = Counter(report.longrepr[2].removeprefix("Skipped: ") for report in skipped)
+    lines = [f"{count} skipped: {reason}" for reason, count in reasons.most_common()]
+    if left_out := config.stash.get(LEFT_OUT, 0):
+        lines.append(f"{left_out} cases of sampled tests are left to `python run.py test-all`")
+    if lines:
+        terminalreporter.section("not run")
+        terminalreporter.line("\n".join(lines))
 
 
 def pytest_runtest_setup(item):

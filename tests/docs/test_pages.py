@@ -64,14 +64,16 @@ def edited(whole, how, text):
     return whole.replace(old[0], text)
 
 
-def check_console(folder, text):
+def check_console(folder, text, installed):
     for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
         program, *arguments = shlex.split(command)
         if program == "hoyle":
             typed = "".join(re.findall(r"^\w+> (.*\n)", shown, re.MULTILINE))
             result = hoyle_command(folder, typed, *arguments)
         else:
-            result = run(folder, sys.executable if program == "python" else program, *arguments)
+            result = run(
+                folder, sys.executable if program == "python" else installed(program), *arguments
+            )
         printed = " ".join((result.stdout + result.stderr).split())
         fails = re.search(r"\.rules:\d+:\d+: |[1-9]\d* failed", shown)
         assert result.returncode == 0 or (fails and result.returncode == 1), printed
@@ -80,7 +82,7 @@ def check_console(folder, text):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_every_code_block_works(page, tmp_path):
+def test_every_code_block_works(page, installed, tmp_path):
     python, untried = [], {}
     for _, language, title, body in FENCE.findall(page.read_text(encoding="utf-8")):
         text = textwrap.dedent(body)
@@ -93,13 +95,15 @@ def test_every_code_block_works(page, tmp_path):
             check_rules(tmp_path, text, title)
             untried |= {title: text} if title else {}
         elif language == "console":
-            check_console(tmp_path, text)
+            check_console(tmp_path, text, installed)
             untried = {name: rules for name, rules in untried.items() if name not in text}
         elif language == "python":
             python += [] if title else [text]
         elif language in ("js", "javascript"):
             (tmp_path / (title or "block.mjs")).write_text(text, encoding="utf-8")
-            result = run(tmp_path, "node", *(("--check", title) if title else ("block.mjs",)))
+            result = run(
+                tmp_path, installed("node"), *(("--check", title) if title else ("block.mjs",))
+            )
             assert result.returncode == 0, result.stderr
         else:
             assert language in SHOWN_ONLY, f"say what this block is:\n{text}"

@@ -178,11 +178,11 @@ def script():
 
 
 @pytest.fixture(scope="session")
-def in_node():
+def in_node(node):
     """Makes calls on the export in a folder."""
 
     def run(folder, calls):
-        command = ["node", "--input-type=module", "-e", IN_NODE, (folder / "index.js").as_uri()]
+        command = [node, "--input-type=module", "-e", IN_NODE, (folder / "index.js").as_uri()]
         done = subprocess.run(command, input=json.dumps(calls).encode(), capture_output=True)
         assert done.returncode == 0, done.stderr.decode()
         return json.loads(done.stdout)

@@ -6,12 +6,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import hoyle
 from hoyle.export import export
 
-CHROMIUM = shutil.which("chromium")
 PAGE = """<!doctype html><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'self' 'wasm-unsafe-eval'">"""
 PERFORM = """async (calls) => {
@@ -42,15 +40,10 @@ window.results = Promise.all([use(), answer]);
 """,
 }
 
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
-
 
 @pytest.fixture(scope="module")
-def page():
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        yield browser.new_page()
-        browser.close()
+def page(browser):
+    return browser.new_page()
 
 
 def test_chromium_takes_up_a_save_and_plays_it_to_the_end_as_python_does(
@@ -76,15 +69,15 @@ def test_chromium_takes_up_a_save_and_plays_it_to_the_end_as_python_does(
     assert seatings == ["/game/seating-1.json", "/game/seating-1.wasm"]
 
 
-@pytest.mark.skipif(shutil.which("vite") is None, reason="needs vite on PATH")
 def test_it_works_after_vite_build_in_a_page_and_in_a_worker(
-    bazaar_folder, in_node, site, page, tmp_path
+    bazaar_folder, in_node, installed, site, page, tmp_path
 ):
+    vite = installed("vite")
     shutil.copytree(bazaar_folder, tmp_path / "app" / "game")
     for name, text in APP.items():
         (tmp_path / "app" / name).write_text(text)
-    built = subprocess.run(["vite", "build"], cwd=tmp_path / "app", capture_output=True, text=True)
-    assert (built.returncode, built.stderr) == (0, "")
+    built = subprocess.run([vite, "build"], cwd=tmp_path / "app", capture_output=True)
+    assert (built.returncode, built.stderr) == (0, b"")
     shutil.copytree(tmp_path / "app" / "dist", tmp_path, dirs_exist_ok=True)
     shutil.rmtree(tmp_path / "app")
 

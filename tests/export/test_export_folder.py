@@ -83,8 +83,10 @@ def test_an_export_does_not_tell_where_its_rule_file_lay(bazaar, tmp_path):
         assert b"private_folder" not in path.read_bytes()
 
 
-@pytest.mark.skipif(shutil.which("tsc") is None, reason="needs TypeScript's tsc on PATH")
-def test_the_types_fit_real_results_and_catch_a_wrong_call(bazaar, bazaar_folder, script, tmp_path):
+def test_the_types_fit_real_results_and_catch_a_wrong_call(
+    bazaar, bazaar_folder, installed, script, tmp_path
+):
+    tsc = installed("tsc")
     shutil.copytree(bazaar_folder, tmp_path, dirs_exist_ok=True)
     calls = script(bazaar)
     for rules in (bazaar, *map(hoyle.load, ("railways", "backgammon", "hex"))):
@@ -109,7 +111,7 @@ def test_the_types_fit_real_results_and_catch_a_wrong_call(bazaar, bazaar_folder
             lines.append(f"({json.dumps(result)}) satisfies ReturnType<typeof {owner}.{name}>;")
     (tmp_path / "use.ts").write_text("\n".join(lines))
     flags = ["--noEmit", "--strict", "--target", "es2022", "--module", "nodenext"]
-    done = subprocess.run(["tsc", *flags, "use.ts"], cwd=tmp_path, capture_output=True, text=True)
+    done = subprocess.run([tsc, *flags, "use.ts"], cwd=tmp_path, capture_output=True, text=True)
     assert (done.returncode, done.stdout[:2000]) == (0, "")
 
 

@@ -24,10 +24,10 @@ def files(*numbers):
 
 
 @pytest.fixture
-def run(bazaar_folder):
+def run(bazaar_folder, node):
     def run(options, body):
         url = (bazaar_folder / "index.js").as_uri()
-        command = ["node", "--input-type=module", "-e", PROGRAM, url, options, body]
+        command = [node, "--input-type=module", "-e", PROGRAM, url, options, body]
         return json.loads(subprocess.check_output(command))
 
     return run

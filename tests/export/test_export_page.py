@@ -15,11 +15,11 @@ from hoyle.export import export
 REFEREE = Path(__file__).with_name("referee.mjs")
 
 
-def played(folder, moves, *players):
+def played(node, folder, moves, *players):
     """Each state that the referee gave, with the save of that moment, and the log's last pages."""
     entries = [dict(zip(("seat", "name", "bot"), each, strict=True)) for each in players]
     given = json.dumps({"players": entries, "moves": moves})
-    result = json.loads(subprocess.check_output(["node", REFEREE, folder, given], timeout=120))
+    result = json.loads(subprocess.check_output([node, REFEREE, folder, given], timeout=120))
     return result["heard"], result["pages"]
 
 
@@ -34,11 +34,13 @@ def as_json(data):
 
 
 @pytest.fixture(scope="module")
-def keezen(tmp_path_factory):
+def keezen(node, tmp_path_factory):
     rules, folder = hoyle.load("keezen", language="fi"), tmp_path_factory.mktemp("page")
     export(rules, folder, [2], page=True)
     seats = rules.setup(2).names.seats
-    heard, pages = played(folder, 120, (seats[0], "Aino $& {1}", None), (seats[1], "", "random"))
+    heard, pages = played(
+        node, folder, 120, (seats[0], "Aino $& {1}", None), (seats[1], "", "random")
+    )
     named = rules.worded(names={seats[0]: "Aino $& {1}"})
     return heard, pages, lambda state: hoyle.restore(state["save"], rules=named)
 
@@ -64,7 +66,7 @@ def test_half_a_seven_is_previewed_with_the_moves_that_follow_it(keezen):
         assert [move["text"] for move in following] == [*map(str, game.legal_moves())]
 
 
-def test_a_draw_is_previewed_with_its_pile_and_without_its_card(tmp_path):
+def test_a_draw_is_previewed_with_its_pile_and_without_its_card(node, tmp_path):
     text = """game "Draw"
 seats ann
 cards gem: Ruby, Opal, Jade
@@ -74,15 +76,15 @@ action draw: deal 1 from deck to hand
 flow: ann chooses draw
 """
     export(hoyle.loads(text), tmp_path, page=True)
-    previews = played(tmp_path, 1, ("ann", "", None))[0][0]["previews"]
+    previews = played(node, tmp_path, 1, ("ann", "", None))[0][0]["previews"]
     assert previews["transfers"] == {"draw": {"from": "deck", "to": "hand"}}
     assert not any(card in str(previews) for card in ("Ruby", "Opal", "Jade"))
 
 
-def test_with_secrets_the_screen_changes_hands_only_when_it_is_passed(bazaar, tmp_path):
+def test_with_secrets_the_screen_changes_hands_only_when_it_is_passed(node, bazaar, tmp_path):
     export(bazaar, tmp_path, [3], page=True)
     people = ("anna", "", None), ("björn", "", "search:easy"), ("constructor", "", None)
-    heard, _ = played(tmp_path, 99, *people)
+    heard, _ = played(node, tmp_path, 99, *people)
     assert heard[0]["seat"] is None and heard[-1]["view"]["over"]
     assert {state["seat"] for state in heard[1:]} == {"anna", "constructor"}
     for before, state in pairwise(heard):
@@ -92,14 +94,14 @@ def test_with_secrets_the_screen_changes_hands_only_when_it_is_passed(bazaar, tm
         assert state["view"] == as_json(game.view(state["seat"]))
 
 
-def test_without_secrets_the_screen_follows_the_turn(tmp_path):
+def test_without_secrets_the_screen_follows_the_turn(node, tmp_path):
     export(hoyle.load("tic_tac_toe"), tmp_path, page=True)
-    heard, _ = played(tmp_path, 3, ("x", "", None), ("o", "", None))
+    heard, _ = played(node, tmp_path, 3, ("x", "", None), ("o", "", None))
     assert [seat for seat, _ in groupby(state["seat"] for state in heard)] == ["x", "o", "x", "o"]
     assert not any(state["next"] for state in heard)
 
 
-def test_a_move_after_which_a_rule_goes_wrong_changes_nothing(tmp_path):
+def test_a_move_after_which_a_rule_goes_wrong_changes_nothing(node, tmp_path):
     text = """game "Faulty"
 seats ann, bo
 var parts: 0..2 = 2
@@ -109,7 +111,7 @@ flow:
     bo chooses share: (n in 1..2 where n <= 2 / parts)
 """
     export(hoyle.loads(text), tmp_path, page=True)
-    heard, _ = played(tmp_path, 1, ("ann", "", "random"), ("bo", "", None))
+    heard, _ = played(node, tmp_path, 1, ("ann", "", "random"), ("bo", "", None))
     assert heard[1]["trouble"].startswith("A rule went wrong at <text>:7:")
     assert heard[-1]["view"] == heard[0]["view"]
 

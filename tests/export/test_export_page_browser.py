@@ -1,14 +1,11 @@
 """An exported page in a real Chromium, under a path of a plain static server."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import hoyle
 from hoyle.export import export
 
-CHROMIUM = shutil.which("chromium")
 TITLE = "Gems {start} <b>"
 GEMS = """game "Gems {start} <b>"
 seats ann, bo
@@ -22,15 +19,6 @@ flow:
     for each player in seat: deal 3 from deck to hand[player]
     take turns until turn = 2 * rounds: choose lay
 """
-
-pytestmark = pytest.mark.skipif(CHROMIUM is None, reason="needs chromium on PATH")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture

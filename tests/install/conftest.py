@@ -5,6 +5,7 @@ the tests, and nothing else is, so a dependency that is not declared is missed a
 """
 
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -18,14 +19,25 @@ from packaging.requirements import Requirement
 ROOT = Path(__file__).parents[2]
 
 
+def link(original, path):
+    """Windows lets few users make a symbolic link, so there it is a copy."""
+    if os.name != "nt":
+        path.symlink_to(original)
+    elif original.is_dir():
+        shutil.copytree(original, path)
+    else:
+        shutil.copy(original, path)
+
+
 class Environment:
     """A virtual environment with the wheel and some of its extras."""
 
     def __init__(self, folder, wheel, *extras):
         self.folder = folder
-        venv.create(folder, symlinks=True)
+        venv.create(folder, symlinks=os.name != "nt")
+        self.scripts = Path(sysconfig.get_path("scripts", "venv", {"base": folder}))
         self.packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-        pip = [sys.executable, "-m", "pip", "--python", folder / "bin" / "python", "install"]
+        pip = [sys.executable, "-m", "pip", "--python", folder, "install"]
         subprocess.run([*pip, "-q", "--no-index", "--no-deps", "--no-compile", wheel], check=True)
         self._link_needs(PathDistribution(next(self.packages.glob("hoyle-*.dist-info"))), extras)
 
@@ -36,13 +48,19 @@ class Environment:
             needed = distribution(need.name)
             for name in {file.parts[0] for file in needed.files} - {"..", "__pycache__"}:
                 if not (self.packages / name).exists():
-                    (self.packages / name).symlink_to(needed.locate_file(name))
+                    link(needed.locate_file(name), self.packages / name)
             self._link_needs(needed, need.extras)
 
     def start(self, program, *arguments, **options):
         variables = {name: value for name, value in os.environ.items() if "PYTHON" not in name}
-        command = [self.folder / "bin" / program, *arguments]
-        return subprocess.Popen(command, cwd=self.folder, env=variables, text=True, **options)
+        command = [self.scripts / program, *arguments]
+        return subprocess.Popen(
+            command,
+            cwd=self.folder,
+            env=variables | {"PYTHONIOENCODING": "utf-8"},
+            encoding="utf-8",
+            **options,
+        )
 
     def run(self, program, *arguments):
         pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

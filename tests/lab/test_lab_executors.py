@@ -151,7 +151,7 @@ def test_a_cluster_gives_the_same_result_though_a_worker_is_killed(noughts, alon
             busy = [] if victims else [w for w, tasks in client.processing().items() if tasks]
             if busy:
                 victims.append(pids[busy[0]])
-                os.kill(victims[0], signal.SIGKILL)
+                os.kill(victims[0], getattr(signal, "SIGKILL", signal.SIGTERM))
 
         address = dask.scheduler_address
         result = lab.simulate(noughts, GAMES, seed=5, cluster=address, progress=kill_a_busy_worker)

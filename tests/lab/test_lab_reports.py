@@ -5,7 +5,6 @@ import csv
 import io
 import json
 import os
-import pty
 import re
 import signal
 import subprocess
@@ -136,8 +135,9 @@ def test_only_the_page_and_the_cluster_need_an_extra(tmp_path):
     assert re.findall(r"pip install (\w+)", ran.stderr) == ["matplotlib", "distributed"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_ctrl_c_at_a_terminal_reports_the_games_so_far():
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     line = f"simulate tic_tac_toe --games {10**10} --workers 2 --json"
     with subprocess.Popen(
         [sys.executable, "-m", "hoyle", *line.split()],

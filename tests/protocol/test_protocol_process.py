@@ -15,10 +15,10 @@ ENGINE = [os.path.join(SCRIPTS, "hoyle"), "engine"]
 ABOUT = b'{"jsonrpc": "2.0", "id": 1, "method": "about"}\n'
 
 
-def test_the_node_client_plays_a_whole_game():
+def test_the_node_client_plays_a_whole_game(node):
     client = Path(__file__).parents[2] / "examples" / "client.mjs"
     path = {**os.environ, "PATH": SCRIPTS + os.pathsep + os.environ["PATH"]}
-    done = subprocess.run(["node", client, "hearts"], env=path, capture_output=True, text=True)
+    done = subprocess.run([node, client, "hearts"], env=path, capture_output=True, encoding="utf-8")
     assert (done.returncode, done.stderr) == (0, "")
     winners = done.stdout.splitlines()[-1].removeprefix("Winners: ").split(", ")
     assert set(winners) <= set(hoyle.load("hearts").seats)

@@ -1,8 +1,6 @@
-"""Real servers on loopback, and clients and a browser for them."""
+"""Real servers on loopback, and clients and visitors for them."""
 
 import json
-import os
-import shutil
 import sqlite3
 import subprocess
 import sys
@@ -11,10 +9,6 @@ from pathlib import Path
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "chrome"))), None)
-expect.set_options(timeout=30_000)
 
 SERVER = """
 import json, sys
@@ -131,15 +125,6 @@ def own_server(tmp_path):
     for server in started:
         server.http.close()
         server.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if CHROMIUM is None:
-        pytest.skip("needs Chromium on the PATH")
-    arguments = ["--no-sandbox"] if os.name == "posix" and os.geteuid() == 0 else []
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=arguments)
 
 
 @pytest.fixture

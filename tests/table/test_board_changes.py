@@ -2,7 +2,6 @@
 
 import json
 import random
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -12,7 +11,7 @@ import pytest
 import hoyle
 from hoyle.drawing import LastMove, captures
 
-pytestmark = pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
+pytestmark = pytest.mark.usefixtures("node")
 
 SCRIPT = """
 import { readFileSync } from "node:fs";
@@ -42,7 +41,7 @@ def in_node(picture, moments):
     module = Path(hoyle.__file__).parent / "table/static/board-changes.js"
     command = ["node", "--input-type=module", "-e", SCRIPT, str(module)]
     given = json.dumps({"picture": picture, "moments": moments})
-    return json.loads(subprocess.check_output(command, input=given, text=True))
+    return json.loads(subprocess.check_output(command, input=given, encoding="utf-8"))
 
 
 def read(game, *moves):

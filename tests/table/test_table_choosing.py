@@ -16,7 +16,7 @@ import hoyle
 from hoyle import bots, table
 from hoyle.table.previews import previews
 
-pytestmark = pytest.mark.skipif(shutil.which("node") is None, reason="needs Node on the PATH")
+pytestmark = pytest.mark.usefixtures("node")
 
 VARIANTS = [(game, name) for game in hoyle.bundled() for name in hoyle.bundled_variants(game)]
 

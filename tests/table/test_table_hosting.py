@@ -4,10 +4,10 @@ import asyncio
 import json
 import mimetypes
 import re
-import shutil
 import socket
 import ssl
 import subprocess
+import sys
 import threading
 import time
 from contextlib import closing
@@ -23,7 +23,6 @@ from hoyle.table import create_app
 from hoyle.table.store import Store
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
-NGINX = shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
 NAME = "games.example.org"
 ORDER = {"game": "tic_tac_toe", "players": [{"seat": "x"}, {"seat": "o"}]}
 
@@ -79,9 +78,9 @@ def test_the_pages_files_have_their_types_whatever_the_system_says(monkeypatch):
 
 
 @pytest.fixture
-def nginx(tmp_path):
+def nginx(installed, tmp_path):
     """Starts nginx with the manual's site, with only its ports and paths changed."""
-    started = []
+    program, openssl, started = installed("nginx"), installed("openssl"), []
 
     def start(upstream):
         with socket.create_server(("127.0.0.1", 0)) as free:
@@ -97,10 +96,10 @@ def nginx(tmp_path):
             "daemon off; master_process off; pid nginx.pid; events {}"
             f"http {{ access_log off; {folders} {site} }}"
         )
-        certify = "openssl req -x509 -newkey ed25519 -nodes -keyout games.key -out games.crt -subj"
-        subprocess.run([*certify.split(), f"/CN={NAME}"], cwd=tmp_path, check=True)
+        certify = "req -x509 -newkey ed25519 -nodes -keyout games.key -out games.crt -subj"
+        subprocess.run([openssl, *certify.split(), f"/CN={NAME}"], cwd=tmp_path, check=True)
         started.append(
-            subprocess.Popen([NGINX, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
+            subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
         )
         while not (tmp_path / "nginx.pid").exists():
             assert started[0].poll() is None
@@ -113,7 +112,9 @@ def nginx(tmp_path):
         process.wait()
 
 
-@pytest.mark.skipif(NGINX is None, reason="needs nginx")
+@pytest.mark.skipif(
+    sys.platform != "linux", reason="it needs Linux, for several loopback addresses"
+)
 def test_a_game_is_played_behind_the_manuals_nginx(own_server, nginx, tmp_path):
     port = nginx(own_server(hosts=[NAME], limits={"heavy_requests_a_minute": 1}).url)
     trust = ssl.create_default_context(cafile=tmp_path / "games.crt")

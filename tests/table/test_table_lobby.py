@@ -4,8 +4,6 @@ from playwright.sync_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
-expect.set_options(timeout=30_000)
-
 
 def lobby_of(server, visit, game, **options):
     lobby = visit(server.url, **options)

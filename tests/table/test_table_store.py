@@ -228,6 +228,7 @@ def test_a_file_that_cannot_be_opened_is_named(tmp_path, server):
         Store(server.database)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it sends Ctrl-C as a signal")
 def test_the_command_listens_on_loopback_and_stops_cleanly_with_a_stream_open(tmp_path):
     command = [sys.executable, "-m", "hoyle", "serve", "--port", "0"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}

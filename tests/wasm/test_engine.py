@@ -1,4 +1,3 @@
-import os
 import pickle
 import signal
 import subprocess
@@ -170,8 +169,8 @@ def test_an_engine_can_be_pickled(noughts):
 
 def test_ctrl_c_stops_a_long_run(noughts):
     before = noughts.playouts(50, seed=1)
-    threading.Timer(0.05, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
         noughts.playouts(10**9, seed=1)
     assert noughts.playouts(50, seed=1) == before
 

@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -10,13 +9,12 @@ from hoyle.core.generator import Generator
 from hoyle.interpreter.machine import Machine
 
 
-@pytest.mark.skipif(not shutil.which("node"), reason="needs Node")
-def test_node_plays_a_module_as_the_interpreter_does(program_of, tmp_path):
+def test_node_plays_a_module_as_the_interpreter_does(node, program_of, tmp_path):
     program = program_of("hearts")
     path = tmp_path / "hearts.wasm"
     path.write_bytes(wasm.compile_module(program, wasm.Build.FULL).binary())
     script = Path(__file__).with_name("last_moves.mjs")
-    played = json.loads(subprocess.check_output(["node", script, path, "4", "7"]))
+    played = json.loads(subprocess.check_output([node, script, path, "4", "7"]))
 
     machine, generator, log = Machine(program), Generator.for_game(7, 0), []
     machine.run(m := machine.memory(), 0, log)
