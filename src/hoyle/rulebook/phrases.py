@@ -370,9 +370,7 @@ class Phrases:
         return name in _SEARCHES and name not in self._declared
 
     def _search(self, node: tree.Search | Call, scope: Scope, denial: str = "") -> str:
-        search = (
-            node if isinstance(node, tree.Search) else tree.Search(node, *[None] * 3, node.span)
-        )
+        search = tree.Search(node, None, None, None, node.span) if isinstance(node, Call) else node
         parts = [self._members(argument, scope) for argument in search.call.arguments]
         said = _SEARCHES[search.call.name.text].format(*parts, denial=denial)
         for word, term in (("through", search.through), ("over", search.over)):

@@ -143,8 +143,8 @@ class Vectors:
             case Load(address) if slots := self.fixed(address):
                 if slots[0] >= 0 and slots == [*range(slots[0], slots[0] + len(slots))]:
                     return lambda n: f"(v128.load {const(4 * slots[n])})"
-            case Lookup(table, index):
-                return _looked_up(table, self._number(index, named))
+            case Lookup(table, key):
+                return _looked_up(table, self._number(key, named))
             case Cond(test, then, otherwise):
                 arms = (self._number(n, named) for n in (then, otherwise))
                 return _applied("v128.bitselect", *arms, self._test(test, named))
