@@ -131,3 +131,23 @@ def test_a_variants_sentence_goes_when_its_setting_is_set_again():
     assert "24 shares" not in family_part(
         rulebook(hoyle.load("parkkipeli", ["short"], settings={"shares_needed": 30}))
     )
+
+
+@pytest.mark.parametrize(
+    ("change", "told"),
+    [
+        ("draw stuck: next(me) cannot move", "the next player cannot move"),
+        ("draw stuck: me cannot rest", "you cannot play “rest”"),
+        (
+            "draw again: height repeats 2 times within 9 turns",
+            "the position has occurred 2 times before in the last 9 turns",
+        ),
+        (
+            "var die per 1..2: 1..6\nin action climb:\n    at end: roll die keeping 6",
+            "“die”, but keep 6",
+        ),
+    ],
+)
+def test_legal_moves_repetition_and_dice_have_plain_words(change, told):
+    variant = Source("house.rules", f'variant "House" of climb\n{change}\n')
+    assert told in rulebook(hoyle.loads(GAME, [variant]))

@@ -64,6 +64,17 @@ def test_piles_copies_questions_and_figures_are_the_same(sample, script, in_node
     calls.check(in_node(tmp_path, calls.calls))
 
 
+def test_dice_and_tests_of_the_position_are_the_same(script, in_node, tmp_path):
+    rules = hoyle.loads((Path(__file__).parents[1] / "samples" / "shuttle-1.rules").read_text())
+    export(rules, tmp_path)
+    calls = script(rules)
+    game = calls.new_game(seed=3)
+    for kept in ("3 1", "1+3", "3+2", "2, 1", "3 3 3 3", "none"):
+        calls.attempt(game, f"throw {kept}", "red")
+    calls.wander(game, 30)
+    calls.check(in_node(tmp_path, calls.calls))
+
+
 @pytest.mark.parametrize("chance", ["auto", "manual"])
 def test_every_kind_of_move_event_and_refusal_is_the_same(
     chance, bazaar, bazaar_folder, script, in_node

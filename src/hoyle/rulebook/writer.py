@@ -227,7 +227,9 @@ class _Writer:
 
     def _kept(self, in_play: Sequence[object]) -> set[str]:
         """The variables that play changes, if they have a sentence or the book has named them."""
-        targets = (node.target for node in walk(tuple(in_play)) if isinstance(node, steps.Assign))
+        every = [*walk(tuple(in_play))]
+        targets = [node.target for node in every if isinstance(node, steps.Assign)]
+        targets += [node.dice for node in every if isinstance(node, steps.RollDice)]
         told = {r.name.text for r in self._all if isinstance(r, kinds.Variable) and r.text}
         return self._phrases.mentioned | (told & mentions(tuple(targets)))
 

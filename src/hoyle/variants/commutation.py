@@ -220,6 +220,8 @@ def _hazards(writer: list[object], reader: list[object], uses: Uses) -> set[str]
         if isinstance(step, steps.Assign):
             against = {name.text for name in used} if step.operator == "=" else read
             shared |= {stored_in(step.target)} & against
+        elif isinstance(step, steps.RollDice):
+            shared |= {step.name.text} & {name.text for name in used}
         elif isinstance(step, steps.Move | steps.Deal):
             shared |= named & read & (uses.zones | uses.pieces)
             if stored_in(step.target) not in uses.zones:
