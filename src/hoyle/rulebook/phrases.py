@@ -228,6 +228,8 @@ class Phrases:
             case Binary("is" | "in" as operator, tree.Field(piece, Name("at")), where):
                 verb = f"is {'not ' * denied}{'at' if operator == 'is' else 'on'}"
                 return f"{self.noun(piece, scope)} {verb} {self.noun(where, scope)}"
+            case Binary("in", player, Name("playing")):
+                return f"{self.noun(player, scope)} is {'out' if denied else 'still in'}"
             case Binary("in", left, Binary("..") as numbers):
                 return f"{self.noun(left, scope)} is {'not ' * denied}{self.noun(numbers, scope)}"
             case Binary(operator, left, right) if operator in _COMPARISONS:
