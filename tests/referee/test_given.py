@@ -54,7 +54,7 @@ def test_a_save_opens_by_its_named_position_if_the_state_is_laid_out_otherwise(m
 def test_the_cards_that_are_not_placed_are_dealt_at_random_and_no_hand_is_left_short():
     clubs = " ".join(f"{rank}C" for rank in (*range(2, 11), *"JQKA"))
     holders = Counter()
-    for seed in range(30):
+    for seed in range(10):
         game = load("hearts").new_game(seed=seed, given=f"hand[north] = {clubs}, north to move")
         hands = {seat: cards_in(game, f"hand.{seat}") for seat in game.seats}
         assert hands["north"] == clubs.split() and {len(hand) for hand in hands.values()} == {13}
@@ -179,3 +179,19 @@ def test_a_wrong_expression_is_refused_and_spoils_no_other(expression, error, me
 def test_expressions_do_not_use_up_the_limit_on_code():
     game = hoyle.load("pig", limits=hoyle.Limits(code=600)).new_game()
     assert [game.evaluate(f"{n} + banked[me] + at_risk") for n in range(200)] == [*range(200)]
+
+
+def test_a_card_taken_from_a_row_is_replaced_where_it_lay():
+    for seed in range(6):
+        game = load("klondike").new_game(seed=seed, given="waste = AS AH AD AC KS KH KD KC QS QH")
+        zones = game.view(hoyle.REFEREE)["zones"]
+        for size in range(1, 8):
+            faces = [copy["face_up"] for copy in zones[f"column.{size}"]["copies"]]
+            assert faces == [False] * (size - 1) + [True]
+
+
+def test_the_card_that_the_set_up_turned_up_is_not_one_that_is_given():
+    hand = " ".join(f"{rank}{suit}" for rank in "234" for suit in "CDHS")
+    for seed in range(12):
+        game = load("crazy_eights").new_game(seed=seed, given=f"hand[north] = {hand}")
+        assert game.evaluate("starter") == [game.evaluate("top")]

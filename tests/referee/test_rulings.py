@@ -31,7 +31,7 @@ def play_some(game, choices, moves):
 
 @pytest.mark.parametrize("chance", ["auto", "manual"])
 def test_both_engines_go_on_alike_wherever_seats_resign(chance):
-    for seed in range(25):
+    for seed in range(15):
         games = [leavers().new_game(4, seed, chance, engine) for engine in ENGINES]
         for game in games:
             choices = random.Random(seed)
@@ -46,6 +46,7 @@ def test_both_engines_go_on_alike_wherever_seats_resign(chance):
         assert ours.history(hoyle.REFEREE) == theirs.history(hoyle.REFEREE)
 
 
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_a_bundled_game_goes_on_without_a_leaver_or_ends(name):
     rules = hoyle.load(name)

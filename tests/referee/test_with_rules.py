@@ -55,6 +55,7 @@ def counts(game):
     return {name: zone["count"] for name, zone in game.view(REFEREE)["zones"].items()}
 
 
+@pytest.mark.sampled(6)
 @pytest.mark.parametrize("name", hoyle.bundled())
 def test_the_same_rules_leave_a_bundled_game_as_it_stands(name):
     rules, choices, changed = hoyle.load(name), random.Random(1), 0

@@ -13,7 +13,7 @@ from hoyle.check.expressions.lower import fixed_scalar
 from hoyle.check.expressions.unknown_names import unknown_rule
 from hoyle.check.flow import audiences, movement, piles, steps
 from hoyle.check.flow.context import Context
-from hoyle.check.piles import pile_of
+from hoyle.check.piles import Pile, pile_of
 from hoyle.check.report import Mistake, listed
 from hoyle.check.values import Family, Scalar, Value, Zone, members_of, sort_of, thing
 from hoyle.core import scripts
@@ -128,7 +128,7 @@ def _move_text(context: Context, move: examples.MoveText) -> str:
 def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span) -> scripts.Arrange:
     graph = context.graph
     graph.current = block = graph.block()
-    seat = arrange(context, facts, span)
+    seat, _ = arrange(context, facts, span)
     if opening or seat:
         _restart_turn(context, seat)
     graph.close(Halt())
@@ -137,8 +137,8 @@ def _arrange(context: Context, facts: Sequence[Fact], opening: bool, span: Span)
 
 def arrange(
     context: Context, facts: Sequence[Fact], span: Span, deals_the_rest: bool = False
-) -> int | None:
-    """Write the steps that make some facts hold, and give the seat that they say is to move.
+) -> tuple[int | None, set[int]]:
+    """Write the steps that make facts hold. Gives any seat that is to move, and the zones given.
 
     If it `deals_the_rest`, a zone that has given up a card for another is dealt one in its place.
     """
@@ -160,7 +160,7 @@ def arrange(
             _set(context, fact)
         if seat and not context.lowering.turns:
             raise Mistake(span, "this game has no `take turns`, so no seat can be given the move")
-    return seat
+    return seat, set(holdings)
 
 
 def _place(context: Context, fact: examples.Placed) -> None:
@@ -252,20 +252,27 @@ def _fill_zones(context: Context, holdings: Holdings, span: Span, deals_the_rest
             if pile := lists.get(address):
                 piles.insert(context, pile, None, pile.size, Const(card), Const(int(face_down)))
     for address, size in sizes.items():
-        _deal_up_to(context, spare, address, size, span)
+        _deal_up_to(context, spare, address, lists.get(address), size, span)
     for address, length in lengths.items():
         piles.reconcile(context, lists[address], length)
         if address in env.shuffled:
             piles.uncover(context, lists[address], span)
 
 
-def _deal_up_to(context: Context, source: int, target: int, size: int, span: Span) -> None:
-    """Move cards at random until a zone has the size in a slot. Any lists are mended afterwards."""
+def _deal_up_to(
+    context: Context, source: int, target: int, pile: Pile | None, size: int, span: Span
+) -> None:
+    """Deal until a zone has the size in a slot. In a list, each card takes a lost one's place."""
+    graph = context.graph
 
     def deal(inner: Context) -> None:
         card = inner.variable(span)
         movement.draw_at_random(inner, Const(source), card, span)
-        inner.graph.emit(MoveCard(slot(card), Const(source), Const(target)))
+        if pile:
+            gap = inner.kept(piles.topmost_gone(pile, slot(size)), span)
+            entry = pile.address(pile.order.cards, gap)
+            graph.branch(nonzero(gap), partial(graph.store, entry, slot(card)))
+        graph.emit(MoveCard(slot(card), Const(source), Const(target)))
 
     is_short = binary(Op.LT, slot(target), slot(size))
     context.loop(both(is_short, nonzero(slot(source))), span, deal)

@@ -42,6 +42,17 @@ Query = Term | Mapping[str, "Query"]
 """What to evaluate. A family of variables or zones has one for each value of its first index."""
 
 
+@frozen
+class Arrangement:
+    """A program whose block 0 sets up a position."""
+
+    program: Program
+    seat: int | None
+    """The seat that is to move, if the facts say."""
+    zones: set[int]
+    """The addresses of the zones that they give."""
+
+
 class Inquiries:
     """One lowering of a seating, kept open for more code. Threads may share it.
 
@@ -86,12 +97,12 @@ class Inquiries:
             program = evolve(self._program, things=env.catalogue.things(), temps=env.temps)
         return program, query
 
-    def arrangement(self, lines: Sequence[Given]) -> tuple[Program, int | None]:
-        """A program whose block 0 sets up a position, and the seat that is to move, if it says."""
+    def arrangement(self, lines: Sequence[Given]) -> Arrangement:
+        """The facts of some `given` lines."""
         with self._lock:
             return self._lowered_arrangement(lines)
 
-    def _lowered_arrangement(self, lines: Sequence[Given]) -> tuple[Program, int | None]:
+    def _lowered_arrangement(self, lines: Sequence[Given]) -> Arrangement:
         env, lowering = self._env, evolve(self._context.lowering, graph=Graph(), slot_names={})
         context = evolve(
             self._context, lowering=lowering, rule="given", routine=Routine("given", lines[0].span)
@@ -99,7 +110,7 @@ class Inquiries:
         assert lowering.unmetered
         with self._apart(), _without_probes(env):
             facts = [fact for line in lines for fact in line.facts]
-            seat = examples.arrange(context, facts, lines[0].span, deals_the_rest=True)
+            seat, zones = examples.arrange(context, facts, lines[0].span, deals_the_rest=True)
             linked = link(context.graph, [0])
             program = evolve(
                 lowering.unmetered,
@@ -112,7 +123,7 @@ class Inquiries:
                 temps=env.temps,
             )
             program = metered(env, program, linked.spans)
-        return program, seat
+        return Arrangement(program, seat, zones)
 
     @contextmanager
     def _apart(self) -> Iterator[None]:

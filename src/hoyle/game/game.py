@@ -516,6 +516,7 @@ class Game:
             return tuple(setup.labelled(move, asked, self._engine, state) for move in moves)
         return moves
 
+    @needing_memory()
     def _rule(self, ruling: rulings.Ruling, viewer: Viewer) -> tuple[Event, ...]:
         setup, generator = self._setup, None if self._manual else self._generator
         try:

@@ -12,6 +12,7 @@ from hoyle.core import faults
 from hoyle.core.engine import BY_CHANCE, State
 from hoyle.core.generator import Generator
 from hoyle.core.program import ASKED, CHANCE, OVER, Program
+from hoyle.core.visibility import EVERYBODY
 from hoyle.errors import PlayFault, Problem, RulesError, UsageError, echoed
 from hoyle.game import saves, turns
 from hoyle.game.history import Step
@@ -41,25 +42,32 @@ def given(
     if not isinstance(text, str):
         raise UsageError(f"`given` is text, as in an example, not {type(text).__name__}")
     lines = parse_given(Source("<given>", text), inquiries.limits)
-    arranger, seat = inquiries.arrangement(lines)
-    engine, span = Interpreter(arranger), lines[0].facts[0].span
-    for _ in range(_DEALS):
-        state, stop = _set_up(setup.program, generator)
-        spare = arranger.initial[setup.program.frames :]
+    facts, span = inquiries.arrangement(lines), lines[0].facts[0].span
+    program, frames, engine = setup.program, setup.program.frames, Interpreter(facts.program)
+    in_the_open = [
+        slice(zone.address, zone.address + 1 + program.cards)
+        for zone in program.zones[1:]
+        if zone.audience == EVERYBODY and zone.address not in facts.zones
+    ]
+    for deal in range(_DEALS):
+        state, stop = _set_up(program, generator)
         try:
-            arranged = engine.run((*state[: setup.program.frames], *spare), 0, generator.state)
+            after = engine.run(
+                (*state[:frames], *facts.program.initial[frames:]), 0, generator.state
+            )
         except PlayFault as fault:
             raise RulesError(fault.problems) from None
-        generator.state = arranged.generator or 0
-        slots = [*arranged.state[: setup.program.frames], *state[setup.program.frames :]]
+        generator.state, slots = after.generator or 0, [*after.state[:frames], *state[frames:]]
+        # The set-up may have acted on a card that it turned up, so that one is best left alone.
+        if deal < _DEALS // 10 and any(slots[zone] != state[zone] for zone in in_the_open):
+            continue
         try:
-            start = _started(setup, slots, stop, seat, generator, manual)
-        except PlayFault as fault:
-            problem = Problem(span, "a rule goes wrong in this position", related=fault.problems)
-        else:
+            start = _started(setup, slots, stop, facts.seat, generator, manual)
             if not (flaw := _flaw(setup, start.state)):
                 return start
             problem = Problem(_whole(span), f"in this position {flaw.message}", related=(flaw,))
+        except PlayFault as fault:
+            problem = Problem(_whole(span), "a rule goes wrong here", related=fault.problems)
     raise RulesError([problem])
 
 
@@ -97,7 +105,7 @@ def restored(setup: Setup, origin: Any, generator: int, manual: bool) -> Start:
         raise saves.damaged("steps[0].position", "it lacks the shape of a position") from None
 
 
-def _set_up(program: Program, generator: Generator) -> tuple[State, int | None]:
+def _set_up(program: Program, generator: Generator) -> tuple[list[int], int | None]:
     """A state at the first turn, and the index of its restart. Without turns, it may have none."""
     restarts = program.referee.restarts
     wanted = [n for n, each in enumerate(restarts) if each.seat] or range(len(restarts))
@@ -151,24 +159,17 @@ def _opened(
 
 
 def _flaw(setup: Setup, state: State) -> Problem | None:
-    """Why play cannot go on from a state, if it cannot."""
+    """Why play cannot go on from a state, if it cannot. Any chance that is due falls first."""
     program, engine = setup.program, setup.engines.interpreter
-    for index in _broken(setup, state):
+    if state[CHANCE]:
+        state = engine.play(state, BY_CHANCE, (0, engine.outcomes(state)[0]), 0).state
+    if (index := engine.broken_invariant(state)) is not None:
         invariant = program.invariants[index]
         return Problem(invariant.span, f"the invariant `{invariant.name}` is broken")
-    for seat in () if state[CHANCE] else range(len(program.seats)):
+    for seat in range(len(program.seats)):
         if (asked := state[ASKED + seat]) and not engine.legal(state, seat)[0]:
             return Problem(program.decisions[asked - 1].site.span, faults.stuck(program, seat))
     return None
-
-
-def _broken(setup: Setup, state: State) -> Sequence[int]:
-    """The first invariant that is broken, once any chance that is due has fallen."""
-    engine = setup.engines.interpreter
-    if state[CHANCE]:
-        state = engine.play(state, BY_CHANCE, (0, engine.outcomes(state)[0]), 0).state
-    index = engine.broken_invariant(state)
-    return () if index is None else (index,)
 
 
 def _whole(span: Span) -> Span:

@@ -164,7 +164,7 @@ _VALUES = {
     "orthogonal": "North, east, south and west, on a square grid.",
     "diagonal": "The four directions between those, on a square grid.",
     "turn": "How many turns have been finished.",
-    "playing": "The seats that have not dropped out.",
+    "playing": "The seats that have not dropped out or resigned.",
     "over": "Whether the game has ended.",
     "winners": "The seats that won.",
     "to_move": "The seats that owe a decision.",

@@ -371,20 +371,29 @@ def assign(context: Context, cell: Cell, value: Scalar, span: Span) -> None:
     )
 
 
+def topmost_gone(pile: Pile, length: Expression) -> Expression:
+    """In a list of some length, the highest position of a card that its zone has lost, or 0."""
+
+    def has_gone(at: Expression) -> Expression:
+        surplus = _surplus(pile, pile.entry(at), length)
+        return both(nonzero(pile.entry(at)), binary(Op.LT, 0, surplus))
+
+    return pile.topmost(has_gone, length)
+
+
+def _surplus(pile: Pile, card: Expression, length: Expression) -> Expression:
+    """How much more often a list has a card than its zone does."""
+    entries = evolve(pile.between(TRUE, length), item=lambda at: equal(pile.entry(at), card))
+    held = Load(add(pile.zone.address, card))
+    return binary(Op.SUB, collections.reduced(pile.env, Reduce.SUM, entries), held)
+
+
 def reconcile(context: Context, pile: Pile, listed: int) -> None:
     """Make a list agree with its zone's counts. The slot `listed` says how long the list is.
 
     Copies that have gone are dropped, the highest first, and new ones go to the bottom.
     """
     env, graph, length = context.env, context.graph, slot(listed)
-
-    def surplus(card: Expression) -> Expression:
-        entries = evolve(pile.between(TRUE, length), item=lambda at: equal(pile.entry(at), card))
-        held = Load(add(pile.zone.address, card))
-        return binary(Op.SUB, collections.reduced(env, Reduce.SUM, entries), held)
-
-    def has_gone(at: Expression) -> Expression:
-        return both(nonzero(pile.entry(at)), binary(Op.LT, 0, surplus(pile.entry(at))))
 
     def drop(position: Expression) -> None:
         remove(context, pile, position, length)
@@ -394,12 +403,14 @@ def reconcile(context: Context, pile: Pile, listed: int) -> None:
         card: Expression = FALSE
         if not pile.may_be_undecided:
             cards = collections.fixed_things(tuple(env.copies))
-            lacking = collections.filtered(env, cards, lambda c: binary(Op.LT, surplus(c.code), 0))
+            lacking = collections.filtered(
+                env, cards, lambda c: binary(Op.LT, _surplus(pile, c.code, length), 0)
+            )
             card = context.kept(collections.first(env, lacking).code, pile.span)
         graph.store(listed, add(length, 1))
         insert(context, pile, TRUE, length, card)
 
-    gone = pile.topmost(has_gone, length)
+    gone = topmost_gone(pile, length)
     undecided = pile.topmost(lambda at: equal(pile.entry(at), 0), length)
     graph.loop(nonzero(gone), pile.span, lambda _: drop(gone))
     graph.loop(binary(Op.LT, pile.size, length), pile.span, lambda _: drop(undecided))
