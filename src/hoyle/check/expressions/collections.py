@@ -299,6 +299,10 @@ def _in_domain(env: Environment, domain: core.Domain, value: Scalar) -> Expressi
         case core.Held(zone, low, high):
             held = nonzero(core.Load(add(zone, code)))
             return both(fits(env, value, things(range(low, high + 1))).code, held)
+        case core.Range(Const(first), Const(last)) if isinstance(value.type, Things) and all(
+            first <= each <= last for each in values
+        ):
+            return TRUE
         case core.Range(low, high):
             return both(binary(Op.LE, low, code), binary(Op.LE, code, high))
         case core.Listed(lists, index) if 0 < len(lists) * len(values) <= _LARGEST_MATRIX:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import pairwise
 
 from attrs import evolve, frozen
@@ -9,12 +10,10 @@ from attrs import evolve, frozen
 from hoyle.analysis.folding import (
     Bindings,
     NotConstant,
-    add,
     both,
     cond,
     equal,
     nonzero,
-    table,
     within,
 )
 from hoyle.analysis.walk import nodes
@@ -44,7 +43,8 @@ from hoyle.source import Span
 
 _THINGS = things(())
 _NUMBERS = Numbers(0, 0)
-_LARGEST_TABLE = 20_000
+_MOST_TABULATED = 200_000
+"""Arcs to follow before play, to make a table of distances."""
 _ARCS_TO_A_PART = 50
 
 _Arc = tuple[int, int, int]
@@ -93,7 +93,9 @@ def as_filter(
     else:
         members = collections.solidified(env, as_collection(env, value, span))
         bare = evolve(members, bindings=())
-        found = Filter(members_of(members), lambda key: _contains(env, bare, key), members.bindings)
+        found = Filter(
+            members_of(members), partial(collections.contains, env, bare), members.bindings
+        )
         if members.fixed == ():
             return found
     kinds = env.catalogue.kinds
@@ -110,25 +112,6 @@ def require_links(env: Environment, span: Span) -> None:
     if not env.named_links:
         hint = "a lane is not a thing: list the links in a table, under `links track:`"
         raise Mistake(span, "this needs a table of `links`, and the board has none", hint)
-
-
-def _contains(env: Environment, source: Collection, key: Scalar) -> Expression:
-    """`collections.contains`, with no test of bounds and no loop where the types allow."""
-    keys = members_of(key)
-    low, size = min(keys), max(keys) - min(keys) + 1
-    match source:
-        case Collection(core.Range(Const(first), Const(last)), item=None, where=where) if where:
-            inside = mapped(key, lambda member: first <= member <= last, _NUMBERS).code
-        case Collection(core.Listed(lists, index), item=None, fixed=None) if (
-            len(lists) * size <= _LARGEST_TABLE
-        ):
-            env.reserve_table(len(lists) * size, env.here)
-            flags = tuple(int(m in row) for row in map(set, lists) for m in range(low, low + size))
-            start = table(index, {row: row * size - low for row in range(len(lists))})
-            inside = core.Lookup(flags, add(start, key.code))
-        case _:
-            return collections.contains(env, source, key)
-    return both(inside, source.where(key.code) if source.where else TRUE)
 
 
 def _arcs(env: Environment, terms: Terms) -> list[_Arc]:
@@ -254,7 +237,7 @@ def connected(env: Environment, starts: Collection, ends: Collection, terms: Ter
     if reached.fixed is not None:
         return core.FALSE
     reached = evolve(reached, bindings=tuple(dict(reached.bindings + ends.bindings).items()))
-    return collections.exists(env, reached, lambda place: _contains(env, goals, place))
+    return collections.exists(env, reached, partial(collections.contains, env, goals))
 
 
 def _length(env: Environment, terms: Terms, link: Scalar, span: Span) -> Scalar:
@@ -295,7 +278,7 @@ def distance(env: Environment, start: Scalar, end: Scalar, terms: Terms, span: S
     if not arcs:
         return geometry.distance(env, start, end, span, ())
     lengths, most = _lengths(env, terms, arcs, span)
-    if len(members_of(end)) * len(arcs) <= 10 * _LARGEST_TABLE:
+    if len(members_of(end)) * len(arcs) <= _MOST_TABULATED:
         with suppress(NotConstant):
             fixed = graphs.edges_of((arc[:2] for arc in arcs), env.evaluator.items(lengths, {}))
             found = geometry.distance(env, start, end, span, tuple(fixed))
