@@ -1,5 +1,6 @@
 """Runs every code block of the README and the docs. The blocks of a page share one folder."""
 
+import json
 import re
 import shlex
 import subprocess
@@ -11,8 +12,6 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-import hoyle
-from hoyle.authoring import examples_of, run_example
 from hoyle.cli.app import app
 from hoyle.source import Source
 from hoyle.syntax import parse
@@ -20,6 +19,9 @@ from hoyle.syntax import parse
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(\w*)(?: title=\"(.+?)\")?\n(.*?)^\1```", re.MULTILINE | re.DOTALL)
+COMMAND = re.compile(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
+COMPLAINT = re.compile(r"\.rules:\d+:\d+: |[1-9]\d* failed|A secret leaks")
+WHOLE = re.compile(r'(language \d+\s+)?(game|variant) "(?P<title>.*)"( of (?P<game>\w+))?')
 SHOWN_ONLY = {"text", "sh", "json", "jsonc", "lua", "po", "toml", "ts"}
 
 
@@ -35,26 +37,6 @@ def hoyle_command(folder, typed, *arguments):
     return subprocess.CompletedProcess(arguments, result.exit_code, result.stdout, result.stderr)
 
 
-def check_rules(folder, text, title):
-    """A whole file passes its examples, unless the page goes on to show what is wrong with it."""
-    if not re.match(r"(language \d+\s+)?(game|variant) ", text):
-        parse(Source("block.rules", 'game "A part"\n' + text))
-    elif not title:
-        check_file(folder, Source("block.rules", text))
-
-
-def check_file(folder, source):
-    """A variant may be of a game that the page has given in a file."""
-    game = re.match(r'variant ".*" of (\w+)', source.text)
-    own = game and folder / f"{game[1]}.rules"
-    rules = hoyle.load(own, [source]) if own and own.exists() else hoyle.load(source)
-    for example in examples_of(rules):
-        if example.span.source == source:
-            result = run_example(rules, example)
-            assert result.status == "passed", str(result)
-    assert rules.playouts(1, seed=1, engine="interpreter").decisions > 0
-
-
 def edited(whole, how, text):
     """A file with some rules added, or with those that begin alike changed."""
     if how == "add to":
@@ -65,7 +47,7 @@ def edited(whole, how, text):
 
 
 def check_console(folder, text, installed):
-    for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
+    for command, shown in COMMAND.findall(text):
         program, *arguments = shlex.split(command)
         if program == "hoyle":
             typed = "".join(re.findall(r"^\w+> (.*\n)", shown, re.MULTILINE))
@@ -81,34 +63,67 @@ def check_console(folder, text, installed):
             assert line.strip() == "..." or " ".join(line.split()) in printed, (command, printed)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_every_code_block_works(page, installed, tmp_path):
-    python, untried = [], {}
+def blocks(page):
+    """The language, file name and text of each block. One that edits a file gives all of it."""
+    files = {}
     for _, language, title, body in FENCE.findall(page.read_text(encoding="utf-8")):
         text = textwrap.dedent(body)
         if edit := re.fullmatch("(add to|change in) (.+)", title):
-            title = edit[2]
-            text = edited((tmp_path / title).read_text(encoding="utf-8"), edit[1], text)
+            title, text = edit[2], edited(files[edit[2]], edit[1], text)
+        files[title] = text
+        yield language, title, text
+
+
+def rule_files(page):
+    """Each whole rule file in its last form, unless the page shows what is wrong with that."""
+    files, sound = {}, {}
+    for language, title, text in blocks(page):
+        if language == "hoyle" and (whole := WHOLE.match(text)):
+            title = title or re.sub(r"\W+", "_", whole["title"].lower()) + ".rules"
+            sound[title] = whole["game"]
+        elif language == "console":
+            for command, shown in COMMAND.findall(text):
+                if COMPLAINT.search(shown) and (named := re.findall(r"\S+\.rules", command)):
+                    sound.pop(named[-1], None)
+        files |= {title: text} if title else {}
+    for name, game in sound.items():
+        yield pytest.param(files, name, game, id=f"{page.stem}-{name.removesuffix('.rules')}")
+
+
+@pytest.mark.parametrize(("files", "name", "game"), [c for p in PAGES for c in rule_files(p)])
+def test_a_rule_file_passes_hoyle_test(files, name, game, pytestconfig, tmp_path):
+    for each, text in files.items():
+        (tmp_path / each).write_text(text, encoding="utf-8")
+    chosen = [f"{game}.rules", "--with", name] if f"{game}.rules" in files else [name]
+    games = [] if pytestconfig.getoption("all_cases") else ["--games", "1"]
+    result = hoyle_command(tmp_path, "", "test", *chosen, *games, "--json")
+    assert result.returncode == 0, result.stdout + result.stderr
+    report = json.loads(result.stdout)
+    assert (report["warnings"], report["leaks"]) == ([], [])
+    assert {each["status"] for each in report["examples"] if each["file"] == name} <= {"passed"}
+    assert report["games"] > 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_every_code_block_works(page, installed, tmp_path):
+    python = []
+    for language, title, text in blocks(page):
         if title:
             (tmp_path / title).write_text(text, encoding="utf-8")
         if language == "hoyle":
-            check_rules(tmp_path, text, title)
-            untried |= {title: text} if title else {}
+            if not WHOLE.match(text):
+                parse(Source("block.rules", 'game "A part"\n' + text))
         elif language == "console":
             check_console(tmp_path, text, installed)
-            untried = {name: rules for name, rules in untried.items() if name not in text}
         elif language == "python":
             python += [] if title else [text]
         elif language in ("js", "javascript"):
             (tmp_path / (title or "block.mjs")).write_text(text, encoding="utf-8")
-            result = run(
-                tmp_path, installed("node"), *(("--check", title) if title else ("block.mjs",))
-            )
+            arguments = ("--check", title) if title else ("block.mjs",)
+            result = run(tmp_path, installed("node"), *arguments)
             assert result.returncode == 0, result.stderr
         else:
             assert language in SHOWN_ONLY, f"say what this block is:\n{text}"
-    for name, text in untried.items():
-        check_file(tmp_path, Source(name, text))
     if python:
         (tmp_path / "page.py").write_text("\n".join(python), encoding="utf-8")
         result = run(tmp_path, sys.executable, "page.py")
