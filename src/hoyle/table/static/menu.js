@@ -3,6 +3,7 @@
 import { grouped } from "./dom.js";
 
 const MOST_BUTTONS = 10;
+const MOST_REPEATED = 2; // Buttons for what can also be clicked. More would cover a phone's board.
 
 const playing = (option) => ({ option });
 
@@ -30,7 +31,7 @@ export function menuOf(choice, actions, found) {
     const alike = byAction.get(action)?.toSorted((a, b) => a.trail?.length - b.trail?.length || 0);
     if (!alike) return { barred: action };
     const clickable = alike.every(({ parts }) => parts.some(({ keys }) => keys.some((key) => found.has(key))));
-    const few = options.length <= MOST_BUTTONS && (picks.length > 0 || !clickable);
+    const few = options.length <= (clickable ? (picks.length ? MOST_REPEATED : 0) : MOST_BUTTONS);
     const settled = picks.length > 0 || all.length === 1 || !alike[0].move.args.length;
     if (few || (alike.length === 1 && settled)) return alike.map(playing);
     if (withArguments.length > 1) return { key: `action:${action}`, option: alike[0], shown: 0 };

@@ -94,6 +94,7 @@ function stepOf(box, events, given) {
   if (named.length) return named.length === 1 ? named[0] : null;
   return (
     steps.find(({ from }) => given.includes(`place:${from}`)) ??
+    steps.find(({ to }) => given.includes(`place:${to}`)) ??
     steps.findLast(({ piece }) => box.pieces.get(piece)?.owner === box.me) ??
     steps.at(-1)
   );
@@ -145,8 +146,9 @@ function optionFor(box, view, move, sources, foreseen, isRivalled) {
   const places = named.filter(({ keys }) => kindOf(keys[0]) === "place");
   places.forEach((part, n) => (part.after = places[n - 1]));
   const given = named.flatMap(({ keys }) => keys);
-  // A piece may move on after a plain answer, and yet a click on it does not say which answer.
-  const { movers = [], to, trail } = isRivalled ? {} : journeyOf(box, view, move, events, given);
+  // A piece may move on after a card is paid or a plain answer given, but it is not what is chosen.
+  const isAside = isRivalled || view.prompt?.wanted;
+  const { movers = [], to, trail } = isAside ? {} : journeyOf(box, view, move, events, given);
   // A move without arguments, such as a draw, is made by a click on the pile that it takes from.
   const pile = !move.args.length && foreseen.transfers?.[move.text]?.from;
   const taken = !movers.length && isShared(box, pile) ? [`zone:${pile}`] : movers;

@@ -20,6 +20,7 @@ export class Turn {
   #panels;
   #token;
   #state;
+  #foreseen;
   #choice;
   /** The move that is on its way, and the first `version` that can have it. */
   #sent = null;
@@ -53,6 +54,8 @@ export class Turn {
     if (!stands || state.whole) [this.#sent, this.#expected] = [null, null];
     if (!stands || state.whole || before.trouble) notify(null);
     if (!stands) describe(null);
+    // Until the new previews come, the old ones keep a standing question's picks as they are.
+    if (!stands) this.#foreseen = undefined;
     this.#state = state;
     this.#lay(stands ? this.#choice.picks : []);
   }
@@ -67,9 +70,9 @@ export class Turn {
     this.#catchUp();
   }
 
-  /** Whether a click on a thing would be a pick. */
+  /** Whether a click on a thing is meant as part of a move. */
   takes(key) {
-    return this.#choice?.lit.has(key) || this.#choice?.picked.flat().includes(key);
+    return this.#choice?.lit.has(key) || this.#choice?.picks.length > 0;
   }
 
   clear() {
@@ -100,7 +103,8 @@ export class Turn {
   }
 
   #lay(picks) {
-    const { view, moves, foreseen } = this.#state;
+    const { view, moves, foreseen = this.#foreseen } = this.#state;
+    this.#foreseen = foreseen;
     this.#choice = new Choice(this.#box, view, moves, foreseen);
     this.#choice.resume(picks);
     this.#panels.show(view, this.#choice, () => this.#lay(this.#choice.picks));
@@ -139,7 +143,7 @@ export class Turn {
     if (taken.again && click.reading) return;
     if (taken.move) return this.#play(taken.move, taken.again && onward, click);
     const { move } = choice.sole ?? {};
-    if (move?.description && kindOf(keys[0]) !== "card") describe(move.description);
+    if (kindOf(keys[0]) !== "card") describe(move?.description);
     keepingFocus(() => this.#draw());
   }
 
