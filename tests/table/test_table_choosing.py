@@ -75,6 +75,7 @@ class Played:
         steps = [e for e in events if e.get("piece") in self.named and "to" in e]
         self.landings = standing({steps[0]["to"]}) if len(steps) == 1 else set()
         touched = {e.get(field) for e in events for field in ("piece", "from", "to", "card")}
+        touched |= {card for event in events for card in event.get("cards", ())}
         for name in (e["var"] for e in events if e.get("var") in components["names"]):
             touched |= {*components["names"][name]["indexes"]}
         piles = {
@@ -132,3 +133,22 @@ def test_a_move_is_made_on_the_things_themselves(modules, game, clicks, move):
     first = next(each for each in games if move in map(str, each.legal_moves()))
     _, [(_, found)] = explored(modules, [first])
     assert [clicks, move] in found["played"]
+
+
+def test_a_meld_is_clicked_card_by_card_and_one_that_could_be_longer_is_asked_about(modules):
+    rules = hoyle.loads("""game "Runs"
+seats ann
+kind rank: 1..4
+kind suit: H
+cards playing_card: 1 of each rank, suit
+zone deck
+zone hand per seat
+zone table
+action lay(run: runs(playing_card, suit, 3..4)): move every run from hand[me] to table
+flow:
+    deal 4 from deck to hand[ann]
+    take one turn each: choose lay
+""")
+    _, [(_, found)] = explored(modules, [rules.new_game()])
+    played = {("".join(sorted(key[-2] for key in keys)), move) for keys, move in found["played"]}
+    assert played == {("1234", "lay 1H+2H+3H+4H")}

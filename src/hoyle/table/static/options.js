@@ -25,11 +25,18 @@ const isTransfer = ({ kind }) => kind === "card" || kind === "cards";
 
 const cardsOf = ({ card, cards }) => cards ?? (card ? [card] : []);
 
-/**
- * The zones that some offered cards lie in, since a move names a card but not its zone. Unless the
- * question says, it is one zone with them all: the viewer's own first, and best with no others.
- */
-function sourcesOf(box, view, names) {
+/** The zones that some offered cards lie in, since a move names a card but not its zone. */
+function sourcesOf(box, view, offers) {
+  if (view.prompt?.zone && view.zones[view.prompt.zone].cards.length) return [view.prompt.zone];
+  const left = offers.map(({ value, transfers }) => transfers.find((t) => cardsOf(t).includes(value)));
+  const known = [...new Set(left.filter(Boolean).map(({ from }) => from))];
+  if (offers.every(({ transfers }) => transfers.length)) return known.filter((zone) => view.zones[zone]);
+  const names = [...new Set(offers.map(({ value }) => value).filter(Boolean))];
+  return names.length ? likelySources(box, view, names) : [];
+}
+
+/** Failing previews, one zone with all the cards: the viewer's own first, and best with no others. */
+function likelySources(box, view, names) {
   const zones = Object.entries(view.zones).map(([zone, { cards }]) => {
     const { owner } = box.names.get(zone);
     return { zone, owner, kinds: new Set(cards.map(({ name }) => name)) };
@@ -37,10 +44,7 @@ function sourcesOf(box, view, names) {
   zones.sort((a, b) => (b.owner === box.me) - (a.owner === box.me));
   const holding = zones.filter(({ kinds }) => names.every((name) => kinds.has(name)));
   const near = holding.filter(({ owner }) => owner === holding[0].owner);
-  const best =
-    holding.find(({ zone }) => zone === view.prompt?.zone) ??
-    near.findLast(({ kinds }) => kinds.size === names.length) ??
-    holding[0];
+  const best = near.findLast(({ kinds }) => kinds.size === names.length) ?? holding[0];
   const homes = best ? [best] : names.map((name) => zones.find(({ kinds }) => kinds.has(name)));
   return homes.every(Boolean) ? [...new Set(homes.map(({ zone }) => zone))] : [];
 }
@@ -136,12 +140,22 @@ function journeyOf(box, view, move, events, given) {
   return { movers: copyKeys(box, view, transfer.from, card).slice(-1), to };
 }
 
+/** An argument may stand for several of the viewer's cards, as a meld does. Each is then a part. */
+function meldOf(box, view, events) {
+  const { from } = events.find(isTransfer) ?? {};
+  if (!from || box.names.get(from)?.owner !== box.me) return [];
+  const cards = new Set(events.filter((e) => isTransfer(e) && e.from === from).flatMap(cardsOf));
+  const parts = [...cards].map((card) => ({ role: "argument", keys: copyKeys(box, view, from, card) }));
+  return parts.length > 1 ? parts.filter(({ keys }) => keys.length) : [];
+}
+
 function optionFor(box, view, move, sources, foreseen, isRivalled) {
   const events = foreseen.events?.[move.text] ?? [];
   const words = move.args.map(({ value }, n) => `argument/${move.action}/${n}:${value}`);
   const named = words
     .map((word, n) => ({ role: "argument", word, keys: argumentKeys(box, view, move, n, sources) }))
     .filter(({ keys }) => keys.length);
+  if (move.args.length && !named.length) named.push(...meldOf(box, view, events));
   // A move from one place to another is clicked in that order.
   const places = named.filter(({ keys }) => kindOf(keys[0]) === "place");
   places.forEach((part, n) => (part.after = places[n - 1]));
@@ -171,13 +185,14 @@ function optionFor(box, view, move, sources, foreseen, isRivalled) {
 
 /** An option for each move, and the zones that hold the cards on offer. */
 export function optionsFor(box, view, moves, foreseen) {
-  const offers = moves.flatMap(({ action, args }) =>
-    args.filter(({ sort }) => sort === "card").map((a) => [`${action} ${a.name}`, a.value]),
-  );
+  const offers = moves.flatMap(({ action, args, text }) => {
+    const transfers = (foreseen.events?.[text] ?? []).filter(isTransfer);
+    const cards = args.filter(({ sort }) => sort === "card");
+    return cards.map(({ name, value }) => ({ parameter: `${action} ${name}`, value, transfers }));
+  });
   const sources = new Map();
-  for (const [parameter, alike] of grouped(offers, ([parameter]) => parameter)) {
-    const names = new Set(alike.map(([, name]) => name).filter(Boolean));
-    sources.set(parameter, names.size ? sourcesOf(box, view, [...names]) : []);
+  for (const [parameter, alike] of grouped(offers, ({ parameter }) => parameter)) {
+    sources.set(parameter, sourcesOf(box, view, alike));
   }
   const plain = moves.filter(({ args }) => !args.length);
   const isRivalled = (move) => plain.length > 1 && plain.includes(move);

@@ -87,6 +87,7 @@ function lay(described) {
   turn = new Turn(box, board, panels, token);
   fill(byId("stage"), board ? zoomable(board.element) : ["seats", "commons", "recap"].map(byId));
   document.body.className = board ? `boarded ${box.board.surface}` : "boardless";
+  document.body.classList.toggle("carded", box.zones.size > 0);
   layHeader(box, token, table);
   main.hidden = false;
 }

@@ -9,17 +9,17 @@ const MOST_LINES = 600;
 const MOST_LATEST = 6;
 
 const [log, lines, button] = ["log", "lines", "earlier"].map(byId);
-const atEnd = (height) => log.scrollHeight - log.scrollTop - height < 60;
 
 /** The lines that a long log has put away, and the referee's cursor for those before them. */
 let [stowed, cursor] = [[], null];
 
-// The log shrinks as the panels above it grow, and should keep its last line in sight.
-let lastHeight = 0;
-new ResizeObserver(() => {
-  if (!lastHeight || atEnd(lastHeight)) log.scrollTop = log.scrollHeight;
-  lastHeight = log.clientHeight;
-}).observe(log);
+// The log keeps its last line in sight as it changes size, unless the reader has scrolled back.
+let following = true;
+const keepUp = () => following && (log.scrollTop = log.scrollHeight);
+log.addEventListener("scroll", () => {
+  following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+});
+new ResizeObserver(keepUp).observe(log);
 
 /** Sets suit signs into a sentence of the rules. */
 export function polished(box, text) {
@@ -37,8 +37,7 @@ function linesOf(box, { seat, sentences }) {
 
 /** Adds paragraphs of the story to the log, or if they are the whole of it, starts it afresh. */
 export function tell(box, story, whole) {
-  const following = whole || atEnd(log.clientHeight);
-  if (whole) [stowed, cursor] = [[], null];
+  if (whole) [stowed, cursor, following] = [[], null, true];
   if (whole) fill(lines);
   for (const paragraph of story) {
     // What has happened since the viewer's own move stands out.
@@ -52,7 +51,7 @@ export function tell(box, story, whole) {
     stowed.push(lines.removeChild(lines.firstChild));
   }
   button.hidden = !stowed.length && cursor === null;
-  if (following) log.scrollTop = log.scrollHeight;
+  keepUp();
 }
 
 /** Lets the reader bring back older parts of the story, a page at a time. */
@@ -73,5 +72,5 @@ export function offerEarlier(box, token, earlier = null) {
   };
   cursor = earlier;
   button.hidden = !stowed.length && cursor === null;
-  log.scrollTop = log.scrollHeight;
+  keepUp();
 }
