@@ -22,22 +22,36 @@ nav:
   - Writing rules:
       - tutorial.md
       - cookbook.md
-      - language.md
-      - cards.md
-      - piles.md
-      - grids.md
-      - links.md
-      - positions.md
-      - dice.md
-      - drawing.md
-      - laws.md
-      - secrets.md
-      - questions.md
       - variants.md
       - testing.md
       - translating.md
       - cli.md
       - editors.md
+  - The language:
+      - language.md
+      - seats.md
+      - tables.md
+      - zones.md
+      - piles.md
+      - board.md
+      - grids.md
+      - links.md
+      - dice.md
+      - variables.md
+      - expressions.md
+      - collections.md
+      - positions.md
+      - actions.md
+      - choices.md
+      - flow.md
+      - triggers.md
+      - cards.md
+      - laws.md
+      - endings.md
+      - secrets.md
+      - questions.md
+      - drawing.md
+      - examples.md
   - Games:
       - games/gallery.md
       - games/keezen.md
