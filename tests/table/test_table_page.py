@@ -29,19 +29,19 @@ TARGET = """([luck, favoured]) => {
   const box = (element.querySelector(".halo") ?? element).getBoundingClientRect();
   return [box.x + box.width / 2, box.y + box.height / 2];
 }"""
-SETTLED = """(version) => {
-  const main = document.querySelector("main:not([aria-busy], [data-working])");
-  return Number(main?.dataset.version) >= version && main.dataset.stand;
+SETTLED = """async (version) => {
+  for (const end = Date.now() + 60_000; Date.now() < end; ) {
+    const main = document.querySelector("main:not([aria-busy], [data-working])");
+    if (Number(main?.dataset.version) >= version) return main.dataset.stand;
+    await new Promise((done) => setTimeout(done, 15));
+  }
+  throw new Error(`version ${version} is never drawn`);
 }"""
 
 
 def settled(page, version):
     """Waits for a version to be drawn, and gives `due`, `waiting` or `over`."""
-    for _ in range(3000):
-        if stand := page.evaluate(SETTLED, version):
-            return stand
-        page.wait_for_timeout(10)
-    raise AssertionError(f"version {version} is never drawn")
+    return page.evaluate(SETTLED, version)
 
 
 def click_on(pages, watcher, most, favoured=()):
@@ -85,8 +85,8 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
     lobby.locator("#counts [value='2']").check()
     lobby.locator("#seats select").nth(1).select_option("")
     lobby.locator("#start").click()
-    expect(lobby.locator("#links input")).to_have_count(3)
-    first, second, watch = (field.input_value() for field in lobby.locator("#links input").all())
+    expect(lobby.locator("#links li input")).to_have_count(3)
+    first, second, watch = (field.input_value() for field in lobby.locator("#links li input").all())
     one, other = hoyle.load(game).seats[:2]
     pages = {one: visit(first), other: visit(second, **PHONE)}
 
@@ -100,7 +100,7 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
         assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
-@pytest.mark.sampled(6)
+@pytest.mark.sampled(8)
 @pytest.mark.parametrize("game", sorted({*hoyle.bundled()} - {"keezen", "parkkipeli"}))
 def test_every_other_game_can_be_played_by_clicking(server, visit, game):
     outline = server.http.post("api/rules", json={"game": game}).json()

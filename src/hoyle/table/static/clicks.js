@@ -6,7 +6,7 @@ import { describe } from "./notices.js";
 
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const DOUBLE_CLICK = { milliseconds: 350, pixels: 12 };
-const FINGER = 22; // How far, in pixels, a tap may be from where it was aimed.
+const FINGER = 12; // How far, in pixels, a tap may be from where it was aimed.
 
 const main = document.querySelector("main");
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
@@ -29,10 +29,12 @@ function middleOf(element) {
 }
 
 /** Whether a finger may have been aimed at a lit neighbour. What lies on the same spot is none. */
-function isCrowded(element, point) {
-  const here = middleOf(element);
-  const others = [...document.querySelectorAll(".board .lit")].map(middleOf);
-  return others.some((other) => distance(other, here) > 4 && distance(other, point) < FINGER);
+function isCrowded(element, { x, y }) {
+  const around = [0, 1, 2, 3, 4, 5, 6, 7].map((n) => {
+    const [dx, dy] = [Math.cos, Math.sin].map((axis) => FINGER * axis((n * Math.PI) / 4));
+    return document.elementFromPoint(x + dx, y + dy)?.closest(".board .lit");
+  });
+  return around.some((other) => other && distance(middleOf(other), middleOf(element)) > 1);
 }
 
 /** Tells what a card does or what stands on a place. Gives whether a card's text is new in sight. */

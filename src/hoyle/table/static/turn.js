@@ -9,8 +9,6 @@ import { kindOf } from "./options.js";
 import { whyNot } from "./reasons.js";
 import { say } from "./words.js";
 
-const LONGEST_WAIT = 5000;
-
 const main = document.querySelector("main");
 const textsOf = (moves) => JSON.stringify(moves.map(({ text }) => text));
 
@@ -34,16 +32,12 @@ export class Turn {
     [this.#box, this.#board, this.#panels, this.#token] = [box, board, panels, token];
   }
 
-  /** Fetches where a state's moves would lead. While that fails or lags, clicks go on without. */
+  /** Fetches where a state's moves would lead. If that fails, the game is played without. */
   async foresee(state, isLatest) {
-    const use = (reply) => {
-      state.foreseen = reply?.version === state.version ? reply : {};
-      if (state === this.#state) keepingFocus(() => this.#lay(this.#choice.picks));
-    };
-    if (!isLatest || !state.moves.length || !(this.#board || this.#box.zones.size)) return use(null);
-    const timer = setTimeout(use, LONGEST_WAIT);
-    use(await call("table/previews", { token: this.#token }).catch(() => null));
-    clearTimeout(timer);
+    const wanted = isLatest && state.moves.length && (this.#board || this.#box.zones.size);
+    const reply = wanted && (await call("table/previews", { token: this.#token }).catch(() => null));
+    state.foreseen = reply?.version === state.version ? reply : {};
+    if (state === this.#state) keepingFocus(() => this.#lay(this.#choice.picks));
   }
 
   show(state) {
@@ -66,7 +60,9 @@ export class Turn {
    */
   click(click) {
     if (!this.#state?.moves.length || (this.#sent && !this.#expected)) return;
-    this.#backlog.push(click);
+    // A move's button means the same with or without previews, so it need not wait for them.
+    if (click.move && !this.#sent) this.#take(click);
+    else this.#backlog.push(click);
     this.#catchUp();
   }
 
@@ -120,11 +116,11 @@ export class Turn {
     while (this.#backlog.length && this.#state.foreseen && !this.#sent) {
       this.#take(this.#backlog.shift());
     }
-    main.toggleAttribute("data-working", Boolean(this.#backlog.length || this.#sent));
+    main.toggleAttribute("data-working", Boolean(this.#sent) || !this.#state.foreseen);
   }
 
   #take(click) {
-    const [choice, { view, foreseen }] = [this.#choice, this.#state];
+    const [choice, { view, foreseen = {} }] = [this.#choice, this.#state];
     this.#clicks += 1;
     notify(null);
     const option = choice.options.find(({ move }) => move.text === click.move);
