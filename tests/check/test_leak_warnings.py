@@ -124,6 +124,13 @@ def test_what_everybody_concerned_may_know_is_no_leak(action):
     assert [str(each) for each in warnings(action)] == []
 
 
+def test_a_seat_that_is_found_among_other_things_may_see_its_own_hand():
+    visit = "(way: 1..5):|let host = first(x in seat + suit where position(x, seat + suit) = way)"
+    assert not warnings(visit + "|if host in seat: host chooses gift: hand[host]")
+    (leak,) = warnings(visit + "|if host in seat: choose gift: hand[host]")
+    assert MOVES in leak.message
+
+
 def test_a_mark_covers_only_its_secret_its_block_and_its_file():
     other = ':|discloses hand|say "{theirs}"'
     later = ':|if total = 0:|    discloses code|    total = theirs|say "{theirs}"'

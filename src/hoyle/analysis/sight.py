@@ -401,6 +401,8 @@ class Sight:
         if values <= {0, seats[0] - 1, *seats} and not values.isdisjoint(seats):
             return seats
         pieces = values & self._pieces
+        if not pieces and values.issuperset(seats):
+            return seats  # Such as a place, where each seat is also the name of one.
         if len(values - pieces - {0}) > 1:
             return None
         owned = {index: n for n in sorted(pieces) for index in things[n].parts.indexes}
