@@ -37,7 +37,8 @@ def run(tmp_path):
     shutil.copy(ROOT / "tests" / "conftest.py", tmp_path)
 
     def run(*flags, ci):
-        ours = {"PATH": str(tmp_path), "CI": ci, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+        ours = {"PATH": str(tmp_path), "CI": ci}
+        ours |= {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": ""}
         command = [sys.executable, "-m", "pytest", "-q", "--color=no", *flags]
         options = {"env": os.environ | ours, "capture_output": True, "text": True}
         return subprocess.run(command, cwd=tmp_path, **options)

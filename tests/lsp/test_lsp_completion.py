@@ -35,7 +35,7 @@ def offered(editor, uri, race):
         ("var leader: seat or |", "none"),
         ("set Small.|", "count steps"),
         ("zone pile per seat: seen by its |", "owner team"),
-        ("example e:\n    red |", "plays can cannot"),
+        ("example e:\n    red |", "plays resigns can cannot"),
         ("example e:\n    red cannot run Small because |", "fresh"),
         ("example e:\n    set |", "goal"),
         ("example e:\n    then true\noverturns |", "e"),

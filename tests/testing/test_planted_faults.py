@@ -24,7 +24,9 @@ flow:
     take turns: choose take
 end done: total > 5
 """
-SEEDED = settings(derandomize=True, database=None, deadline=None, phases=[Phase.generate])
+SEEDED = settings(
+    derandomize=True, max_examples=100, stateful_step_count=50, phases=[Phase.generate]
+)
 
 
 @pytest.fixture
