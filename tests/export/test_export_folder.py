@@ -4,12 +4,15 @@ import json
 import shutil
 import subprocess
 from importlib.resources import files
+from pathlib import Path
 
 import pytest
 
 import hoyle
 from hoyle.cli import main
 from hoyle.export import export
+
+SAMPLES = Path(__file__).parents[1] / "samples"
 
 
 def run(*arguments):
@@ -42,6 +45,29 @@ def test_exporting_again_replaces_only_the_earlier_export(bazaar, tmp_path):
     assert [path.name for path in tmp_path.glob("*.wasm")] == ["seating-1.wasm"]
     assert json.loads((tmp_path / "rules.json").read_text())["name"] == "tic_tac_toe"
     assert all("mine" in (tmp_path / name).read_text() for name in ("index.html", "package.json"))
+
+
+def test_the_manifest_still_says_what_version_2_said_and_its_export_is_replaced(tmp_path):
+    frozen = json.loads(text := (SAMPLES / "export-2.json").read_text("utf-8"))
+    (tmp_path / "static").mkdir()
+    for name in (*frozen["files"], "seating-2.wasm", "static/mine.css"):
+        (tmp_path / name).touch()
+    (tmp_path / "rules.json").write_text(text)
+    written = export(hoyle.loads(frozen["texts"][0]["text"], settings={"goal": 4}), tmp_path)
+    left = {path for path in tmp_path.rglob("*") if path.is_file()}
+    assert left == {*written, tmp_path / "static" / "mine.css"}
+    today = json.loads((tmp_path / "rules.json").read_text())
+    assert today | {"files": frozen["files"]} == today | frozen
+
+
+def test_an_export_of_version_1_is_replaced_but_not_a_script_that_it_lacked(tmp_path):
+    shutil.copy(SAMPLES / "export-1.json", tmp_path / "rules.json")
+    for name in ("index.js", "game.js", "search.js"):
+        (tmp_path / name).write_text("earlier")
+    with pytest.raises(hoyle.UsageError, match=r"search\.js is no part of an export"):
+        export(rules := hoyle.load("pig"), tmp_path)
+    (tmp_path / "search.js").unlink()
+    assert not [path for path in export(rules, tmp_path) if path.read_bytes() == b"earlier"]
 
 
 @pytest.mark.parametrize("name", ["index.js", "rules.json", "package.json"])

@@ -4,7 +4,6 @@ import json
 import os
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -23,6 +22,11 @@ VERSION = 2
 _MANIFEST = "rules.json"
 _PACKAGE = "package.json"
 _SEATING = re.compile(r"seating-[0-9]+\.(wasm|json)")
+_FILES_OF_VERSION_1 = [
+    *("errors.js", "game.js", "index.d.ts", "index.js", "machine.js", "moves.js", "names.js"),
+    *("notation.js", "restoring.js", "saves.js", "sight.js"),
+]
+"""A later manifest lists its export's `files`."""
 # With these escaped, the JSON stays text even if it is pasted into a page's script.
 _MARKUP = {ord(sign): f"\\u{ord(sign):04x}" for sign in "<>&"}
 
@@ -51,13 +55,13 @@ def export(
 
 
 def _contents(rules: Rules, seatings: list[tuple[str, ...]], page: bool) -> dict[str, bytes]:
-    site = page_files(rules, seatings) if page else {}
-    manifest = _manifest(rules, seatings) | ({"page": [*site]} if page else {})
+    site, scripts = page_files(rules, seatings) if page else {}, _wrapper()
+    manifest = _manifest(rules, seatings) | {"files": [*(file.name for file in scripts), *site]}
     contents = {_MANIFEST: _json(manifest), _PACKAGE: _json({"type": "module"})}
     contents |= {
         name: data if isinstance(data, bytes) else _json(data) for name, data in site.items()
     }
-    for file in _wrapper():
+    for file in scripts:
         contents[file.name] = file.read_bytes()
     for number, seats in enumerate(seatings, 1):
         contents[f"seating-{number}.wasm"], tables = seating_files(rules, seats)
@@ -120,11 +124,12 @@ def _holds_export(folder: Path) -> bool:
 
 
 def _earlier_files(folder: Path, present: set[str]) -> set[str]:
-    """The names that belong to the export which a folder holds. Its manifest lists any page's."""
-    names = {_MANIFEST, *(file.name for file in _wrapper()), *filter(_SEATING.fullmatch, present)}
-    with suppress(ValueError, TypeError):  # The manifest is damaged.
-        names.update(json.loads((folder / _MANIFEST).read_bytes()).get("page", ()))
-    return names
+    """The names that belong to the export which a folder holds."""
+    try:
+        listed = {*json.loads((folder / _MANIFEST).read_bytes()).get("files", _FILES_OF_VERSION_1)}
+    except (ValueError, TypeError):  # The manifest is damaged.
+        listed = {file.name for file in _wrapper()}
+    return {_MANIFEST, *listed, *filter(_SEATING.fullmatch, present)}
 
 
 def _wrapper() -> list[Traversable]:
