@@ -152,6 +152,14 @@ def test_what_is_named_is_left_behind_and_its_cards_go_to_the_first_zone():
     assert mended.evaluate("stool") == 0 and counts(mended)["tree"] == 6
 
 
+def test_every_zone_can_be_left_behind():
+    plain = 'game "G"\nseats a, b\naction wait: say "Hm."\nflow: take turns: choose wait\n'
+    game = hoyle.loads(f"{plain}cards coin: Gold\nzone bag\n").new_game()
+    with pytest.raises(hoyle.UsageError, match="`bag` holds cards"):
+        game.with_rules(rules := hoyle.loads(plain))
+    assert game.with_rules(rules, dropping=["bag"]).view(None)["zones"] == {}
+
+
 def test_positions_still_count_towards_a_repetition():
     rules = hoyle.load("chess")
     game = rules.new_game()

@@ -152,14 +152,13 @@ class _Layout:
     def put_zones(self, zones: Mapping[str, Any]) -> None:
         """Cards that the position lacks go to the first zone, and only that zone can lose any."""
         program, things = self._program, self._names.things
-        if not program.zones:
-            self.misfits += [f"there is no zone `{name}`" for name in zones if zones[name]["cards"]]
-            return
-        first, *others = program.zones
         known = {zone.name for zone in program.zones}
         for name, zone in zones.items():
             if name not in known and zone["cards"] and not self._is_dropped(name):
                 self.misfits.append(f"`{name}` holds cards, and these rules lack that zone")
+        if not program.zones:
+            return
+        first, *others = program.zones
         box = {things[n]: program.initial[first.address + n] for n in range(1, program.cards + 1)}
         left = Counter(box)
         for zone in others:
