@@ -1,7 +1,8 @@
 """A web back end that keeps no game in memory, so that any process can answer any request.
 
 SQLite holds each game as a snapshot, and each seat's events as they were shown to it. A request
-takes the same time at the thousandth move as at the first. It is a WSGI application.
+takes the same time at the thousandth move as at the first. The rule texts are stored too, so a game
+goes on after they are edited. It is a WSGI application.
 
     python examples/stateless_server.py games.db 8000
 
@@ -29,14 +30,24 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 import hoyle
 
 SCHEMA = """
-CREATE TABLE IF NOT EXISTS games (id INTEGER PRIMARY KEY, rules TEXT, snapshot TEXT);
+CREATE TABLE IF NOT EXISTS rules (id INTEGER PRIMARY KEY, save TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS games (id INTEGER PRIMARY KEY, rules INTEGER, snapshot TEXT);
 CREATE TABLE IF NOT EXISTS seats (token TEXT PRIMARY KEY, game INTEGER, seat TEXT);
 CREATE TABLE IF NOT EXISTS events (
     game INTEGER, seat TEXT, number INTEGER, event TEXT, PRIMARY KEY (game, seat, number));
 """
 LARGEST_BODY = 4096
 
-load = cache(hoyle.load)
+
+@cache
+def saved_rules(name: str) -> str:
+    """A game that has not begun. Its save is the way to store a set of rules."""
+    return hoyle.load(name).new_game(seed=0, chance="manual").dumps()
+
+
+@cache
+def rules_in(save: str) -> hoyle.Rules:
+    return hoyle.restore(save).rules
 
 
 class Refusal(Exception):
@@ -73,11 +84,12 @@ def answer(db: sqlite3.Connection, request: WSGIEnvironment) -> dict[str, Any]:
         return open_game(db, body.get("game"), body.get("players"))
 
     token = request.get("HTTP_AUTHORIZATION", "").removeprefix("Bearer ")
-    query = "SELECT id, seat, rules, snapshot FROM seats JOIN games ON id = game WHERE token = ?"
+    query = """SELECT game, seat, save, snapshot FROM seats
+        JOIN games ON games.id = game JOIN rules ON rules.id = rules WHERE token = ?"""
     if not (row := db.execute(query, [token]).fetchone()):
         raise Refusal(HTTPStatus.UNAUTHORIZED, "that token is no seat's")
-    key, seat, name, snapshot = row
-    game = load(name).resume(snapshot)
+    key, seat, save, snapshot = row
+    game = rules_in(save).resume(snapshot)
     if route == ("GET", "/state"):
         since = int(parse_qs(request.get("QUERY_STRING", "")).get("since", ["0"])[0])
         query = "SELECT event FROM events WHERE game = ? AND seat = ? AND number >= ?"
@@ -104,8 +116,10 @@ def open_game(db: sqlite3.Connection, name: Any, players: Any) -> dict[str, Any]
     # `hoyle.load` would take any other name for a path.
     if name not in hoyle.bundled():
         raise Refusal(HTTPStatus.BAD_REQUEST, f"`game` is one of {', '.join(hoyle.bundled())}")
-    game = load(name).new_game(players)
-    (key,) = db.execute("INSERT INTO games (rules) VALUES (?) RETURNING id", [name]).fetchone()
+    game = rules_in(save := saved_rules(name)).new_game(players)
+    db.execute("INSERT OR IGNORE INTO rules (save) VALUES (?)", [save])
+    query = "INSERT INTO games (rules) SELECT id FROM rules WHERE save = ? RETURNING id"
+    (key,) = db.execute(query, [save]).fetchone()
     tokens = {seat: secrets.token_urlsafe() for seat in game.seats}
     db.executemany("INSERT INTO seats VALUES (?, ?, ?)", [(t, key, s) for s, t in tokens.items()])
     store(db, key, game)

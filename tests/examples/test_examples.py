@@ -84,10 +84,11 @@ def test_the_stateless_back_end_plays_a_game_and_keeps_each_hand_to_its_seat(ask
     assert events[-1]["kind"] == "end"
 
 
-def test_the_stateless_back_end_refuses_what_it_should_and_lets_a_seat_resign(ask):
+def test_the_stateless_back_end_refuses_what_it_should_and_lets_a_seat_resign(ask, monkeypatch):
     x, o = ask("/games", game="tic_tac_toe").json()["seats"].values()
     assert ask("/games", game="../ours.rules").status_code == 400
     assert ask("/games", game="tic_tac_toe", players=9).status_code == 400
+    monkeypatch.delattr("hoyle.load")  # A game goes on by the rules in the database.
     assert ask("/state").status_code == 401
     assert ask("/state?since=x", x).status_code == 400
     assert ask("/moves", o, move="place cell.1.1", moves_made=0).status_code == 400

@@ -75,6 +75,20 @@ def test_a_resumed_game_saves_undoes_replays_and_pickles(market, wander):
         assert other.snapshot() == game.snapshot()
 
 
+@pytest.mark.parametrize("chance", ["auto", "manual"])
+def test_a_resumed_games_save_opens_by_name_from_its_first_turn(market, monkeypatch, chance):
+    game = market.new_game(seed=2, chance=chance)
+    while game.to_move == ("chance",):
+        game.play(game.legal_moves()[0])
+    again = market.resume(game.snapshot())
+    again.play(again.legal_moves()[0])
+    text = again.dumps()
+    assert hoyle.restore(text, rules=market).dumps() == text
+    monkeypatch.setattr(market.setup(), "layout_digest", b"next")
+    later = hoyle.restore(text, rules=market)
+    assert (later.key(), later.history("anna")) == (again.key(), again.history("anna"))
+
+
 def test_any_damage_to_a_snapshot_is_refused(market):
     text = market.new_game(seed=2).snapshot()
     altered = [text[:n] + c + text[n + 1 :] for n in range(len(text)) for c in ("A", "_", "ä", "")]
@@ -140,3 +154,7 @@ def test_history_since_is_a_slice_of_the_history(market, wander):
                 assert game.history(viewer, since=since) == whole[since:]
     with pytest.raises(hoyle.UsageError, match="since"):
         game.history("anna", since="3")
+    with pytest.raises(hoyle.UsageError, match="number of moves"):
+        game.last_events("anna", None)
+    with pytest.raises(hoyle.UsageError, match="takes events"):
+        game.narrate([{"text": "Hello."}])

@@ -23,7 +23,7 @@ from hoyle.errors import (
     needing_memory,
     shortened,
 )
-from hoyle.game import history, move_parsing, origins, rulings, saves, snapshots
+from hoyle.game import history, move_parsing, origins, rulings, saves, snapshots, turns
 from hoyle.game.events import Event
 from hoyle.game.history import Chooser, Step
 from hoyle.game.moves import Move
@@ -312,15 +312,14 @@ class Game:
     @needing_memory()
     def history(self, seat: Viewer, since: int = 0) -> list[EventJson]:
         """The events so far as that viewer saw them, but for the first `since`, ready for JSON."""
-        if not isinstance(since, Integral) or isinstance(since, bool):
-            raise UsageError(f"`since` is a number of events, not {echoed(since)}")
-        views = self._setup.views
-        events = history.events_since(views, self._step, views.eyes(seat), int(since))
+        views, since = self._setup.views, _whole(since, "`since` is a number of events")
+        events = history.events_since(views, self._step, views.eyes(seat), since)
         return [event.to_json() for event in events]
 
     def last_events(self, seat: Viewer, moves: int = 1) -> tuple[Event, ...]:
         """The events of the latest `moves` as that viewer saw them. The set-up counts as one."""
-        views, steps = self._setup.views, history.steps_to(self._step, moves)
+        views = self._setup.views
+        steps = history.steps_to(self._step, _whole(moves, "`moves` is a number of moves"))
         return views.events((record for step in steps for record in step.log), views.eyes(seat))
 
     def narrate(self, events: Iterable[Event | Mapping[str, Any]]) -> list[Paragraph]:
@@ -329,7 +328,10 @@ class Game:
         Each paragraph has the `seat` whose move it was, and `sentences`, each with its `kind`,
         `text`, `key` and `values`.
         """
-        return narrate(self._setup.names, events)
+        try:
+            return narrate(self._setup.names, events)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise UsageError("`narrate` takes events as this game gives them") from error
 
     def key(self) -> tuple[int, ...]:
         """A hashable form of the position, hidden parts and all, without its past or its seed.
@@ -408,8 +410,10 @@ class Game:
         entries, first = [saves.entry(self._setup, step) for step in steps], steps[0]
         if first.checkpoint is not None:
             entries[0] = {"snapshot": self._snapshot(first.checkpoint, first.left, first.number)}
-        if first.origin:
-            entries[0] |= {"position": first.origin, "moves_made": first.number}
+            if named := turns.first_opening(self._setup, steps):
+                step, position = named
+                by_name = {"position": position, "moves_made": step.number}
+                entries[step.number - first.number] |= by_name
         return saves.dumps(
             {
                 "rules": [{"name": name, "text": text} for name, text in rules.assembly.texts()],
@@ -548,6 +552,12 @@ class Game:
         return self._listing_work + after.work
 
 
+def _whole(number: object, wanted: str) -> int:
+    if not isinstance(number, Integral) or isinstance(number, bool):
+        raise UsageError(f"{wanted}, not {echoed(number)}")
+    return int(number)
+
+
 def _blamed(fault: PlayFault, move: Move | None) -> PlayFault:
     """The fault, naming the move that led to it."""
     cause = f" (after {move.seat} played `{move}`)" if move else ""
@@ -646,20 +656,22 @@ def restored(rules: "Rules", save: Mapping[str, Any], limits: Limits, engine: st
     try:
         setup = rules.setup(save["seats"])
         each = _WORK_OF_A_MOVE + len(setup.program.initial) // _SLOTS_COPIED_TO_A_UNIT
-        work = each * len(save["steps"])
+        work, skipped = each * len(save["steps"]), 0
         for index, step in enumerate(save["steps"]):
             if work > limits.replay:
                 raise SaveError(f"the save takes too much work to play: {limits.advice('replay')}")
             place = f"steps[{index}]"
             outcomes = saves.Outcomes(setup.names, step, place)
             if index == 0 and "snapshot" in step:
-                game = _opening(rules, step, save, engine, setup)
+                game, skipped = _opening(rules, save, engine, setup)
             elif index == 0:
                 generator = saves.generator(save["generator"], "generator", "start")
                 start = (first := setup.engines.for_game(engine)).start(None)
                 if not manual:
                     start = history.settled(setup, first, start, generator, outcomes.next)
                 game = _begun(rules, setup, engine, start, generator, manual)
+            elif index <= skipped:
+                continue
             else:
                 if "generator" in step:
                     game._generator = saves.generator(step, place, "generator")
@@ -684,27 +696,28 @@ def _saved_move(game: Game, step: Mapping[str, Any], place: str) -> Move:
 
 
 def _opening(
-    rules: "Rules",
-    step: Mapping[str, Any],
-    save: Mapping[str, Any],
-    engine: str | None,
-    setup: Setup,
-) -> Game:
-    """The game at the snapshot with which a save begins, or failing that at its named position."""
-    manual, origin = save["chance"] == "manual", step.get("position")
+    rules: "Rules", save: Mapping[str, Any], engine: str | None, setup: Setup
+) -> tuple[Game, int]:
+    """The game at the snapshot with which a save begins, or failing that at its named position.
+
+    The number is the index of the step that it stands at.
+    """
+    manual, steps = save["chance"] == "manual", save["steps"]
     try:
-        game = resumed(rules, step["snapshot"], engine)
-        game._step.origin = origin
+        game = resumed(rules, steps[0]["snapshot"], engine)
     except SaveError as error:
-        if origin is None:
+        named = (n for n, step in enumerate(steps) if isinstance(step, dict) and "position" in step)
+        if (index := next(named, None)) is None:
             raise saves.damaged("steps[0].snapshot", error) from None
+        step, place = steps[index], f"steps[{index}]"
         generator = saves.generator(save["generator"], "generator", "start")
-        made = saves.typed(step.get("moves_made"), int, "steps[0].moves_made")
-        start = origins.restored(setup, origin, generator, manual)
-        return _without_past(rules, setup, engine, start, manual, made)
+        made = saves.typed(step.get("moves_made"), int, f"{place}.moves_made")
+        start = origins.restored(setup, step["position"], f"{place}.position", generator, manual)
+        return _without_past(rules, setup, engine, start, manual, made), index
     if (game.seats, game._manual) != (setup.names.seats, manual):
         raise saves.damaged("steps[0].snapshot", "its seats or its chance are not the save's")
-    return game
+    game._step.origin = steps[0].get("position")
+    return game, 0
 
 
 def _unpickled(rules: "Rules", text: str, engine: str | None) -> Game:

@@ -1,7 +1,7 @@
 """Games that begin at a position: one that is `given`, or one carried over from other rules.
 
 An *origin* is a named position, with the `chance` that has fallen since its turn began. A save
-keeps it beside its snapshot, which only a Hoyle that lays the state out alike can read.
+keeps one as well as its snapshot, which only a Hoyle that lays the state out alike can read.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -95,14 +95,14 @@ def mended(
     return begun
 
 
-def restored(setup: Setup, origin: Any, generator: int, manual: bool) -> Start:
-    """The start of a game from the origin in its save."""
+def restored(setup: Setup, origin: Any, place: str, generator: int, manual: bool) -> Start:
+    """The start of a game from the origin at a place in its save."""
     try:
         return _opened(setup, origin, Generator(generator), manual)._replace(generator=generator)
     except Misfit as misfit:
-        raise saves.damaged("steps[0].position", misfit.args[0]) from None
+        raise saves.damaged(place, misfit.args[0]) from None
     except (LookupError, TypeError, ValueError, AttributeError):
-        raise saves.damaged("steps[0].position", "it lacks the shape of a position") from None
+        raise saves.damaged(place, "it lacks the shape of a position") from None
 
 
 def _set_up(program: Program, generator: Generator) -> tuple[list[int], int | None]:

@@ -15,7 +15,8 @@ bits in each byte, the lowest first, and the top bit set in all but its last (LE
 |                     | plus 2, and then the value as a number in zigzag form                 |
 | a checksum          | 4 bytes, the lowest first: the CRC-32 of all that went before         |
 
-A slot has changed if it differs from `Program.initial`.
+A slot has changed if it differs from `Program.initial`. So a stored snapshot opens only while its
+rules are lowered to the same layout, which `tests/samples/test_frozen_positions.py` guards.
 """
 
 import json
@@ -76,7 +77,8 @@ def layout_digest(program: Program) -> bytes:
                 options = program.decisions[decision].options
                 flow.append([decision, [[o.action, *(p.slot for p in o.picks)] for o in options]])
     chances = [(chance.site.span.line, chance.slot) for chance in program.chances]
-    return _digest([program.initial, [(p.name, p.address) for p in parts], flow, chances], 4)
+    things, addresses = [each.name for each in program.things], [(p.name, p.address) for p in parts]
+    return _digest([program.initial, things, addresses, flow, chances], 4)
 
 
 def changes(program: Program, state: State) -> list[int]:

@@ -88,8 +88,18 @@ def latest_opening(setup: Setup, state: State, last: Step) -> Position | None:
         # Play may be nowhere near this restart, whose frame is then unset.
         with suppress(PlayFault, IndexError):
             if setup.liveness.canonical(interpreter.run(idle, restart.block, None).state) == here:
-                return position_of(setup, idle, restart)
+                return position_of(setup, idle, restart) | {"chance": []}
     return None
+
+
+def first_opening(setup: Setup, steps: Sequence[Step]) -> tuple[Step, Position] | None:
+    """For a game with no past, the first step that ends as a turn begins, and that position."""
+    first, *later = steps
+    assert first.checkpoint is not None
+    if position := first.origin or latest_opening(setup, first.checkpoint, first):
+        return first, position
+    found = ((step, _replayed(setup, [step])) for step in later if setup.program.referee.restarts)
+    return next(((step, position) for step, position in found if position), None)
 
 
 def _replayed(setup: Setup, steps: Sequence[Step]) -> Position | None:

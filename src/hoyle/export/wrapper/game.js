@@ -35,9 +35,9 @@ export class Game {
     return new Game(seating, origin, { ...position, before: null, number: 0 });
   }
 
-  /** A game with no past, at the position of a snapshot. `saved` is the step that held it, if any. */
-  static at({ seating, chance, position }, saved) {
-    const step = { ...position, saved, log: [], fallen: [], before: null, arranged: true };
+  /** A game with no past, at the position of a snapshot. */
+  static at({ seating, chance, position }) {
+    const step = { ...position, log: [], fallen: [], before: null, arranged: true };
     return new Game(seating, { generator: position.generator, chance }, step);
   }
 
@@ -65,6 +65,11 @@ export class Game {
     const [seating, step] = [game.#seating, game.#step];
     if ("resign" in saved) game.#rule(resignation(seating, step, saved.resign), choose);
     else game.#rule(ending(seating, step, saved.end?.winners, saved.end?.reason), choose);
+  }
+
+  /** Keeps the position by name that Python has saved with a step, for a later version to open. */
+  static keepPosition(game, { position, moves_made }) {
+    game.#step = { ...game.#step, named: { position, moves_made } };
   }
 
   /** Has chance go on from another state of the generator than the one that the step `left`. */

@@ -27,6 +27,7 @@ export function restore(text, manifest, seatingFor) {
       if ("generator" in step) Game.reseed(game, generator(step, place, "generator"));
       at(place, () => repeat(game, step, place, luck.next));
     }
+    if ("position" in step) Game.keepPosition(game, step);
     luck.finish();
   }
   verify(save, "steps");
@@ -45,7 +46,7 @@ function repeat(game, step, place, choose) {
 function resumed(step, seating, chance, seatingFor) {
   try {
     const opened = openSnapshot(step.snapshot, seating.manifest, seatingFor);
-    if (opened.seating === seating && opened.chance === chance) return Game.at(opened, step);
+    if (opened.seating === seating && opened.chance === chance) return Game.at(opened);
     throw new SaveError("its seats or its chance are not the save's");
   } catch (error) {
     throw error instanceof SaveError ? damaged("steps[0].snapshot", error.message) : error;

@@ -17,18 +17,20 @@ const PARTS = {
 export function dumps(seating, origin, steps) {
   const { manifest, tables, names } = seating;
   const hex = (generator) => generator.toString(16).padStart(16, "0");
-  const named = ({ chance, outcome }) => names.value(tables.chances[chance].picks[0].sort, outcome);
+  const nameOf = ({ chance, outcome }) =>
+    names.value(tables.chances[chance].picks[0].sort, outcome);
   const parts = {
     rules: manifest.texts,
     settings: manifest.changed,
     seats: tables.seats,
     chance: origin.chance,
     generator: { start: hex(origin.generator), now: hex(steps.at(-1).generator) },
-    steps: steps.map(({ before, move, saved, fallen }) => ({
+    steps: steps.map(({ before, move, saved, fallen, named }) => ({
       ...(saved ?? (move && { seat: move.seat, move: move.text })),
       ...(before?.left !== undefined &&
         before.left !== before.generator && { generator: hex(before.generator) }),
-      ...(fallen.length > 0 && { chance: fallen.map(named) }),
+      ...(fallen.length > 0 && { chance: fallen.map(nameOf) }),
+      ...named,
     })),
   };
   if (steps[0].arranged) {
@@ -37,8 +39,7 @@ export function dumps(seating, origin, steps) {
       ...steps[0],
       generator: left ?? generator,
     });
-    // Python may have put the position by name beside it, for a later version to open.
-    parts.steps[0] = { ...steps[0].saved, snapshot };
+    parts.steps[0] = { snapshot, ...steps[0].named };
   }
   const checksums = Object.fromEntries(
     Object.keys(parts).map((key) => [key, checksum(parts[key])]),
