@@ -14,6 +14,9 @@ ROADS = (Path(__file__).parents[1] / "samples" / "links-1.rules").read_text("utf
         ("define a = connected(Bay, Cove) over |", "road roads ferry", "miles"),
         ("define a = connected(Bay, Cove) |", "through over", "road"),
         ("define a = Steamer.|", "from to", "miles"),
+        ("pieces army:\n    name  worth\n    foot  1\ndefine a = foot.|", "worth", "kind miles"),
+        ("pieces army: foot\ndefine a = first(army).|", "kind owner", "at miles"),
+        ("board |", "wood chequered points", "road"),
         ("define a = |", "group connected longest_trail", "miles"),
     ],
 )

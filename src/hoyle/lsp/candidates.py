@@ -6,6 +6,7 @@ from functools import cached_property
 from attrs import frozen
 
 from hoyle.check.symbols import Inferred, Local, Occurrence, Role, occurrences
+from hoyle.core.things import SURFACES
 from hoyle.lsp.cursor import Cursor
 from hoyle.lsp.recovery import recover_rule
 from hoyle.lsp.symbol_index import SCRIPTED, Symbol, SymbolIndex, local_symbol
@@ -165,7 +166,7 @@ class Query:
             case [*_, "or"] if "var" in words[:2] and "=" not in words:
                 return _words("none")
             case ["board"]:
-                return _words("wood", "sea", "felt")
+                return _words(*SURFACES)
             case [*_, "seen", "by"]:
                 return [*_words("everybody", "nobody", "others"), *self._values()]
             case [*_, "by", "its"]:

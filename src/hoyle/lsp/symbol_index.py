@@ -176,7 +176,8 @@ _COLUMNS = {
     "count": "How many copies of the card there are.",
     "at": "The place where a piece stands, or none.",
     "face_up": "Whether a card lies face up.",
-    "owner": "The seat that it belongs to, if it is declared per seat.",
+    "owner": "The seat that it belongs to, if it is declared per seat or under pieces.",
+    "kind": "A piece's row in its table of pieces.",
     "number": "Its number. Seats count from 1.",
     "column": "Its column in a grid, from 1.",
     "row": "Its row in a grid, from 1.",
@@ -249,7 +250,9 @@ class SymbolIndex:
         """What may follow the dot after a value, or after any if nothing is known of it."""
         tables = self.rules("table", "pack")
         if owner:
-            tables = [table for table in tables if owner.things & self.members(table)]
+            # The name of a table of `pieces` stands for seats' pieces, and not for its rows.
+            rows = ({*self.members(table), *(row.name for row in table.parts)} for table in tables)
+            tables = [table for table, own in zip(tables, rows, strict=True) if owner.things & own]
         found = [column for table in tables for column in table.columns]
         found += [*self.rules("variable"), *_BUILT_IN_COLUMNS]
         # A card's `count` is not a value, but a variant can set it.
