@@ -38,6 +38,8 @@ _SEARCHES = {
     "routes": "the routes from {} to {}",
     "longest_trail": "the longest trail along {}",
 }
+_OF_PLACES = ("group", "neighbours", "step", "ray", "between", "leaps", "row", "column", "edge")
+"""The functions that give places."""
 _COMPARISONS = {
     "is": ("", "not "),
     "<": ("less than ", "at least "),
@@ -225,6 +227,12 @@ class Phrases:
                 return f"{self.noun(zone, scope)} holds {'no ' * denied}{sort}"
             case Binary("is", Name(text), Name("none")) if scope.get(text):
                 return f"{scope[text]} was {'' if denied else 'not '}chosen"
+            case Binary("is", tree.Index(Name(text), place), Name("none")) if self._is_of_places(
+                text
+            ):
+                what = f"{'some' if denied else 'no'} {self.called(text).text}"
+                self.mentioned.add(text)
+                return f"{self.noun(place, scope)} has {what}"
             case Binary("is" | "in" as operator, tree.Field(piece, Name("at")), where):
                 verb = f"is {'not ' * denied}{'at' if operator == 'is' else 'on'}"
                 return f"{self.noun(piece, scope)} {verb} {self.noun(where, scope)}"
@@ -278,7 +286,7 @@ class Phrases:
                 return self.sort(call)
             case Call(Name("routes")):
                 return "route"
-            case Call(Name("group" | "neighbours" as text)) if text not in self._declared:
+            case Call(Name(text)) if text in _OF_PLACES and text not in self._declared:
                 return "place"
             case Call(Name("selections")):
                 return "selection"
@@ -321,7 +329,7 @@ class Phrases:
         except NoPlainWords:
             return "…"
         noun = Noun("the player", determined=True) if noun.text == "you" else noun
-        has_article = before.casefold().split()[-1:] in (["a"], ["an"], ["no"], ["the"])
+        has_article = before.casefold().split()[-1:] in (["a"], ["an"], ["no"], ["the"], ["those"])
         clashes = has_article and (noun.determined or noun.compound)
         if noun.quotes_a_variable or noun.text == "the number" or clashes:
             return "…"

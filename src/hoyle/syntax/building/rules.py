@@ -139,7 +139,8 @@ class RuleBuilder(GridBuilder):
         return rules.Lane(label, per, *stops, span)
 
     def board(self, _: Span, surface: Name | None, *lines: Rule | Sentence) -> list[Rule]:
-        parts = part_text(lines)[1]
+        text, parts = part_text(lines)
+        parts = _introduced(text, parts)
         return [rules.Surface(surface, surface.span), *parts] if surface else [*parts]
 
     def piece(
@@ -339,3 +340,12 @@ class RuleBuilder(GridBuilder):
         settings = tuple(part for part in rest if isinstance(part, tuple))
         lines = tuple(part for part in rest if isinstance(part, ExampleLine))
         return rules.Example(name, seatings[0] if seatings else None, settings, lines, text, span)
+
+
+def _introduced(text: str, parts: tuple[Rule, ...]) -> tuple[Rule, ...]:
+    """A board is no rule, so its sentence goes before that of its first places."""
+    for index, part in enumerate(parts):
+        if text and isinstance(part, rules.Shape | Table):
+            first = evolve(part, text=f"{text} {part.text}".strip())
+            return (*parts[:index], first, *parts[index + 1 :])
+    return parts
