@@ -6,7 +6,7 @@ A type is the set of all that a value could be, which gives every table and loop
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from hoyle.analysis.folding import Bindings, both, cond, nonzero, table
 from hoyle.core import things as core_things
@@ -135,6 +135,15 @@ def _audience(
 
 
 @frozen
+class OffBoard:
+    """How to read the zone of a place that may be `none`, where its `address` is a fault."""
+
+    is_on: Expression
+    address: Expression
+    """The zone's if the place is on the board, and otherwise that of any of the options."""
+
+
+@frozen
 class Zone:
     """One of some zones; `address` says which."""
 
@@ -148,6 +157,13 @@ class Zone:
     """As a card's origin: where in the zone's list it lies, until any card moves."""
     label: Expression | None = None
     """As a card's origin: which of the equal copies in the zone's list it is."""
+    off_board: OffBoard | None = None
+
+    def readable(self) -> tuple[Expression, "Zone"]:
+        """Whether there is such a zone, and a zone that can be read even if there is not."""
+        if self.off_board is None:
+            return TRUE, self
+        return self.off_board.is_on, evolve(self, address=self.off_board.address, off_board=None)
 
     @property
     def audience(self) -> Expression:
@@ -282,3 +298,13 @@ def thing(index: int) -> Scalar:
 def members_of(value: Scalar | Collection) -> frozenset[int]:
     """The things that the value could be or hold; nothing if it is of another sort."""
     return value.type.members if isinstance(value.type, Things) else frozenset()
+
+
+def is_nothing(value: Value) -> bool:
+    """Whether it can be no thing, as a step off a small board or a member of an empty ray."""
+    return isinstance(value, Scalar) and isinstance(value.type, Things) and not value.type.real
+
+
+def is_void(source: Collection) -> bool:
+    """Whether it can have no member, so that it passes for a collection of any sort."""
+    return source.fixed == () or (isinstance(source.type, Things) and not source.type.members)

@@ -128,6 +128,9 @@ def _drops_out(node: object) -> bool:
 def _all_pieces(env: Environment) -> Value:
     for piece in env.rules_of(rules.Piece):
         env.declared(piece.name)
+    if env.owned or (env.grids and not env.positions):
+        message = "`piece` leaves out the pieces that a variable of places holds"
+        env.report.warn(env.here, message, "name the variable, as in `ray(...) up to man`")
     return collections.fixed_things(sorted(env.positions))
 
 

@@ -15,6 +15,7 @@ from hoyle.check.values import (
     Axis,
     Family,
     Numbers,
+    OffBoard,
     Scalar,
     Things,
     Value,
@@ -53,6 +54,8 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
         return _read_or_nothing(env, target, chosen, key_span)
     if NONE in members_of(chosen) and is_of_places(env, evolve(target, axes=(axis,))):
         return _row_or_nothing(env, target, chosen, key_span)
+    if NONE in members_of(chosen) and _are_zones_of_places(env, target):
+        return _zone_or_nothing(env, target, chosen, key_span)
     as_written, chosen = chosen.code, narrowed(env, chosen, axis.type, key_span, role)
     stride = target.spacing * prod(len(later.members) for later in rest)
     base, bases = _stepped(target, chosen, stride)
@@ -64,12 +67,20 @@ def index(env: Environment, target: Value, key: Value, span: Span, key_span: Spa
 
 def is_of_places(env: Environment, family: Family) -> bool:
     """Whether it is a variable, and the only index that is left to give is a place."""
-    places = env.catalogue.kinds.get("place", set()) - set(env.seats) - env.copies.keys()
     is_variable = not family.of_things and family.bases[0] in env.variables
-    match family.axes:
-        case [Axis(members, Things())] if is_variable:
-            return places.issuperset(members)
-    return False
+    return is_variable and len(family.axes) == 1 and _are_places(env, family.axes[0])
+
+
+def _are_places(env: Environment, axis: Axis) -> bool:
+    places = env.catalogue.kinds.get("place", set()) - set(env.seats) - env.copies.keys()
+    return isinstance(axis.type, Things) and places.issuperset(axis.members)
+
+
+def _are_zones_of_places(env: Environment, family: Family) -> bool:
+    """A shuffled pile is left out, since to look at its cards is to decide them."""
+    first = family.bases[0]
+    is_zone = not family.of_things and first in env.zones and first not in env.shuffled
+    return is_zone and _are_places(env, family.axes[0])
 
 
 def _read_or_nothing(env: Environment, family: Family, place: Scalar, span: Span) -> Scalar:
@@ -108,6 +119,33 @@ def _row_or_nothing(env: Environment, family: Family, place: Scalar, span: Span)
 
     base = within(bindings, cond(nonzero(named.code), row.base, Const(-len(env.state))))
     return evolve(row, base=base, member=member)
+
+
+def _zone_or_nothing(env: Environment, family: Family, place: Scalar, span: Span) -> Zone | Family:
+    """Off the board a zone has no cards, and its address is below 0 until it is needed."""
+    bindings, named = env.named(place)
+    axis, rest = family.axes[0], family.axes[1:]
+    real = Things(members_of(place) - {NONE} or frozenset(axis.members))
+    role = f"the index of `{family.name}`"
+    key = narrowed(env, evolve(named, type=real), axis.type, span, role)
+    stride = family.spacing * prod(len(later.members) for later in rest)
+    base, bases = _stepped(family, key, stride)
+    base = within(bindings, cond(nonzero(named.code), base, Const(-len(env.state))))
+    off = Fault(Site(span, f"{role} cannot take `none`"))
+
+    def member(code: Expression, possible: tuple[int, ...]) -> Zone:
+        needed, at = env.named(Scalar(code, env.numbers))
+        is_on = binary(Op.LE, 0, at.code)
+        address, readable = (
+            within(needed, cond(is_on, at.code, otherwise))
+            for otherwise in (off, Const(possible[0]))
+        )
+        zones = tuple(env.zones[each] for each in possible)
+        return Zone(address, zones, off_board=OffBoard(within(needed, is_on), readable))
+
+    if rest:
+        return evolve(family, axes=rest, base=base, bases=bases, member=member)
+    return member(base, bases)
 
 
 def _owned(env: Environment, kind: Scalar, seat: Scalar) -> Scalar:
@@ -184,23 +222,19 @@ def column(env: Environment, target: Value, name: Name, span: Span) -> Value:
             # A cell with one member is to be read as the others of its column are.
             return evolve(read, type=Things(members_of(read) | catalogue.cells(name.text)))
         return read
-    if name.text == "at" and not members.isdisjoint(_with_identity(env)):
+    if name.text == "at" and not members.isdisjoint(catalogue.kinds.get("piece", ())):
         return position(env, owner, span)
     if family := _variable_for(env, name.text):
         return index(env, family, owner, span, span)
     if name.text == "face_up" and not members.isdisjoint(env.copies):
         return piles.face_up(env, owner, span)
-    if members_of(owner) and (sample := _cell_elsewhere(env, owner, name.text)):
+    if isinstance(owner.type, Things) and (sample := _cell_elsewhere(env, owner, name.text)):
         return mapped(owner, lambda _: 0, sample.type)
     headings = {key for member in _relatives(env, owner) for key in catalogue.columns[member]}
     match [key for key in headings if rules.column_key(key) == rules.column_key(name.text)]:
         case [heading] if heading != name.text:
             return column(env, owner, Name(heading, name.span), span)
     raise _no_column(env, owner, name)
-
-
-def _with_identity(env: Environment) -> set[int]:
-    return env.catalogue.kinds.get("piece", set()) - set(env.owned.values())
 
 
 def position(env: Environment, piece: Scalar, span: Span) -> Scalar:

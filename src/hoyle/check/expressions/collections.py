@@ -121,11 +121,12 @@ def _listed(env: Environment, cell: Scalar) -> Collection:
 
 
 def cards_in(env: Environment, zone: Zone) -> Collection:
-    cards = len(env.copies)
+    cards, (is_there, zone) = len(env.copies), zone.readable()
     return Collection(
         core.Held(zone.address, 1, cards, copies=True),
         things(range(1, cards + 1)),
         max(cards, sum(env.copies.values())),
+        where=None if is_there == TRUE else lambda _: is_there,
         distinct=all(copies <= 1 for copies in env.copies.values()),
         origin=zone.picked_from or zone,
     )

@@ -31,6 +31,7 @@ from hoyle.check.values import (
     Scalar,
     Things,
     Value,
+    is_void,
     members_of,
     number,
     things,
@@ -96,7 +97,7 @@ def as_filter(
         found = Filter(
             members_of(members), partial(collections.contains, env, bare), members.bindings
         )
-        if members.fixed == ():
+        if is_void(members):
             return found
     kinds = env.catalogue.kinds
     if found.possible.isdisjoint(kinds.get(kind, ())):

@@ -18,6 +18,7 @@ from hoyle.check.values import (
     Scalar,
     Value,
     Zone,
+    is_void,
     members_of,
     things,
 )
@@ -77,7 +78,9 @@ def as_one_of(env: Environment, value: Value, kind: str, span: Span) -> Scalar:
     """A single seat, card, place or piece, or perhaps `none`."""
     members = env.catalogue.kinds.get(kind, set())
     if not isinstance(value, Scalar) or members.isdisjoint(members_of(value)):
-        raise wrong_sort(env, value, f"a {kind}", span)
+        is_piece = isinstance(value, Scalar) and members_of(value) & env.positions.keys()
+        hint = "a piece's place is its `.at`" if is_piece and kind == "place" else ""
+        raise wrong_sort(env, value, f"a {kind}", span, hint)
     return value
 
 
@@ -101,7 +104,9 @@ def as_collection(env: Environment, value: Value, span: Span) -> Collection:
 def as_all_of(env: Environment, value: Value, kind: str, span: Span) -> Collection:
     """A collection of seats, cards, places or pieces."""
     members = as_collection(env, value, span)
-    if members.fixed != () and env.catalogue.kinds.get(kind, set()).isdisjoint(members_of(members)):
+    if not is_void(members) and env.catalogue.kinds.get(kind, set()).isdisjoint(
+        members_of(members)
+    ):
         raise wrong_sort(env, value, f"a {kind}, or a collection of {kind}s,", span)
     return members
 

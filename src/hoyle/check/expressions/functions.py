@@ -31,9 +31,11 @@ from hoyle.check.values import (
     Zone,
     flag,
     holding,
+    is_nothing,
     members_of,
     number,
     or_nothing,
+    thing,
     things,
 )
 from hoyle.core.expressions import FALSE, Const, Expression, Op, Range, Reduce
@@ -54,6 +56,8 @@ class Call:
         return as_number(self.env, self.values[index], self.spans[index])
 
     def place(self, index: int) -> Scalar:
+        if is_nothing(self.values[index]):
+            return thing(NONE)
         return as_one_of(self.env, self.values[index], "place", self.spans[index])
 
     def places(self, index: int) -> Collection:

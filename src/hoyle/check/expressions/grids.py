@@ -22,8 +22,11 @@ from hoyle.check.values import (
     Scalar,
     Things,
     Value,
+    is_nothing,
+    is_void,
     members_of,
     number,
+    thing,
     things,
     values_of,
 )
@@ -69,9 +72,9 @@ def _places(
 
 
 def as_cell(env: Environment, value: Value, span: Span) -> Scalar:
-    if isinstance(value, Scalar) and (
-        members_of(value) == {NONE} or not members_of(value).isdisjoint(env.grids)
-    ):
+    if is_nothing(value):
+        return thing(NONE)
+    if isinstance(value, Scalar) and not members_of(value).isdisjoint(env.grids):
         return value
     hint = "" if env.grids else "add one to the board, as in `grid cell a..h by 1..8`"
     if isinstance(value, Scalar) and members_of(value) & env.positions.keys():
@@ -171,6 +174,8 @@ def ray(
     found = _in_directions(env, "ray", [start], ways, lambda grid, *way: tuple(grid.ray(*way)))
     if obstacles is not None:
         is_obstacle = _obstacle_test(env, obstacles, spans[2])
+        if not members_of(found):
+            return found
         found = collections.filtered(
             env,
             found,
@@ -191,7 +196,7 @@ def _obstacle_test(
         return lambda place: collections.exists(
             env, members, lambda piece: equal(access.position(env, piece, span).code, place.code)
         )
-    elif members.fixed == () or members_of(members) & env.grids.keys():
+    elif is_void(members) or members_of(members) & env.grids.keys():
         return lambda place: collections.contains(env, members, place)
     hint = "name some places, some pieces, or a variable that each place has"
     raise wrong_sort(env, obstacles, "something that can stop a ray", span, hint)

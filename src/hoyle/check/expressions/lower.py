@@ -31,6 +31,7 @@ from hoyle.check.values import (
     ErrorValue,
     Family,
     Numbers,
+    OffBoard,
     Scalar,
     Type,
     Value,
@@ -292,8 +293,9 @@ def bound(bindings: Bindings, result: Value) -> Value:
 
 def _zone_within(bindings: Bindings, inner: Zone) -> Zone:
     position, label = (part and within(bindings, part) for part in (inner.position, inner.label))
-    address = within(bindings, inner.address)
-    return evolve(inner, address=address, owner=None, position=position, label=label)
+    address, off = within(bindings, inner.address), inner.off_board
+    off = off and OffBoard(within(bindings, off.is_on), within(bindings, off.address))
+    return evolve(inner, address=address, owner=None, position=position, label=label, off_board=off)
 
 
 def _is_empty(scope: Scope, node: tree.Expression) -> core.Expression:

@@ -27,18 +27,25 @@ def ordered(env: Environment, value: Value, span: Span, lacks: str) -> Pile:
     return pile
 
 
+def _to_read(env: Environment, value: Value, span: Span, lacks: str) -> tuple[Pile, Expression]:
+    """An ordered zone's list, and its size, which is 0 off the board."""
+    is_there, zone = as_zone(env, value, span).readable()
+    pile = ordered(env, zone, span, lacks)
+    return pile, cond(is_there, pile.size, FALSE)
+
+
 def end_of(env: Environment, end: str, zone: Value, span: Span) -> Scalar:
-    pile = ordered(env, zone, span, f"has no {end}")
-    return pile.copy_at(pile.size if end == "top" else binary(Op.MIN, pile.size, 1))
+    pile, size = _to_read(env, zone, span, f"has no {end}")
+    return pile.copy_at(size if end == "top" else binary(Op.MIN, size, 1))
 
 
 def card_at(env: Environment, zone: Value, key: Value, span: Span, key_span: Span) -> Scalar:
-    pile = ordered(env, zone, span, "has no positions")
+    pile, size = _to_read(env, zone, span, "has no positions")
     bindings, wanted = env.named(as_number(env, key, key_span))
     if wanted.constant is not None and wanted.constant < 1:
         hint = "they count from 1, at the bottom; the other end is `top of ...`"
         raise Mistake(key_span, f"a pile has no position {wanted.constant}", hint)
-    inside = both(binary(Op.LE, 1, wanted.code), binary(Op.LE, wanted.code, pile.size))
+    inside = both(binary(Op.LE, 1, wanted.code), binary(Op.LE, wanted.code, size))
     return pile.copy_at(within(bindings, cond(inside, wanted.code, FALSE)))
 
 

@@ -109,12 +109,22 @@ def fits(env: Environment, value: Scalar, wanted: Type) -> Scalar:
     return flag(TRUE)
 
 
+def _whose_piece(env: Environment, given: Type, wanted: Type) -> str:
+    """The hint for a kind of piece that stands where some seat's piece of that kind should."""
+    if isinstance(given, Things) and isinstance(wanted, Things):
+        for (kind, _), piece in env.owned.items():
+            if kind in given.members and piece in wanted.members:
+                return f"say whose, as in `{env.catalogue.names[kind]}[me]`"
+    return ""
+
+
 def narrowed(env: Environment, value: Scalar, wanted: Type, span: Span, role: str) -> Scalar:
     """The value as one of a type. What may not fit is tested in play; `role` is what needs it."""
     value = adapted(env, value, wanted)
     describe = env.catalogue.describe
     if not compatible(env, value.type, wanted):
-        raise Mistake(span, f"{role} needs {describe(wanted)}, but this is {describe(value)}")
+        message = f"{role} needs {describe(wanted)}, but this is {describe(value)}"
+        raise Mistake(span, message, _whose_piece(env, value.type, wanted))
     match value.type, wanted:
         case Numbers(low, high), Numbers() if low < wanted.low or high > wanted.high:
             site = Site(span, f"{role} needs a number from {wanted.low} to {wanted.high}")

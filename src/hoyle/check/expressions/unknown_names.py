@@ -7,6 +7,7 @@ from attrs import evolve
 
 from hoyle.check.environment import Environment
 from hoyle.check.expressions.functions import FUNCTIONS
+from hoyle.check.grids import VECTORS
 from hoyle.check.report import Mistake, listed
 from hoyle.errors import did_you_mean
 from hoyle.syntax import rules
@@ -15,6 +16,15 @@ from hoyle.syntax.lines import quoted
 from hoyle.syntax.steps import Parameter
 
 _PLAIN_NAME = re.compile(r"[\w.]+")
+_CELL_NAME = re.compile(r"[a-z][0-9]{1,2}")
+_COMPASS = {
+    "up": "north",
+    "top": "north",
+    "down": "south",
+    "bottom": "south",
+    "left": "west",
+    "right": "east",
+}
 _FOREIGN_WORDS = {
     "True": "true",
     "False": "false",
@@ -50,7 +60,8 @@ def unknown_name(env: Environment, name: Name, nearby: Iterable[str]) -> Mistake
         hint = f"did you mean `{quoted(turned)}`?"
     elif any(text in columns for columns in env.catalogue.columns):
         hint = f"`{text}` is a column, so say whose: `thing.{text}`"
-    hint = _as_option(env, name) or hint or "declare it with `var`, `define`, `setting` or `let`"
+    hint = _as_option(env, name) or _as_cell(env, text) or hint or _as_direction(env, text)
+    hint = hint or "declare it with `var`, `define`, `setting` or `let`"
     return Mistake(name.span, f"the name `{text}` is not known", hint)
 
 
@@ -76,6 +87,24 @@ def _as_option(env: Environment, name: Name) -> str:
                 if len(words) == len(items) and known.isdisjoint(words):
                     return f"declare the options: `kind {chosen.text}_option: {', '.join(words)}`"
     return ""
+
+
+def _as_cell(env: Environment, text: str) -> str:
+    """The hint for a name such as `e9`, where the board has no such cell."""
+    grids = [shape for shape in env.shapes if shape.form in VECTORS]
+    if not (grids and _CELL_NAME.fullmatch(text)):
+        return ""
+    names = env.catalogue.names
+    for grid in grids:
+        if grid.places[0] in env.lettered:
+            return (
+                f"`{grid.name}` runs from `{names[grid.places[0]]}` to `{names[grid.places[-1]]}`"
+            )
+    return f"to name cells so, give the grid letters, as in `grid {grids[0].name} a..h by 1..8`"
+
+
+def _as_direction(env: Environment, text: str) -> str:
+    return f"did you mean `{_COMPASS[text]}`?" if env.grids and text in _COMPASS else ""
 
 
 def unknown_rule(env: Environment, kind: str, name: Name, known: Mapping[str, object]) -> Mistake:

@@ -276,7 +276,8 @@ class Context:
 
     def kept_zone(self, zone: Zone, span: Span) -> Zone:
         label = zone.label and self.kept(zone.label, span)
-        return evolve(zone, address=self.kept(zone.address, span), position=None, label=label)
+        address = self.kept(zone.address, span)
+        return evolve(zone, address=address, position=None, label=label, off_board=None)
 
     def kept_collection(self, source: Collection, span: Span) -> Collection:
         bindings: Bindings = ()

@@ -27,7 +27,7 @@ from hoyle.analysis.folding import (
 )
 from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import lower
-from hoyle.check.report import Mistake
+from hoyle.check.report import Mistake, counted
 from hoyle.check.values import members_of
 from hoyle.core.expressions import (
     FALSE,
@@ -163,7 +163,12 @@ class History:
             matches = Each(age.index, ages, where, TRUE, window, test.span)
         found: Expression = Fold(Reduce.FIRST, matches)
         if test.times:
-            found = binary(Op.LE, lower.numeric(scope, test.times).code, Fold(Reduce.SUM, matches))
+            times = lower.numeric(scope, test.times)
+            if isinstance(test.times, tree.Number) and not 0 < test.times.value <= window:
+                message = f"this {'never' if test.times.value > window else 'always'} holds"
+                hint = f"in {counted(window, 'turn')}, a position can repeat 1 to {window} times"
+                env.report.warn(test.times.span, message, hint)
+            found = binary(Op.LE, times.code, Fold(Reduce.SUM, matches))
         return within(((now.index, add(slot(env.turn), slot(self._acted))), *words), found)
 
     def _window(self, test: tree.Repeats) -> int:
@@ -275,5 +280,6 @@ def _no_part(env: Environment, part: tree.Name) -> Mistake:
     kinds = rules.Zone | rules.Piece | rules.Variable
     known = [rule.name.text for rule in env.ruleset.rules if isinstance(rule, kinds)]
     hint = did_you_mean(part.text, [*known, _TO_MOVE])
+    hint = hint or "name what makes a position, as in `(stone, to_move) repeats ...`"
     hint = "for whose turn it is, write `to_move`" if part.text in ("me", "turn") else hint
     return Mistake(part.span, f"`{part.text}` is no variable, piece or zone of the game", hint)

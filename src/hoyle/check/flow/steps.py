@@ -9,7 +9,7 @@ from attrs import evolve
 from hoyle.analysis.folding import binary, cond, is_cheap, total
 from hoyle.check.declarations.names import seat_bit
 from hoyle.check.environment import Lazy, trail_name
-from hoyle.check.expressions import chains, collections, lower
+from hoyle.check.expressions import access, chains, collections, lower
 from hoyle.check.expressions.conversions import as_all_of, as_collection, as_number, wrong_sort
 from hoyle.check.expressions.scalars import arithmetic, narrowed
 from hoyle.check.expressions.unknown_names import unknown_rule
@@ -34,7 +34,7 @@ from hoyle.check.flow import (
 )
 from hoyle.check.flow.context import ALL, Context, field_of
 from hoyle.check.report import Mistake
-from hoyle.check.values import Cell, ErrorValue, Scalar, Value, Zone, members_of, thing
+from hoyle.check.values import Cell, ErrorValue, Family, Scalar, Value, Zone, members_of, thing
 from hoyle.core.expressions import FALSE, Expression, Fault, Load, Op
 from hoyle.core.statements import Jump
 from hoyle.core.visibility import EventKind
@@ -332,7 +332,8 @@ def _move(context: Context, step: steps.Move) -> Context:
     ):
         hint = "write `for each x in ...: move x to ...`"
         raise Mistake(step.what.span, "pieces move one at a time", hint)
-    if isinstance(what, Scalar) and not members_of(what).isdisjoint(env.owned.values()):
+    is_alike = isinstance(what, Scalar) and not members_of(what).isdisjoint(env.owned.values())
+    if is_alike or (isinstance(what, Family) and access.is_of_places(env, what)):
         hint = "name the variable that holds it, as in `move man from e2 to e4`"
         raise Mistake(step.what.span, "say which place this piece moves from", hint)
     return movement.move_cards(context, step, what)
