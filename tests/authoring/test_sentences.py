@@ -151,3 +151,17 @@ def test_a_variants_sentence_goes_when_its_setting_is_set_again():
 def test_legal_moves_repetition_and_dice_have_plain_words(change, told):
     variant = Source("house.rules", f'variant "House" of climb\n{change}\n')
     assert told in rulebook(hoyle.loads(GAME, [variant]))
+
+
+def test_a_boards_sentence_and_a_test_for_an_empty_cell_are_in_the_book():
+    book = rulebook(
+        hoyle.loads(
+            'game "G"\nseats a\nboard:\n    "North is uphill."\n    grid cell a..b by 1..2\n'
+            "var stone per cell: seat or none\n"
+            "action put(spot: ray(a1, north)):\n"
+            "    require free: stone[spot] is none\n    stone[spot] = me\n"
+            "flow:\n    take one turn each: choose put\n"
+        )
+    )
+    assert "North is uphill." in family_part(book)
+    assert "the place has no “stone”" in family_part(book)

@@ -230,9 +230,9 @@ class Phrases:
             case Binary("is", tree.Index(Name(text), place), Name("none")) if self._is_of_places(
                 text
             ):
-                what = f"{'some' if denied else 'no'} {self.called(text).text}"
                 self.mentioned.add(text)
-                return f"{self.noun(place, scope)} has {what}"
+                amount = "some" if denied else "no"
+                return f"{self.noun(place, scope)} has {amount} {self.called(text).text}"
             case Binary("is" | "in" as operator, tree.Field(piece, Name("at")), where):
                 verb = f"is {'not ' * denied}{'at' if operator == 'is' else 'on'}"
                 return f"{self.noun(piece, scope)} {verb} {self.noun(where, scope)}"
