@@ -56,6 +56,21 @@ def test_the_story_has_peoples_names_and_is_the_librarys(keezen):
     assert "pelaajan Aino $& {1}" in json.dumps(pages, ensure_ascii=False)
 
 
+def test_a_place_keeps_the_name_that_it_shares_with_a_seat(node, tmp_path):
+    text = """game "Coast"
+seats Ayr, Hull
+board:
+    places port: Ayr, Hull
+piece boat per seat, port at Ayr
+flow:
+    say "{boat[Ayr][Hull]} leaves {Ayr} for {Hull}."
+    Ayr chooses knots: 1..2
+"""
+    export(hoyle.loads(text), tmp_path, page=True)
+    heard, _ = played(node, tmp_path, 0, ("Ayr", "Anna", None), ("Hull", "", "random"))
+    assert sentences(heard[0]["story"])[0][2] == "Anna's boat Hull leaves Ayr (Anna) for Hull."
+
+
 def test_half_a_seven_is_previewed_with_the_moves_that_follow_it(keezen):
     heard, _, game_of = keezen
     state = next(s for s in heard if s.get("previews", {}).get("follows"))

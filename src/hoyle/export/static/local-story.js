@@ -4,12 +4,14 @@ import { Names } from "../names.js";
 
 const MOST_CARDS_NAMED = 13;
 const MARK = /\{(\d+)\}/g;
+const ASIDE = / \(\{(\d+)\}\)/g; // A seat's person, after the place or card that has its name.
 
 /** Rewords the tables. `personal` has their entries with `{0}` for the first seat's person. */
 export function personalise(tables, personal, players) {
   const plain = new Map(Object.values(tables.names.thing).map(([name, words]) => [name, words]));
   const person = (_, n) => players[n].name || plain.get(players[n].seat);
-  const named = (words) => words.replace(MARK, person);
+  const aside = (words, n) => (players[n].name ? words : "");
+  const named = (words) => words.replace(ASIDE, aside).replace(MARK, person);
   for (const [sort, entries] of Object.entries(personal)) {
     for (const [number, [value, words, forms = {}]] of Object.entries(entries)) {
       if (![...words.matchAll(MARK)].some(([, n]) => players[n].name)) continue;

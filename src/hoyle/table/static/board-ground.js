@@ -218,8 +218,9 @@ export class Ground {
     const { owner, number } = box.places.get(place);
     if (name_at) {
       const at = figure === "pit" ? this.xy(name_at) : { x: name_at[0], y: name_at[1] };
-      const words = figure === "pit" ? (number ?? box.words(place)) : box.words(place);
-      return svg("text", { class: "name", ...at }, words);
+      // A hollow's rim has its owner's colour, and there is no room for the owner's name.
+      const short = { pit: number, store: owner && box.parts(place).base }[figure];
+      return svg("text", { class: "name", ...at }, short ?? box.words(place));
     }
     if (figure === "bar" || figure === "tray") {
       return svg("text", { class: "name", ...this.xy([0, 3.6 * stack[1]]) }, box.parts(place).base);

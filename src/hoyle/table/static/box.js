@@ -62,6 +62,7 @@ export class Box {
     this.routes = byName(board.routes);
     this.names = new Map(Object.entries(components.names));
     this.cards = byName(Object.values(cards).flat());
+    this.suits = new Set([...this.cards.values()].map(({ suit }) => suit));
     this.tables = Object.keys(cards);
     this.tableOf = new Map(this.tables.flatMap((t) => cards[t].map(({ name }) => [name, t])));
     this.colours = colours(components.seats);

@@ -79,8 +79,8 @@ export function showChoice(box, board, choice, view, clear) {
   const { options, picks, sole } = choice;
   const actions = view.prompt?.actions ?? {};
   const rest = () => board?.trace(sole?.trail ?? []);
-  rest();
   board?.offer(options.map(({ events }) => events));
+  board?.fadeDice(choice.all.map(({ move }) => move));
 
   function moveButton({ move, trail, events }) {
     const trace = () => board?.trace(trail ?? []);
@@ -117,6 +117,8 @@ export function showChoice(box, board, choice, view, clear) {
     isAsking && html("span", { id: "which" }, say("which")),
     menuOf(choice, Object.keys(actions), found).map(button),
   );
+  // This comes last, since a button that loses the focus as it goes draws its own trail again.
+  rest();
 }
 
 export function showHint(choice, move) {

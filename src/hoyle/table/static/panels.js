@@ -13,6 +13,16 @@ import { listed, noun, say } from "./words.js";
 const MOST_CHIPS = 48;
 const MOST_HELD_UP = 8;
 const MOST_LISTED = 7;
+const MARGIN = 12; // Pixels above a card that is scrolled into sight.
+
+/** Scrolls a long hand to the cards on offer, unless one of them is in sight already. */
+function revealOffer(hand) {
+  const offered = [...hand.querySelectorAll(".offered")].map((card) => card.getBoundingClientRect());
+  if (!offered.length) return;
+  const { top, bottom } = hand.getBoundingClientRect();
+  const isInSight = ({ y, height }) => y + height / 2 > top && y + height / 2 < bottom;
+  if (!offered.some(isInSight)) hand.scrollTop += offered[0].top - top - MARGIN;
+}
 
 export class Panels {
   #box;
@@ -50,11 +60,12 @@ export class Panels {
     const fetched = [...zones.values()]
       .flat()
       .filter((zone) => sources.has(zone.name) && !held.includes(zone) && !this.#isClickable(zone));
-    const atHand = [...fetched, ...held];
+    const atHand = [...fetched, ...held].sort((a, b) => sources.has(b.name) - sources.has(a.name));
     fill(
       byId("hand"),
       atHand.map((zone) => this.#held(zone, view, sources, atHand.length, redraw)),
     );
+    revealOffer(byId("hand"));
 
     // The engine's own count of turns means nothing to a player.
     const shared = (variables.get(null) ?? []).filter(({ name }) => name !== "turn");
@@ -70,8 +81,7 @@ export class Panels {
     const chips = this.#chips(shared.filter((variable) => !isCard(variable)));
     fill(
       byId("commons"),
-      this.#figures(view, null),
-      chips,
+      html("div", { class: "chips" }, this.#figures(view, null), chips),
       html(
         "div",
         { class: "piles" },
@@ -136,6 +146,11 @@ export class Panels {
       : this.#offered.has(top) && this.#isClickable(zone)
         ? face(box, value.cards[0].name, "button", { "data-key": top })
         : pile(box, value, this.#arrivals.get(name));
+    // A few cards lie side by side, so one that is on offer can be clicked here as well as in the dock.
+    for (const card of cards.matches(".few") ? cards.children : []) {
+      const key = cardKey(box, name, card.dataset.card);
+      if (this.#offered.has(key)) card.dataset.key = key;
+    }
     const count = !cards.matches(".cascade") && html("b", {}, value.count);
     const caption = [`${base} ${suitSign(rest) ?? rest} `, count];
     const look = { class: "caption", onclick: open && this.#look(zone) };

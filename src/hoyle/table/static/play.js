@@ -14,7 +14,7 @@ import { notify, warn } from "./notices.js";
 import { Panels } from "./panels.js";
 import { Recap } from "./recap.js";
 import { showSeating } from "./seating.js";
-import { offerEarlier, polished, tell } from "./story.js";
+import { keepUp, offerEarlier, polished, tell } from "./story.js";
 import { Turn } from "./turn.js";
 import { listed, say, translate } from "./words.js";
 import { zoomable } from "./zoom.js";
@@ -69,6 +69,7 @@ function show(state) {
   main.dataset.stand = view.over ? "over" : moves.length ? "due" : "waiting";
   showTurnInTab(table, main.dataset.stand);
   turn.show(state);
+  keepUp();
   if (state.trouble) notify(state.trouble);
 }
 

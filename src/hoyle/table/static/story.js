@@ -1,12 +1,13 @@
 // The log, which shows the story that the server tells.
 
 import { call } from "./api.js";
-import { cardWords } from "./cards.js";
+import { cardWords, suitSign } from "./cards.js";
 import { byId, capital, fill, html } from "./dom.js";
 import { notify } from "./notices.js";
 
 const MOST_LINES = 600;
 const MOST_LATEST = 6;
+const WORD = /[\p{L}\p{N}_]+/gu;
 
 const [log, lines, button] = ["log", "lines", "earlier"].map(byId);
 
@@ -14,18 +15,29 @@ const [log, lines, button] = ["log", "lines", "earlier"].map(byId);
 let [stowed, cursor] = [[], null];
 
 // The log keeps its last line in sight as it changes size, unless the reader has scrolled back.
-let following = true;
-const keepUp = () => following && (log.scrollTop = log.scrollHeight);
+let [following, keptAt] = [true, 0];
+
+export function keepUp() {
+  if (!following) return;
+  log.scrollTop = log.scrollHeight;
+  keptAt = log.scrollTop;
+}
+
+// The event comes a frame late, by when the log may have shrunk without any scrolling.
 log.addEventListener("scroll", () => {
-  following = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  const isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 60;
+  following = isAtEnd || (following && log.scrollTop >= keptAt);
 });
 new ResizeObserver(keepUp).observe(log);
 
-/** Sets suit signs into a sentence of the rules. */
+/** Sets suit signs into a sentence of the rules, and leaves people's names as they are. */
 export function polished(box, text) {
-  return text.replace(/\b\w{2,3}\b/g, (word) =>
-    box.cards.has(word) ? cardWords(box, word) : word,
-  );
+  const people = [...box.players.values()].flatMap(({ name }) => name?.match(WORD) ?? []);
+  return text.replace(WORD, (word) => {
+    if (people.includes(word)) return word;
+    if (box.cards.has(word) && word.length <= 3) return cardWords(box, word);
+    return (box.suits.has(word) && !box.thing(word) && suitSign(word)) || word;
+  });
 }
 
 function linesOf(box, { seat, sentences }) {

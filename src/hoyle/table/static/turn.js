@@ -139,7 +139,9 @@ export class Turn {
     if (taken.again && click.reading) return;
     if (taken.move) return this.#play(taken.move, taken.again && onward, click);
     const { move } = choice.sole ?? {};
-    if (kindOf(keys[0]) !== "card") describe(move?.description);
+    // An action is described where the player could have taken it for another.
+    const isRivalled = choice.all.some((other) => other.move.action !== move?.action);
+    if (kindOf(keys[0]) !== "card") describe(isRivalled && move?.description);
     keepingFocus(() => this.#draw());
   }
 
