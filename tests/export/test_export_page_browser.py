@@ -21,21 +21,35 @@ flow:
 """
 
 
-@pytest.fixture
-def visit(browser, site, tmp_path):
-    """Exports rules, and opens their start screen. No script may fail, and no file be missing."""
-    context, problems = browser.new_context(reduced_motion="reduce"), []
-    context.on("weberror", lambda error: problems.append(error.error))
-    context.on("response", lambda reply: reply.status < 400 or problems.append(reply.url))
+@pytest.fixture(scope="module")
+def tab(browser):
+    """The tests share it, since a new one costs half a second."""
+    return browser.new_context(reduced_motion="reduce").new_page()
 
-    def open_page(rules):
+
+@pytest.fixture
+def visit(tab, site, tmp_path):
+    """Exports rules, and opens their start screen. No script may fail, and no file be missing."""
+    problems = []
+    listeners = {
+        "weberror": lambda error: problems.append(error.error),
+        "response": lambda reply: reply.status < 400 or problems.append(reply.url),
+    }
+    for kind, listener in listeners.items():
+        tab.context.on(kind, listener)
+
+    def open_page(rules, page=tab):
         export(rules, tmp_path / "my games" / "one", page=True)
-        page = context.new_page()
         page.goto(f"{site[0]}my games/one/")
         return page
 
     yield open_page
-    context.close()
+    for page in {*tab.context.pages} - {tab}:
+        page.close()
+    tab.evaluate("addEventListener('pagehide', () => localStorage.clear())")
+    tab.goto("about:blank")
+    for kind, listener in listeners.items():
+        tab.context.remove_listener(kind, listener)
     assert problems == []
 
 
@@ -53,8 +67,8 @@ def begin(page, *people, free=False):
 
 
 def press(page, selector):
-    """A click so soon after another, on the same spot, would count as half of a double click."""
-    page.wait_for_timeout(400)
+    """A click aside comes first, since two quick ones on the same spot would be a double click."""
+    page.mouse.click(0, 0)
     page.locator(selector).first.click()
 
 
@@ -150,10 +164,10 @@ def test_a_game_goes_to_the_latest_tab_and_is_not_lost_to_other_rules(visit, tmp
     assert hand(second, 3) == dealt
 
 
-def test_a_browser_that_keeps_nothing_says_so_and_plays(visit):
-    page = visit(gems())
+def test_a_browser_that_keeps_nothing_says_so_and_plays(visit, tab):
+    page = tab.context.new_page()
     page.add_init_script("Object.defineProperty(window, 'localStorage', { get() { throw 0; } })")
-    page.reload()
+    visit(gems(), page)
     begin(page, "Aino")
     expect(page.locator("#notice")).to_contain_text("cannot save")
     lay(page)

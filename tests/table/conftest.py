@@ -4,6 +4,7 @@ import json
 import sqlite3
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -94,7 +95,9 @@ def states_in(lines):
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("table") / "tables.db", hosts=["table.example"])
+    """It has one worker, since each would have to load every game for itself."""
+    database = tmp_path_factory.mktemp("table") / "tables.db"
+    server = Server(database, hosts=["table.example"], limits={"workers": 1})
     yield server
     server.http.close()
     server.kill()
@@ -127,19 +130,33 @@ def own_server(tmp_path):
         server.kill()
 
 
+@pytest.fixture(scope="module")
+def spare_pages(browser):
+    """Pages that earlier tests have left blank, by their options. A new one costs half a second."""
+    return defaultdict(list)
+
+
 @pytest.fixture
-def visit(browser):
+def visit(browser, spare_pages):
     """Opens a link as a new visitor, with storage of their own. No script may fail meanwhile."""
     pages, errors = [], []
 
+    def on_error(error):
+        errors.append(error)
+
     def open_page(link, **options):
-        page = browser.new_page(**{"reduced_motion": "reduce"} | options)
-        pages.append(page)
-        page.on("pageerror", errors.append)
+        spare = spare_pages[repr(options)]
+        page = spare.pop() if spare else browser.new_page(reduced_motion="reduce", **options)
+        pages.append((page, spare))
+        page.on("pageerror", on_error)
         page.goto(link)
         return page
 
     yield open_page
-    for page in pages:
-        page.close()
+    for page, spare in pages:
+        page.remove_listener("pageerror", on_error)
+        page.evaluate("addEventListener('pagehide', () => localStorage.clear())")
+        page.goto("about:blank")
+        page.emulate_media(reduced_motion="reduce")
+        spare.append(page)
     assert errors == []

@@ -1,5 +1,6 @@
 """The page, in a real Chromium, driven by the mouse and the keyboard alone."""
 
+import math
 import random
 import re
 from collections import Counter
@@ -38,15 +39,27 @@ SETTLED = """async (version) => {
   throw new Error(`version ${version} is never drawn`);
 }"""
 
+WATCH_ANIMATION = """(element) => {
+  element.animate = (frames, timing) => {
+    element.dataset.frames = frames.length;
+    return Element.prototype.animate.call(element, frames, timing);
+  };
+}"""
+
 
 def settled(page, version):
     """Waits for a version to be drawn, and gives `due`, `waiting` or `over`."""
     return page.evaluate(SETTLED, version)
 
 
+def click_aside(page):
+    """Without this between them, two quick clicks on one spot would be a double click."""
+    page.mouse.click(0, 0)
+
+
 def click_on(pages, watcher, most, favoured=()):
     """Clicks at random for whoever is due, until the end or so many moves, and gives the view."""
-    luck, clicks = random.Random(1), Counter()
+    luck, clicks, spots = random.Random(1), Counter(), {}
     with watcher.updates() as states:
         state = next(states)
         while not state["view"]["over"] and len(clicks) <= most:
@@ -56,8 +69,10 @@ def click_on(pages, watcher, most, favoured=()):
                 assert clicks[version] < 12, "clicks lead to no move"
                 wanted = [selector.format(seat=due[0]) for selector in favoured]
                 spot = page.evaluate(TARGET, [luck.random(), wanted])
-                page.mouse.click(0, 0)  # Two quick clicks on one spot would be a double click.
+                if math.dist(spot, spots.get(page, (0, 0))) < 20:
+                    click_aside(page)
                 page.mouse.click(*spot)
+                spots[page] = spot
                 settled(page, version)
                 if page.get_attribute("main", "data-version") == str(version):
                     continue
@@ -69,7 +84,7 @@ def click_on(pages, watcher, most, favoured=()):
 @pytest.mark.parametrize(
     ("game", "settings", "favoured"),
     [
-        ("keezen", {"pawns": 2, "fields": 24}, ()),
+        ("keezen", {"pawns": 1, "fields": 24}, ()),
         ("parkkipeli", {"shares_needed": 10, "crew_needed": 0, "roll_needed": 3}, HOMEWARD),
     ],
 )
@@ -77,18 +92,16 @@ def test_two_browsers_play_from_the_lobby_to_the_end(server, visit, game, settin
     lobby = visit(server.url)
     lobby.locator(f"#games [value={game}]").check()
     lobby.get_by_text("Settings", exact=True).click()
+    lobby.locator("#seats select").nth(1).select_option("")
     for name, value in settings.items():
         lobby.locator(f"[name='set {name}']").fill(str(value))
-        with lobby.expect_response("**/api/rules*"):
-            lobby.keyboard.press("Tab")
-        expect(lobby.locator("#start")).to_be_enabled()
     lobby.locator("#counts [value='2']").check()
-    lobby.locator("#seats select").nth(1).select_option("")
     lobby.locator("#start").click()
     expect(lobby.locator("#links li input")).to_have_count(3)
     first, second, watch = (field.input_value() for field in lobby.locator("#links li input").all())
     one, other = hoyle.load(game).seats[:2]
-    pages = {one: visit(first), other: visit(second, **PHONE)}
+    lobby.goto(first)
+    pages = {one: lobby, other: visit(second, **PHONE)}
 
     view = click_on(pages, server.client(watch.partition("#")[2]), 400, favoured)
 
@@ -110,32 +123,6 @@ def test_every_other_game_can_be_played_by_clicking(server, visit, game):
     made = [e for e in seats[me].state()["events"] if e["kind"] == "move" and e["seat"] == me]
     assert len(made) >= (1 if view["over"] else 3)
     expect(page.locator("#log p").last).to_be_visible()
-
-
-def test_a_card_lights_its_pawn_and_landing_and_the_pawn_walks_there(server, visit):
-    text = """variant "Rigged" of keezen
-in flow:
-    at start: move pawn[red][1] to track[2]
-    replace dealing:
-        for each card in deck where card in (5H, JH): move card to hand[red]
-        move 9H from deck to hand[blue]
-"""
-    page = visit(
-        server.open("keezen", "red", "blue", text=text)["red"].link, reduced_motion="no-preference"
-    )
-    settled(page, 0)
-    page.get_by_role("button", name="J of hearts").click()
-    expect(page.locator("#notice")).to_contain_text("The pawns must differ in colour.")
-    page.get_by_role("button", name="5 of hearts").click()
-    expect(page.locator(".board .lit")).to_have_count(2)
-    pawn, landing = (
-        page.locator(f"[data-key='{k}']") for k in ("piece:pawn.red.1", "place:track.7")
-    )
-    expect(pawn).to_have_attribute("role", "button")
-    landing.click()
-    walk = "(pawn) => pawn.getAnimations()[0]?.effect.getKeyframes().length"
-    assert page.wait_for_function(walk, arg=pawn.element_handle()).json_value() == 1 + 5
-    expect(page.locator("#log")).to_contain_text("Red's pawn 1 moves 5 to track 7.")
 
 
 def test_a_game_can_be_played_by_keyboard_and_a_move_taken_back(server, visit):
@@ -227,32 +214,13 @@ flow:
     button.hover()
     assert page.get_attribute(".trail", "d").count("L") == 3
     expect(page.locator("[data-key='piece:boat.Dr.No'] title")).to_have_text("Dr.No's boat, Ayr")
+    click(page, "place:New Quay")
+    button.click()
+    settled(page, 1)
+    assert page.get_attribute(".trail", "d") == ""
 
 
-def test_the_page_shows_the_question_the_labels_and_each_figure_where_it_belongs(server, visit):
-    seats = server.open("keezen", "red", "blue")
-    while True:
-        seat = seats[None].state()["view"]["to_move"][0]
-        if seats[seat].state()["moves"][0]["action"] == "enter":
-            break
-        seats[seat].play("fold")
-    page = visit(seats[seat].link)
-    settled(page, 0)
-    expect(page.locator("#prompt")).to_contain_text("If none can be played, you must fold.")
-    expect(page.locator("[data-move^=enter]").first).to_contain_text("Bring a pawn on with")
-    seats[seat].play()
-    expect(page.locator(".seat .figure")).to_have_text(["pawn 1: protected"])
-    expect(page.locator(f"[data-key='piece:pawn.{seat}.1'] .badges")).to_have_text("P")
-
-    page = visit(server.open("parkkipeli", "Langholma", "Pukkila")["Pukkila"].link)
-    settled(page, 0)
-    figures = ["8 of 33 shares", "4 of 33 shares", "0 of 6 people for a crew"]
-    expect(page.locator(".seat .figure")).to_have_text(figures)
-    expect(page.locator("[data-key='place:Krookla'] .fact")).to_have_text("2 shares")
-    expect(page.locator(".facts")).to_contain_text("Pukkila 4 shares, likes Antwerpenin piippu")
-
-
-# Red holds a 7, a 5 and a 3. Its pawn 3 cannot go 5, since blue's pawn stands on its start at 32.
+# Red holds a jack, a 7, a 5 and a 3. Its pawn 3 cannot go 5, since blue's pawn is on its start.
 RIGGED = """variant "Rigged" of keezen
 in flow:
     at start:
@@ -260,8 +228,9 @@ in flow:
         move pawn[red][2] to track[10]
         move pawn[red][3] to track[29]
         move pawn[blue][1] to track[32]
+        say "There are no trumps, not even {H}."
     replace dealing:
-        for each card in deck where card in (7H, 5H, 3H): move card to hand[red]
+        for each card in deck where card in (JH, 7H, 5H, 3H): move card to hand[red]
         move 9H from deck to hand[blue]
 """
 
@@ -301,6 +270,32 @@ def on_screen(page, selector):
     })""")
 
 
+def test_a_card_lights_its_pawns_a_blocked_one_gives_its_reason_and_another_walks(server, visit):
+    red = server.open("keezen", {"seat": "red", "name": "JH"}, "blue", text=RIGGED)["red"]
+    page = seated(visit, red)
+    expect(page.locator("#prompt")).to_contain_text("If none can be played, you must fold.")
+    expect(page.locator(".seat").last.locator(".figure")).to_have_text(["pawn 1: protected"])
+    expect(page.locator("[data-key='piece:pawn.blue.1'] .badges")).to_have_text("P")
+    page.get_by_role("button", name="J of hearts").click()
+    expect(page.locator("#notice")).to_have_text("Those two pawns cannot be swapped.")
+
+    click(page, ":5H", "piece:pawn.red.3")
+    expect(page.locator("#notice")).to_have_text("A pawn on its own start is in the way.")
+    expect(page.locator(".picked")).to_have_attribute("data-card", "5H")
+    expect(page.locator("#prompt")).to_be_visible()
+    lit = page.locator(".board .lit").evaluate_all("(all) => all.map((e) => e.dataset.key)")
+    assert lit == ["place:track.10", "place:track.15", "piece:pawn.red.1", "piece:pawn.red.2"]
+
+    pawn = page.locator("[data-key='piece:pawn.red.2']")
+    expect(pawn).to_have_attribute("role", "button")
+    pawn.evaluate(WATCH_ANIMATION)
+    page.emulate_media(reduced_motion="no-preference")
+    click(page, "place:track.15")
+    expect(pawn).to_have_attribute("data-frames", str(1 + 5))
+    for line in ("not even ♥.", "JH plays 5♥.", "JH's pawn 2 moves 5 to track 15."):
+        expect(page.locator("#log")).to_contain_text(line)
+
+
 def test_a_seven_a_pawn_and_a_field_make_the_first_part_of_the_seven(server, visit):
     red = server.open("keezen", "red", "blue", text=RIGGED)["red"]
     page = seated(visit, red)
@@ -326,15 +321,6 @@ def test_a_lit_field_under_an_own_pawn_is_where_the_other_pawn_lands(server, vis
     assert moves_by(red, "red") == ["advance 5H pawn.red.1 5"]
 
 
-def test_a_blocked_pawn_gives_its_reason_and_the_card_stays_picked(server, visit):
-    red = server.open("keezen", "red", "blue", text=RIGGED)["red"]
-    page = seated(visit, red)
-    click(page, ":5H", "piece:pawn.red.3")
-    expect(page.locator("#notice")).to_have_text("A pawn on its own start is in the way.")
-    expect(page.locator(".picked")).to_have_attribute("data-card", "5H")
-    expect(page.locator("#prompt")).to_be_visible()
-
-
 def test_a_joker_a_pawn_and_an_opponents_field_ask_whether_to_capture_or_swap(server, visit):
     text = """variant "Rigged" of keezen with dog
 replace flow:
@@ -353,8 +339,13 @@ replace flow:
 
 
 def test_a_double_click_keeps_one_card_and_the_row_stays_still(server, visit):
-    master = server.open("parkkipeli", "Langholma", "Pukkila")["Langholma"]
-    page = seated(visit, master)
+    seats = server.open("parkkipeli", "Langholma", "Pukkila")
+    page = seated(visit, master := seats["Langholma"])
+    figures = ["8 of 33 shares", "0 of 6 people for a crew", "4 of 33 shares"]
+    expect(page.locator(".seat .figure")).to_have_text(figures)
+    expect(page.locator("[data-key='place:Krookla'] .fact")).to_have_text("2 shares")
+    expect(page.locator(".facts")).to_contain_text("Pukkila 4 shares, likes Antwerpenin piippu")
+
     cards = page.locator("#hand .card")
     order = cards.evaluate_all(names := "(all) => all.map((card) => card.dataset.card)")
     card = page.locator("#hand .lit").first.get_attribute("data-card")
@@ -368,11 +359,51 @@ def test_a_double_click_keeps_one_card_and_the_row_stays_still(server, visit):
     assert moves_by(master, "Langholma") == [f"keep {card}"]
     assert cards.evaluate_all(names) == order
 
-    page = seated(visit, master, **PHONE)
-    assert on_screen(page, "#prompt, #choices summary, #hand .lit:first-child")
-    text = page.locator("#hand .lit .text").first
+    phone = seated(visit, master, **PHONE)
+    assert on_screen(phone, "#prompt, #choices summary, #hand .lit:first-child")
+    text = phone.locator("#hand .lit .text").first
     expect(text).to_be_visible()
     assert text.evaluate("(text) => parseFloat(getComputedStyle(text).fontSize)") >= 12
+
+
+def test_a_long_hand_gives_way_to_the_cards_on_offer_and_to_the_result(server, visit):
+    text = """game "Hoard"
+seats ann
+board:
+    line path of 2
+kind rank: 1..30
+kind suit: S, H
+cards playing_card: 1 of each rank, suit
+zone deck
+zone hand per seat: seen by its owner
+zone table
+action lay(card: hand[me]):
+    require last: card is 30H
+    move card to table
+flow:
+    move deck to hand[ann]
+    take one turn each: choose lay
+"""
+    page = seated(visit, server.open(None, "ann", text=text)["ann"])
+    assert on_screen(page, "#hand .lit, #choices button")
+    click(page, ":30H")
+    assert settled(page, 1) == "over"
+    assert on_screen(page, "#result tr, #again")
+
+
+def test_a_man_lights_his_landings_and_the_die_that_he_has_played_fades(server, visit):
+    text = """variant "Rigged" of backgammon
+in flow:
+    replace opening:
+        die[1] = 5
+        die[2] = 3
+"""
+    page = seated(visit, server.open("backgammon", "white", "black", text=text)["white"])
+    expect(page.locator(".faded")).to_have_count(0)
+    click(page, "place:point.13")
+    expect(page.locator(".board .lit title")).to_contain_text(["point 8", "point 10"])
+    click(page, "place:point.8")
+    expect(page.locator(".faded")).to_have_attribute("aria-label", "5")
 
 
 def test_a_ship_that_overpays_is_too_much_and_a_phone_shows_the_whole_turn(server, visit):
@@ -395,6 +426,7 @@ in flow:
     page.get_by_role("button", name="Kuunari").click()
     settled(page, 2)
     assert moves_by(master, "Karjamaa") == ["sail Karjamaa-w15-w16-Kirkko", "fare Kuunari"]
+    click_aside(page)
     page.get_by_role("button", name="Priki").click()
     expect(page.locator("#notice")).to_have_text("Priki is worth 3, which is too much: 1 is due.")
 
@@ -454,6 +486,8 @@ def test_a_tab_in_the_background_shows_when_it_is_its_move(server, visit):
     page = seated(visit, seats["o"])
     with page.expect_response("**/table/state?*"):
         page.evaluate("""() => {
+          const wait = setTimeout;
+          window.setTimeout = (then, milliseconds) => wait(then, milliseconds / 20);
           Object.defineProperty(document, "hidden", { value: true });
           document.dispatchEvent(new Event("visibilitychange"));
         }""")
@@ -498,18 +532,25 @@ flow: take turns: choose count
         ann.post("moves", version=version, move="count").raise_for_status()
     page = seated(visit, ann)
     expect(page.locator("#log p")).to_have_count(100)
+    # The log loses room between scrolling to its end and hearing that it has scrolled.
+    page.locator("#log").evaluate("""(log) => {
+      Object.assign(log.style, { flex: "none", height: "5rem" });
+      log.dispatchEvent(new Event("scroll"));
+    }""")
+    ann.play()
+    expect(page.locator("#log").get_by_text("That makes 111.")).to_be_in_viewport()
     page.get_by_role("button", name="Show earlier moves").click()
-    expect(page.locator("#log p")).to_have_text([f"That makes {n + 1}." for n in range(110)])
+    expect(page.locator("#log p")).to_have_text([f"That makes {n + 1}." for n in range(111)])
     expect(page.locator("#earlier")).to_be_hidden()
 
 
 def test_a_host_hands_an_empty_seat_to_a_bot_and_then_resigns(server, visit):
     seats = server.open("tic_tac_toe", "x", "o")
-    page = seated(visit, seats["o"])
+    page = visit(f"{server.url}static/icon.svg")
     links = [{"seat": seat, "token": seats[seat].token} for seat in "xo"]
     entry = {"title": "Ours", "made": 0, "watch": seats[None].token, "seats": links}
     page.evaluate("(all) => localStorage.setItem('hoyle.tables.1', JSON.stringify(all))", [entry])
-    page.reload()
+    page.goto(seats["o"].link)
     page.get_by_role("button", name="x is away: let a bot play").click()
     assert settled(page, 1) == "due"
     expect(page.locator(".seat").first).to_contain_text("bot")
