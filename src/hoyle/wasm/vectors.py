@@ -10,9 +10,10 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from hoyle.analysis.folding import Evaluator, NotConstant, is_cheap
+from hoyle.analysis.folding import Evaluator, NotConstant, add, is_cheap
 from hoyle.analysis.purity import STATE, Purity
 from hoyle.core.expressions import (
+    FALSE,
     TRUE,
     Binary,
     Cond,
@@ -65,15 +66,19 @@ class Vectors:
         self._invariants: list[Expression] = []
         self._locals: list[str] = []
         self._room = 0
+        self._for_all = False
 
-    def test(self, node: Expression) -> _Code | None:
-        """All ones in each lane where the expression is not 0, if it has a vector form."""
-        return self._attempt(self._test, node)
+    def test(self, node: Expression, for_all: bool = False) -> _Code | None:
+        """All ones in each lane where the expression is not 0, if it has a vector form.
+
+        `for_all` says that a plain loop could evaluate it for every member, with no test before.
+        """
+        return self._attempt(self._test, node, for_all)
 
     def terms(self, each: Each) -> _Code | None:
         """Each item of a sequence, and 0 for the members that fail, if that has a vector form."""
-        test, known = self.test(each.where), len(self._invariants)
-        item = self._attempt(self._number, each.item)
+        test, known = self.test(each.where, for_all=True), len(self._invariants)
+        item = self._attempt(self._number, each.item, for_all=each.where == TRUE)
         if each.where == TRUE or not (test and item):
             return test and item
         # The test may be what keeps an index of the item in range.
@@ -102,8 +107,8 @@ class Vectors:
             words.append(f"(i64.and {joined('i64.or', parts)} (i64.const {inside}))")
         return words
 
-    def _attempt(self, make: Callable[..., _Code], node: Expression) -> _Code | None:
-        known, self._room = len(self._invariants), _MOST_OPERATIONS
+    def _attempt(self, make: Callable[..., _Code], node: Expression, for_all: bool) -> _Code | None:
+        known, self._room, self._for_all = len(self._invariants), _MOST_OPERATIONS, for_all
         if self._purity.of(node).branch_free:
             with suppress(_Unsuitable):
                 return make(node, {})
@@ -141,8 +146,10 @@ class Vectors:
             case Let(temp, value, body):
                 return self._number(body, {**named, temp: value})
             case Load(address) if slots := self.fixed(address):
-                if slots[0] >= 0 and slots == [*range(slots[0], slots[0] + len(slots))]:
+                if slots[0] >= 0 and _are_consecutive(slots):
                     return lambda n: f"(v128.load {const(4 * slots[n])})"
+            case Load(address) if self._for_all:
+                return self._row(address, named)
             case Lookup(table, key):
                 return _looked_up(table, self._number(key, named))
             case Cond(test, then, otherwise):
@@ -153,6 +160,23 @@ class Vectors:
             case Not() | Binary(Op.EQ | Op.NE | Op.LT | Op.LE):
                 return _applied("i32x4.neg", self._test(node, named))
         raise _Unsuitable
+
+    def _row(self, address: Expression, named: Mapping[int, Expression]) -> _Code:
+        """Loads from consecutive slots whose start is known only in play, as `men[me][spot]`."""
+        sums: dict[bool, Expression] = {False: FALSE, True: FALSE}
+        for part in _addends(address):
+            varies = self._varies(part, named)
+            sums[varies] = add(sums[varies], part)
+        steps = self.fixed(sums[True])
+        if not (steps and _are_consecutive(steps)):
+            raise _Unsuitable
+        base = self._number(sums[False], {})
+
+        def load(n: int) -> str:
+            slot = plus(f"(i32x4.extract_lane 0 {base(n)})", steps[n])
+            return f"(v128.load (i32.shl {slot} {const(2)}))"
+
+        return load
 
     def _varies(self, node: Expression, named: Mapping[int, Expression]) -> bool:
         return not self._purity.of(node).temps.isdisjoint({self._temp, *named})
@@ -204,7 +228,7 @@ def loop(code: "Expressions", each: Each, body: Callable[[str, Expression], str]
     first, rest = _split(each.where)
     if not (vectors and each.temp in code.assembly.purity.of(first).temps):
         return None
-    if not (test := vectors.test(first)):
+    if not (test := vectors.test(first, for_all=True)):
         return None
     before, words = vectors.prepared(code), vectors.words(test)
     return before + set_bits(code, words, vectors.members.start, lambda member: body(member, rest))
@@ -229,6 +253,16 @@ def set_bits(
             more = f"(i32.ne {onward} {const(first + WORD * len(words))})"
             text = f"(loop {next_word} {text} {shifted} (br_if {next_word} {more}))"
         return f"{' '.join(map(put, masks, words))} {put(base, const(first))} {text}"
+
+
+def _addends(node: Expression) -> list[Expression]:
+    if isinstance(node, Binary) and node.op is Op.ADD:
+        return _addends(node.left) + _addends(node.right)
+    return [node]
+
+
+def _are_consecutive(numbers: list[int]) -> bool:
+    return numbers == [*range(numbers[0], numbers[0] + len(numbers))]
 
 
 def _split(test: Expression) -> tuple[Expression, Expression]:
