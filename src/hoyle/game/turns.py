@@ -94,22 +94,28 @@ def latest_opening(setup: Setup, state: State, last: Step) -> Position | None:
 
 def first_opening(setup: Setup, steps: Sequence[Step]) -> tuple[Step, Position] | None:
     """For a game with no past, the first step that ends as a turn begins, and that position."""
-    first, *later = steps
-    assert first.checkpoint is not None
-    if position := first.origin or latest_opening(setup, first.checkpoint, first):
+    first, state = steps[0], steps[0].checkpoint
+    assert state is not None
+    if position := first.origin or latest_opening(setup, state, first):
         return first, position
-    found = ((step, _replayed(setup, [step])) for step in later if setup.program.referee.restarts)
-    return next(((step, position) for step, position in found if position), None)
+    for step in steps[1:] if setup.program.referee.restarts else ():
+        if position := _replayed(setup, [step], state):
+            return step, position
+        state = history.replayed(setup, setup.engines.interpreter, state, [step])
+    return None
 
 
-def _replayed(setup: Setup, steps: Sequence[Step]) -> Position | None:
-    """The last opening within a step and the chance that was then given by hand."""
+def _replayed(setup: Setup, steps: Sequence[Step], before: State | None = None) -> Position | None:
+    """The last opening within a step and the chance that was then given by hand.
+
+    `before` is the state as the step began, if the caller has it.
+    """
     program, names, first = setup.program, setup.names, steps[0]
     restarts = program.referee.restarts
     engine = pausing(program, tuple(restart.block for restart in restarts))
     left = [names.value(program.chances[n].sort, fell) for n, fell in first.outcomes]
     if first.move:
-        before = history.state_before(setup, setup.engines.interpreter, first)
+        before = before or history.state_before(setup, setup.engines.interpreter, first)
         state = played(setup, engine, before, first.move, None).state
     elif first.origin:
         state, restart = state_at(setup, first.origin, Generator(0))
