@@ -118,7 +118,7 @@ class Window:
         for paragraph in self.game.narrate(events):
             self.story += textwrap.wrap(" ".join(s["text"] for s in paragraph["sentences"]), 92)
         for row, line in enumerate(self.story[-(LOG.h // LINE) :]):
-            self.screen.blit(self.font.render(line, True, INK), (8, LOG.top + 8 + LINE * row))
+            self.screen.blit(self.font.render(line, True, INK), (8, LOG.top + 3 + LINE * row))
 
     def draw_figures(self, view: View, y: int) -> int:
         for seat in self.game.seats:

@@ -37,6 +37,7 @@ CREATE TABLE IF NOT EXISTS events (
     game INTEGER, seat TEXT, number INTEGER, event TEXT, PRIMARY KEY (game, seat, number));
 """
 LARGEST_BODY = 4096
+BAD_INPUT = hoyle.IllegalMove, hoyle.UsageError, ValueError, OverflowError, RecursionError
 
 
 @cache
@@ -69,7 +70,7 @@ class BackEnd:
                 reply = answer(db, request)
         except Refusal as refusal:
             status, reply = refusal.args[0], {"error": refusal.args[1]}
-        except (hoyle.IllegalMove, hoyle.UsageError, ValueError, OverflowError) as error:
+        except BAD_INPUT as error:
             status, reply = HTTPStatus.BAD_REQUEST, {"error": str(error)}
         start(f"{status.value} {status.phrase}", [("Content-Type", "application/json")])
         return [json.dumps(reply).encode()]
