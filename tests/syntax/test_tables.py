@@ -84,8 +84,9 @@ def test_the_same_table_may_be_written_in_many_ways(rules, table):
     }
 
 
-def test_a_column_may_be_headed_with_a_hash(rules):
-    (table,) = rules("cards item:\n#\tName\n#1\tOtter\n2\tHeron")
+@pytest.mark.parametrize("separator", "\t,;|")
+def test_a_column_may_be_headed_with_a_hash(rules, separator):
+    (table,) = rules("cards item:\n#,Name\n#1,Otter\n2,Heron".replace(",", separator))
     assert read(table) == {"Otter": {"#": "#1"}, "Heron": {"#": 2}}
 
 

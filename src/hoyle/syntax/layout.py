@@ -103,9 +103,7 @@ class _Reader:
     def _feed_line(self, line: Line) -> None:
         understood = scan(Line(line.number, line.opening, 0, 0)) if line.opening else ()
         tokens = [line.token(t.type, t, line.start, line.start) for t in understood] + scan(line)
-        is_sentence = (
-            all(token.type == "TEXT" for token in tokens) and "\t" not in line.text.strip()
-        )
+        is_sentence = {token.type for token in tokens} == {"TEXT"} and "\t" not in line.text.strip()
         if self._accepts("ROW") and not (is_sentence and self._accepts("TEXT")):
             tokens = [line.token("ROW", line.text[line.start :], line.start, len(line.text))]
         self._feed_all(line, tokens, "_NL")
