@@ -150,6 +150,7 @@ def warn_of_idle_card_rules(context: Context) -> None:
     declared = [table.name.text for table in tables if not table.is_implied]
     for table in tables:
         if table.is_implied and (hint := did_you_mean(table.name.text, declared)):
+            hint += " If not, choose a name that is less like it"
             env.report.warn(table.span, f"this makes a new table, `{table.name.text}`", hint)
 
 

@@ -1,10 +1,10 @@
-"""Warns of a dead end beyond another seat's decision, or of a law beyond that or chance.
+"""Warns of a dead end beyond another seat's decision or a variant's chance, or of a law there.
 
 Only the mover's own dead ends count: a `require`, or a choice that may have nothing to offer. What
 another seat is asked is that seat's affair, and would not have made the move illegal.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from attrs import evolve
@@ -26,7 +26,11 @@ _MOST_SHOWN = 2
 
 def warn_of_unseen_dead_ends(context: Context) -> None:
     env, graph, interruptions = context.env, context.graph, context.lowering.interruptions
-    if not interruptions:
+    # A game's author plans for its own chance, but a variant's may fall in the middle of any move.
+    added = {each.site.span for each in graph.chances}
+    added = {span for span in added if span.source != env.ruleset.span.source}
+    chances = [(block, span) for block, span in graph.blind_spots if span in added]
+    if not interruptions and not chances:
         return
     choices = (node for node in env.nodes if isinstance(node, _Choice))
     of_others = {step.span for step in choices if wording(step.chooser.seat) not in (None, "me")}
@@ -47,13 +51,25 @@ def warn_of_unseen_dead_ends(context: Context) -> None:
                         return evolve(builder, certain=(option.block,))
         return builder
 
-    risky = risky_blocks([as_blamed(builder) for builder in graph.builders])
-    for after, span in interruptions:
-        if after in risky:
-            message = "the engine cannot look past this decision, so the move may get stuck"
-            env.report.warn(
-                span, message, "ask once the move is done, as in `when NAME: turn ends:`"
-            )
+    def past_added_chance(builder: BlockBuilder) -> BlockBuilder:
+        match builder.exit:
+            case AwaitChance(index) if graph.chances[index].site.span in added:
+                return BlockBuilder(exit=Jump(graph.chances[index].block))
+        return builder
+
+    def warn(spots: Sequence[tuple[int, Span]], what: str, mend: str) -> None:
+        risky = risky_blocks(builders) if spots else set()
+        for span in (span for block, span in spots if block in risky):
+            message = f"the engine cannot look past this {what}, so the move may get stuck"
+            hint = f"{mend} once the move is done, as in `when NAME: turn ends:`"
+            env.report.warn(span, message, hint)
+
+    builders = [*map(as_blamed, graph.builders)]
+    warn(interruptions, "decision", "ask")
+    builders = [*map(past_added_chance, builders)]
+    for block, _ in chances:
+        builders[block] = evolve(builders[block], barrier=False)
+    warn(chances, "step", "do it")
 
 
 def warn_of_unseen_breaches(context: Context) -> None:
