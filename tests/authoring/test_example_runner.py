@@ -45,6 +45,11 @@ def test_a_true_example_passes(lines):
     assert result_of(lines).status == "passed"
 
 
+def test_the_reason_in_one_line_quotes_the_test_that_failed():
+    reason = result_of("anna plays climb 1; then total = 2").reason
+    assert reason == "`then total = 2`: this does not hold, since the left side is `1`"
+
+
 @pytest.mark.parametrize(
     ("lines", "line", "words"),
     [

@@ -49,6 +49,7 @@ from hoyle.syntax.rules import Example, Ruleset
 
 _MOST_MOVES = 20
 _MOST_EVENTS = 10
+_UNTRUE = "this does not hold"
 
 
 @frozen
@@ -108,7 +109,8 @@ class ExampleResult:
         cause = ": ".join(problem.message for problem in (first, *more))
         line = first.span.source.text.split("\n")[first.line - 1].strip()
         # A refusal quotes its move, and any other message needs its line.
-        return cause if "`" in first.message else f"`{line}`: {cause}"
+        is_quoted = "`" in first.message and not first.message.startswith(_UNTRUE)
+        return cause if is_quoted else f"`{line}`: {cause}"
 
     def __str__(self) -> str:
         notes = (f"    {printable(note)}" for note in self.notes)
@@ -349,7 +351,7 @@ class _ScriptRun:
             case Holds(test, _, found):
                 if not all(self._engine.evaluate(self._state, [test])):
                     left = self._left_side(*found) if found else ""
-                    raise _Mismatch(f"this does not hold{left}")
+                    raise _Mismatch(_UNTRUE + left)
             case Sees():
                 self._sees(line)
             case Claim(verb="plays"):

@@ -98,7 +98,7 @@ def test(
         warnings = (*warnings_of(rules), *needless_overturns(rules, results))
         if not as_json:
             _show_warnings(warnings)
-            _show_examples(results, strict)
+            _show_examples(results, strict, in_full=bool(only))
         trials = random_games(rules, games or 0 if only else games, seating, seed or 0, longest)
         fired = trials.fired.union(*(result.fired for result in results))
         idle = [
@@ -127,13 +127,15 @@ def test(
         raise typer.Exit(1)
 
 
-def _show_examples(results: Sequence["ExampleResult"], strict: bool) -> None:
+def _show_examples(results: Sequence["ExampleResult"], strict: bool, in_full: bool) -> None:
     """Failures and clashes in full, then the changes that nobody has said to be meant."""
     changed: dict[tuple[bool, str], list[ExampleResult]] = {}
     for result in results:
         if result.status == "failed" or (result.variant and result.fails(strict=True)):
             say((result.verdict, "bold red"), f"\n{result}\n")
         elif result.status == "changed":
+            if in_full and not result.meant:
+                say((result.verdict, "yellow"), f"\n{result}\n")
             changed.setdefault((result.meant, ", ".join(result.changed_by)), []).append(result)
     for (meant, cause), group in sorted(changed.items()):
         named = meant and "=" not in cause
