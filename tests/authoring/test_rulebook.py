@@ -132,6 +132,39 @@ def test_each_change_bears_its_variants_mark():
     assert "Removes the ending “spiced”." in book and "You win if" not in book
 
 
+def test_a_variants_sentence_goes_to_the_action_that_it_changes_and_not_to_the_flow():
+    game = GAME.replace("flow:\n", 'flow:\n    "Take turns."\n')
+    house = """variant "Tips" of market
+    "Buyers tip."
+action rest:
+    "Do nothing."
+    say "Zzz."
+offer rest with buy
+in action buy: after pay: subtract 1 from coins[me]
+"""
+    book = rulebook(hoyle.loads(game, [Source("tips.rules", house)]))
+    assert "Buy a card.\n\n- Buyers tip." in book
+
+
+def test_a_value_that_a_card_changes_is_not_spelt_out_and_a_score_is():
+    more = """define wage = 1
+define score(player) = coins[player]
+end late: turn > 9
+when payday: turn starts: add wage to coins[me]
+card Pepper:
+    while in hand[me]: set wage = original + 1
+"""
+    book = rulebook(hoyle.loads(GAME + more))
+    assert "Add the wage to your “coins”." in book and "Your score is your “coins”." in book
+
+
+def test_a_files_sentence_quotes_a_setting():
+    house = Source("dear.rules", 'variant "Dear" of market\n    "Now {price}."\nset price = 3\n')
+    rules = hoyle.loads(GAME.replace("Buy low.", "Buy at {price}."), [house], {"price": 4})
+    assert (rules.about()["text"], rules.about()["variants"][0]["text"]) == ("Buy at 4.", "Now 4.")
+    assert all(text in family_part(rulebook(rules)) for text in ("Buy at 4.", "Now 4."))
+
+
 def test_a_setting_that_the_caller_changed_is_marked():
     assert "7. What a card costs. **(usually 2)**" in rulebook(
         hoyle.loads(GAME, settings={"price": 7})

@@ -1,12 +1,17 @@
 """The bundled games and their variants, for a menu."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from hoyle.check import outline
 from hoyle.check.seating import seats_of
+from hoyle.limits import Limits
 from hoyle.syntax.rules import Ruleset, Shape, Table, Zone
 from hoyle.variants import Overlay, assemble, bundled, bundled_variants
 from hoyle.wording import Language, load_language, summary, title
 from hoyle.wording.loader import Given
+
+_Settings = Mapping[str, object]
 
 
 def catalogue(language: Given = "en") -> list[dict[str, Any]]:
@@ -20,14 +25,20 @@ def catalogue(language: Given = "en") -> list[dict[str, Any]]:
         ruleset = assemble(name).ruleset
         words = load_language(language, name, bundled_variants(name))
         variants = [
-            described(overlay, words)
+            described(overlay, words, _usual_settings(varied.ruleset))
             for variant in bundled_variants(name)
-            for overlay in assemble(name, [variant]).variants
+            for varied in [assemble(name, [variant])]
+            for overlay in varied.variants
             if overlay.name == variant
         ]
         parts = {"players": [*seats_of(ruleset).players], "holds": _holds(ruleset)}
-        games.append({**_heading(name, ruleset, words), "variants": variants, **parts})
+        heading = _heading(name, ruleset, words, _usual_settings(ruleset))
+        games.append({**heading, "variants": variants, **parts})
     return games
+
+
+def _usual_settings(ruleset: Ruleset) -> _Settings:
+    return {each.name: each.value for each in outline(ruleset, {}, Limits()).settings}
 
 
 def _holds(ruleset: Ruleset) -> list[str]:
@@ -37,10 +48,12 @@ def _holds(ruleset: Ruleset) -> list[str]:
     return [part for part in held if held[part]]
 
 
-def described(variant: Overlay, language: Language) -> dict[str, str]:
-    return _heading(variant.name, variant, language)
+def described(variant: Overlay, language: Language, settings: _Settings) -> dict[str, str]:
+    return _heading(variant.name, variant, language, settings)
 
 
-def _heading(name: str, file: Ruleset | Overlay, language: Language) -> dict[str, str]:
-    words = language(title(name, file.title)), language(summary(name, file.text))
+def _heading(
+    name: str, file: Ruleset | Overlay, language: Language, settings: _Settings
+) -> dict[str, str]:
+    words = language(title(name, file.title)), language(summary(name, file.text, settings))
     return {"name": name, "title": words[0], "text": words[1]}

@@ -183,8 +183,10 @@ class Rules:
         return {
             "name": self.name,
             "title": self.title,
-            "text": self.language(summary(self.name, self.assembly.ruleset.text)),
-            "variants": [described(variant, self.language) for variant in self.assembly.variants],
+            "text": self.language(summary(self.name, self.assembly.ruleset.text, self.settings)),
+            "variants": [
+                described(v, self.language, self.settings) for v in self.assembly.variants
+            ],
             "seats": list(self.seats),
             "players": list(self.players),
             "settings": [

@@ -23,9 +23,10 @@ def texts_of(rules: Rules, counts: Sequence[int] = ()) -> list[Text]:
     names = [text for text in lowered if text.key.startswith(NAME_KEYS)]
     names += [noun(name).text for name in (*rules.seats, *rules.settings)]
     counted = {text.key: text.count for text in lowered if text.count}
-    sentences = [title(assembly.name, ruleset.title), summary(assembly.name, ruleset.text)]
-    for variant in assembly.variants:
-        sentences += [title(variant.name, variant.title), summary(variant.name, variant.text)]
+    files = [(v.name, v.title, v.text) for v in assembly.variants]
+    sentences = []
+    for name, heading, about in [(assembly.name, ruleset.title, ruleset.text), *files]:
+        sentences += [title(name, heading), summary(name, about, rules.settings)]
     for rule in ruleset.rules:
         if not isinstance(rule, Card | Example):
             sentences.append(description(rule_key(rule), getattr(rule, "text", ""), rules.settings))

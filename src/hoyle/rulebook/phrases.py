@@ -93,6 +93,9 @@ class Phrases:
     def __init__(self, rules: Rules) -> None:
         every = rules.assembly.ruleset.rules
         self._declared = {r.name.text: r for r in every if isinstance(r, _Parts | kinds.Definition)}
+        lasting = (rule for rule in every if isinstance(rule, kinds.Lasting))
+        self._varying = {change.name.text for rule in lasting for change in rule.changes}
+        """What a card changes while it lies somewhere, and so has no one value to spell out."""
         self._settings = rules.settings
         self._game = rules.assembly.game
         self._work = 0
@@ -336,7 +339,7 @@ class Phrases:
         return capitalised(noun.text) if noun.determined and not before else noun.text
 
     def _meaning(self, name: str, arguments: Sequence[Expression]) -> Expression:
-        rule = self._declared.get(name)
+        rule = None if name in self._varying else self._declared.get(name)
         if isinstance(rule, kinds.Definition) and len([*walk(rule.value)]) <= _LARGEST_DEFINITION:
             return self.applied(rule.value, rule.parameters, arguments)
         raise NoPlainWords
@@ -355,7 +358,7 @@ class Phrases:
                     with suppress(NoPlainWords):
                         return self.noun_phrase(self._meaning(name, ()), {})
                 # A name will do if a sentence explains it: the rule's own, or its variant's.
-                if not rule.text and rule.span.source == self._game:
+                if not rule.text and rule.span.source == self._game and name not in self._varying:
                     raise NoPlainWords
             case kinds.Variable():
                 if rule.per or holds_a_flag(rule):

@@ -17,6 +17,9 @@ from hoyle.syntax.rules import Rule
 from hoyle.variants.draft import key_of
 from hoyle.variants.ordering import Overlay
 from hoyle.wording import Text, description, noun, summary, title
+from hoyle.wording.catalogue import QUOTE
+
+_OFFER = ("flow", "extended", "")
 
 
 class Sentences:
@@ -64,9 +67,9 @@ class Sentences:
                 own.add(change.name)
             elif change.kind == "setting" and change.name in own:
                 return ""
-        if own & set(self._given):
+        if own & set(self._given) - set(QUOTE.findall(variant.text)):
             return ""
-        return self.language(summary(variant.name, variant.text))
+        return self.language(summary(variant.name, variant.text, self._settings))
 
     def purpose(self, span: Span) -> str:
         """The sentence of the variant that wrote a rule, for a rule that has none of its own."""
@@ -91,7 +94,9 @@ class Sentences:
         """The sentence of each variant that has made the rule's own untrue or incomplete."""
         if isinstance(rule, Helper) and not rule.text:
             return []  # The sentences of the rules that use it, or of the cards, speak for it.
-        variants = {c.variant: None for c in self._unworded if (c.kind, c.name) == key_of(rule)}
+        own = (c for c in self._unworded if (c.kind, c.name) == key_of(rule))
+        # An action that is offered in the flow has a section of its own.
+        variants = {c.variant: None for c in own if (c.kind, c.verb, c.part) != _OFFER}
         return [
             Item((self.summary(self._variants[name]),), mark=self._marked(texts.CHANGED, [name]))
             for name in variants

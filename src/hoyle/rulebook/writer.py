@@ -21,7 +21,7 @@ from hoyle.rulebook.sentences import Sentences
 from hoyle.syntax import rules as kinds
 from hoyle.syntax import steps
 from hoyle.syntax.walk import mentions, walk
-from hoyle.wording import summary, verb
+from hoyle.wording import verb
 
 _Titled = kinds.Action | kinds.Trigger | kinds.Reaction | kinds.Effect
 _OUTCOMES = {
@@ -89,19 +89,26 @@ class _Writer:
         )
 
     def _goal(self, special: Sequence[kinds.Definition]) -> Iterator[Block]:
-        assembly, sentences = self._rules.assembly, self._sentences
-        yield Paragraph(self._say(summary(assembly.name, assembly.ruleset.text)))
+        sentences = self._sentences
+        yield Paragraph(self._rules.about()["text"])
         endings = [rule for rule in self._all if isinstance(rule, kinds.Ending)]
         items = [*map(self._ending, endings)]
         decides = not endings or any(rule.outcome == "end" for rule in endings)
         scores = [r for r in special if r.name.text == "score" and (r.text or decides)]
         for rule in scores:
-            told = sentences.of(rule) or sentences.purpose(rule.span)
+            told = sentences.of(rule) or sentences.purpose(rule.span) or self._score(rule)
             sentences.once(told)
             said = f"{told} {self._say(texts.HIGHEST_WINS) * decides}".strip()
             items += [Item((said,), mark=sentences.mark(rule)), *[GAP] * (not told)]
         notes = sentences.notes([*endings, *scores], [*endings, *scores])
         yield Points((*(item for item in items if item.phrase[0]), *notes.items))
+
+    def _score(self, rule: kinds.Definition) -> str:
+        try:
+            scope = {name.text: "you" for name in rule.parameters}
+            return f"Your score is {self._phrases.noun(rule.value, scope)}."
+        except NoPlainWords:
+            return ""
 
     def _ending(self, rule: kinds.Ending) -> Item:
         sentences = self._sentences

@@ -59,6 +59,10 @@ def description(rule: str, english: str, settings: Mapping[str, object] = {}) ->
         >>> ENGLISH(description("buy", "Pay {price} for a {card}.", {"price": 3}))
         'Pay 3 for a {card}.'
     """
+    return _quoting(f"{rule}.text", english, settings, f"What the rule `{rule}` says.")
+
+
+def _quoting(key: str, english: str, settings: Mapping[str, object], note: str) -> Text:
     parts: list[str | Placeholder] = []
     given: dict[str, Term] = {}
     read = 0
@@ -68,8 +72,7 @@ def description(rule: str, english: str, settings: Mapping[str, object] = {}) ->
             given[name], read = _term(settings[name]), quote.end()
     count = next((name for name in given if type(settings[name]) is int), "")
     template = tuple(filter(None, (*parts, english[read:])))
-    note = f"What the rule `{rule}` says."
-    return Text(f"{rule}.text", template, count, note=note, given=tuple(given.items()))
+    return Text(key, template, count, note=note, given=tuple(given.items()))
 
 
 def _term(value: object) -> Term:
@@ -86,6 +89,6 @@ def title(file: str, english: str) -> Text:
     return literal(f"file.{file}.title", english, "The title of a game or a variant.")
 
 
-def summary(file: str, english: str) -> Text:
-    """The sentence that stands under that title."""
-    return literal(f"file.{file}.text", english, "What a game or a variant is about.")
+def summary(file: str, english: str, settings: Mapping[str, object]) -> Text:
+    """The sentence that stands under that title. It may quote settings, as a rule's does."""
+    return _quoting(f"file.{file}.text", english, settings, "What a game or a variant is about.")
