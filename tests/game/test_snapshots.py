@@ -9,7 +9,7 @@ import pytest
 from attrs import evolve
 
 import hoyle
-from hoyle.game import snapshots
+from hoyle.game import snapshots, state_of
 
 COUNT = """\
 game "Count"
@@ -113,6 +113,18 @@ def test_a_snapshot_with_a_true_checksum_and_an_impossible_position_is_refused(m
     for change in [*forgeries, {"changes": [*good.changes[:3], 2]}]:
         with pytest.raises(hoyle.SaveError, match="altered"):
             market.resume(snapshots.dumps(evolve(good, **change)))
+
+
+def test_a_forged_result_or_card_of_a_pile_is_refused(bundled):
+    rules = bundled("fireworks")
+    game, program = rules.new_game(seed=1), rules.program()
+    hand = next(zone.order for zone in program.zones if zone.order and zone.order.variables)
+    for slot in (program.result, hand.cards, hand.variables[0].address):
+        state = list(state_of(game))
+        state[slot] = 900
+        forged = evolve(snapshots.loads(game.snapshot()), changes=snapshots.changes(program, state))
+        with pytest.raises(hoyle.SaveError, match="altered"):
+            rules.resume(snapshots.dumps(forged))
 
 
 def test_a_snapshot_of_other_rules_or_a_later_version_is_refused(count):

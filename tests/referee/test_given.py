@@ -195,3 +195,8 @@ def test_the_card_that_the_set_up_turned_up_is_not_one_that_is_given():
     for seed in range(12):
         game = load("crazy_eights").new_game(seed=seed, given=f"hand[north] = {hand}")
         assert game.evaluate("starter") == [game.evaluate("top")]
+
+
+def test_two_seats_cannot_both_be_given_the_move():
+    with pytest.raises(hoyle.HoyleError, match="given the move already"):
+        hoyle.load("tic_tac_toe").new_game(given="x to move, o to move")

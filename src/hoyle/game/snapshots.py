@@ -32,7 +32,7 @@ from attrs import frozen
 from hoyle.analysis.walk import nodes
 from hoyle.core.engine import State
 from hoyle.core.expressions import Const
-from hoyle.core.program import ASKED, CHANCE, Program
+from hoyle.core.program import ASKED, CHANCE, Program, Result
 from hoyle.core.statements import Ask, Call, Store
 from hoyle.core.things import Cell
 from hoyle.core.visibility import Variable, Zone
@@ -167,7 +167,22 @@ def _is_plausible(program: Program, state: State) -> bool:
         0 <= state[CHANCE] <= len(program.chances)
         and 0 <= min(asked) <= max(asked) <= len(program.decisions)
         and all(2 * slots[0] == sum(slots) and min(slots) >= 0 for slots in held)
+        and 0 <= state[program.result] <= max(Result)
         and all(not state[v.address] or state[v.address] in v.values for v in program.variables)
+        and all(_is_plausible_list(program, state, zone) for zone in program.zones)
+    )
+
+
+def _is_plausible_list(program: Program, state: State, zone: Zone) -> bool:
+    if (order := zone.order) is None:
+        return True
+    size = state[zone.address]
+    columns = [
+        (order.cards, range(program.cards + 1)),
+        *((v.address, v.values) for v in order.variables),
+    ]
+    return size <= order.capacity and all(
+        value in values for at, values in columns for value in {*state[at : at + size]} - {0}
     )
 
 
