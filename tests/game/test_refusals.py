@@ -167,3 +167,15 @@ flow: take turns: choose pay
         "toll",
         "Groat is worth 3, which is too much: 1 is due.",
     )
+
+
+def test_a_move_without_its_action_is_refused_by_the_action_whose_piece_it_moves():
+    game = hoyle.loads(
+        'game "G"\nseats a\nboard:\n    grid cell a..c by 1..3\nvar rider per cell = it is a1\n'
+        "action walk(origin: cell, target: step(origin, orthogonal)):\n"
+        "    require on_foot: not rider[origin]\n"
+        "action ride(origin: cell, target: ray(origin, diagonal)):\n"
+        "    require mounted: rider[origin]\n"
+        "flow:\n    take one turn each: choose walk, ride\n"
+    ).new_game()
+    assert [game.why_not(text).rule for text in ("a1 b3", "b1 c3")] == ["ride", "walk"]

@@ -205,7 +205,8 @@ def _unnamed(
         try:
             moves.append(_of_option(notation, engine, state, seat, legal, index, words))
         except IllegalMove as refusal:
-            refusals[refusal] = nearness(decision.options[index]).get(refusal.rule, LARGEST)
+            near = nearness(decision.options[index])
+            refusals[refusal] = near.get(refusal.key, near.get(refusal.rule, LARGEST))
     if len(moves) > 1:
         raise _say(notation, texts.AMBIGUOUS, moves).refusing("ambiguous_move")
     unsure = [refusal for refusal in refusals if refusal.rule == "ambiguous_move"]
@@ -215,13 +216,17 @@ def _unnamed(
 
 
 def nearness(option: Option) -> dict[str, int]:
-    """How near to success a move has come when each rule refuses it.
+    """How near to success a move has come when each rule, or each key of a text, refuses it.
 
     That is the number of clauses that it has passed. A refusal in the action's own name says only
-    that the arguments do not suit the action. Any other rule is met after all the clauses.
+    that the arguments do not suit the action, unless an earlier one does. Any other rule is met
+    after all the clauses.
     """
     clauses = [clause for clause in option.clauses if not isinstance(clause, Bind)]
     passed = {clause.refusal.rule: count for count, clause in enumerate(clauses)}
+    for count, clause in enumerate(clauses):
+        if clause.refusal.sentence.text == texts.NOT_WITH:
+            passed.setdefault(texts.NOT_WITH.key, count)
     return passed | {option.action: -1, "unknown_move": -2}
 
 

@@ -116,7 +116,8 @@ export class Moves {
         found.push(this.#ofOption(position, seat, option, words, offers));
       } catch (error) {
         if (!(error instanceof IllegalMove)) throw error;
-        const nearness = new Map(this.#tables.options[option].nearness).get(error.rule) ?? Infinity;
+        const near = new Map(this.#tables.options[option].nearness);
+        const nearness = near.get(error.key) ?? near.get(error.rule) ?? Infinity;
         refusals.push({ error, nearness });
       }
     }
