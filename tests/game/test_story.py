@@ -81,6 +81,16 @@ def test_cards_that_go_the_same_way_share_a_sentence_in_any_names(rules):
     assert told(game, game.history(None)) == []
 
 
+def test_dice_share_a_sentence():
+    game = hoyle.loads(
+        'game "G"\nseats a\nvar die per 1..3: 1..6\n'
+        "flow:\n    roll die\n    take one turn each: choose face: die\n"
+    ).new_game(chance="manual")
+    for pips in (1, 3, 3):
+        game.play(f"roll {pips}")
+    assert told(game, game.history("a")) == [["The rolls are 1, 3 and 3."]]
+
+
 def test_a_procedure_is_told_if_any_rule_does_it_in_silence():
     game = after(hoyle.loads(GAME.replace("move first(hand[me]) to till", "do pay")), "tip")
     assert told(game, game.last_events(None)) == [

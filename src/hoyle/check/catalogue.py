@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
-from hoyle.check.report import LimitExceeded, Mistake
+from hoyle.check.report import LimitExceeded, Mistake, with_article
 from hoyle.check.values import (
     NONE,
     Collection,
@@ -138,8 +138,7 @@ class Catalogue:
                 return f"the whole of `{value.name}`"
             case Things() if value.members == {NONE}:
                 return "`none`"
-        noun = self.noun(value)
-        return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+        return with_article(self.noun(value))
 
     def shown(self, value: int, type_: Type) -> Cell:
         match type_:

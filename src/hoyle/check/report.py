@@ -159,3 +159,14 @@ def _change_behind(ruleset: Ruleset, span: Span) -> Name | None:
             seen.update(further)
             names += further
     return None
+
+
+def with_article(noun: str) -> str:
+    """`a` or `an`, by the sound that the spelling suggests.
+
+    Examples:
+        >>> [with_article(noun) for noun in ("army", "unit", "urn", "pawn")]
+        ['an army', 'a unit', 'an urn', 'a pawn']
+    """
+    is_vowel = noun[0] in "aeiou" and not noun.startswith(("uni", "use", "uti", "eu"))
+    return f"{'an' if is_vowel else 'a'} {noun}"

@@ -16,7 +16,7 @@ from hoyle.check.environment import Environment, Scope
 from hoyle.check.expressions import access, conversions, lower
 from hoyle.check.expressions.functions import FUNCTIONS
 from hoyle.check.expressions.unknown_names import unknown_name
-from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, listed
+from hoyle.check.report import AlreadyReported, LimitExceeded, Mistake, listed, with_article
 from hoyle.check.seating import seats_of
 from hoyle.check.values import (
     NONE,
@@ -316,7 +316,7 @@ class Declarations:
                 description += f" from {low} to {high}" if low < high else f", {low}"
             case Scalar() if members:
                 nouns = [noun for noun, kind in catalogue.kinds.items() if kind.issuperset(members)]
-                kinds = [f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}" for noun in nouns]
+                kinds = [with_article(noun) for noun in nouns]
                 description = listed(kinds, "and") or description
                 zones = value.origin.options if value.origin else ()
                 if any(zone.order and zone.order.face_down for zone in zones):

@@ -38,8 +38,8 @@ def _runs(events: Iterable[Json]) -> Iterator[tuple[str | None, list[Json]]]:
 
 
 def _sentences(names: Names, events: Sequence[Json]) -> Iterator[Sentence]:
-    """Cards that go the same way share a sentence, and so does an event that is repeated."""
-    for way, group in groupby(events, lambda event: _way(event) or event["text"]):
+    """Cards that go the same way share a sentence, as do dice, and an event that is repeated."""
+    for way, group in groupby(events, lambda event: _way(event) or _die(event) or event["text"]):
         first, *others = group
         said = {
             "text": first["text"],
@@ -52,6 +52,10 @@ def _sentences(names: Names, events: Sequence[Json]) -> Iterator[Sentence]:
             said = names.language.say(
                 texts.CARDS, source=source, target=target, cards=_tallied(names, cards)
             )._asdict()
+        elif others and _die(first):
+            faces = (event["value"] for event in (first, *others))
+            values = [names.named(Sort.THING, f) if isinstance(f, str) else str(f) for f in faces]
+            said = names.language.say(texts.ROLLS, values=names.language.listed(values))._asdict()
         elif others:
             event, count = first["text"].removesuffix("."), 1 + len(others)
             said = names.language.say(texts.REPEATED, event=event, count=count)._asdict()
@@ -63,6 +67,12 @@ def _sentences(names: Names, events: Sequence[Json]) -> Iterator[Sentence]:
 def _way(event: Json) -> tuple[str, str] | None:
     is_cards = event["kind"] in (EventKind.CARD, EventKind.CARDS)
     return (event["from"], event["to"]) if is_cards else None
+
+
+def _die(event: Json) -> str | None:
+    """The name of a roll whose result is seen."""
+    is_seen = event["kind"] == EventKind.ROLL and type(event.get("value")) in (int, str)
+    return event["rule"] if is_seen else None
 
 
 def _tallied(names: Names, cards: Sequence[str]) -> Phrase:

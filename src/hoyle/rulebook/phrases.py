@@ -384,17 +384,21 @@ class Phrases:
 
     def _search(self, node: tree.Search | Call, scope: Scope, denial: str = "") -> str:
         search = tree.Search(node, None, None, None, node.span) if isinstance(node, Call) else node
-        parts = [self._members(argument, scope) for argument in search.call.arguments]
+        given = "links" if search.call.name.text == "longest_trail" else "places"
+        parts = [self._members(argument, given, scope) for argument in search.call.arguments]
         said = _SEARCHES[search.call.name.text].format(*parts, denial=denial)
-        for word, term in (("through", search.through), ("over", search.over)):
-            said += f" {word} {self._members(term, scope)}" if term else ""
+        terms = ("through", "places", search.through), ("over", "links", search.over)
+        for word, sort, term in terms:
+            said += f" {word} {self._members(term, sort, scope)}" if term else ""
         return f"{said} by {words(search.counting.text)}" if search.counting else said
 
-    def _members(self, node: Expression, scope: Scope) -> str:
+    def _members(self, node: Expression, sort: str, scope: Scope) -> str:
         """Some places or links. A definition that picks out a player's own goes by its name."""
         match node:
             case Call(Name(text), (owner,)) if text in self._declared and "_" not in text:
-                return self._owned(owner, Noun(words(text)), scope).text
+                # A name that is no plural, such as `held`, may be no noun either.
+                called = text if text.endswith("s") else f"“{text}” {sort}"
+                return self._owned(owner, Noun(called), scope).text
         return self.noun(node, scope)
 
     def _side(self, side: Expression, scope: Scope) -> Noun:

@@ -63,6 +63,7 @@ SCORED = _events.add("scored", "The game is over. {reason}", _REASON)
 
 _story = Catalogue("hoyle.story", "A part of the story.")
 REPEATED = _story.add("repeated", "{event} ({count} times).")
+ROLLS = _story.add("rolls", "The rolls are {values}.", "Several dice, one after the other.")
 COPIES = _story.add("copies", "{card} x{count}", "Some copies of a card.")
 MANY_CARDS = _story.add("many_cards", "{count} cards", "They are too many to name.")
 

@@ -61,6 +61,11 @@ export class Narrator {
       });
     }
     if (group.length === 1) return { kind, text: kind === "move" ? `${text}.` : text };
+    if (dieOf(group[0])) {
+      const face = ({ value }) =>
+        Number.isInteger(value) ? `${value}` : this.#named("thing", value);
+      return said("hoyle.story.rolls", { values: language.listed(group.map(face)) });
+    }
     return said("hoyle.story.repeated", { event: text.replace(/\.$/, ""), count: group.length });
   }
 
@@ -83,10 +88,16 @@ export class Narrator {
   }
 }
 
-/** Groups cards that go the same way, and an event that is repeated. */
+/** The name of a roll whose result is seen. */
+const dieOf = ({ kind, rule, value }) =>
+  kind === "roll" && ["number", "string"].includes(typeof value) && rule;
+
+/** Groups cards that go the same way, dice, and an event that is repeated. */
 function alike(events) {
-  const keyOf = ({ kind, from, to, text }) =>
-    JSON.stringify(["card", "cards"].includes(kind) ? [from, to] : text);
+  const keyOf = (event) => {
+    const { kind, from, to, text } = event;
+    return JSON.stringify(["card", "cards"].includes(kind) ? [from, to] : dieOf(event) || text);
+  };
   const groups = [];
   for (const [n, event] of events.entries()) {
     if (n > 0 && keyOf(event) === keyOf(events[n - 1])) groups.at(-1).push(event);
