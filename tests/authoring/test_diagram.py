@@ -157,3 +157,8 @@ def test_the_rule_book_draws_what_the_flow_sets_up_and_keeps_names_as_text():
     page = rulebook(rules_with(board, set_up="move cart to Rye"), "html")
     svg = ElementTree.fromstring(page[page.index("<svg") : page.index("</svg>") + 6])
     assert [text.text for text in svg if text.text] == ["♜\ufe0e", "<b>Ely", "Rye", "♜ cart"]
+
+
+def test_one_piece_and_a_count_on_a_cell_are_both_drawn():
+    lines = drawn("board:\n    grid cell 1 by 1\npiece king at cell[1][1]\nvar gold per cell = 3")
+    assert lines[1] == "1 | *k,x3 |"

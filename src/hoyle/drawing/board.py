@@ -120,7 +120,7 @@ class _Drawing:
         style = f"{self._legend.colour(seat)} underline" if seat else "dim"
         number: Line = [(self._label(place), style)]
         cell = self._cell(place, [])
-        if cell and not self._marks.has_piece(place):
+        if cell and not self._marks.pieces(place):
             cell = [*number, (":", "dim"), *cell]
         return (cell, self._marks.after(place)) if cell else (number, [])
 
@@ -129,7 +129,7 @@ class _Drawing:
 
     def _cell(self, place: str, empty: Line) -> Line:
         held = self._marks.on(place)
-        if len(held) > 1 and self._marks.has_piece(place):
+        if self._marks.pieces(place) > 1:
             self._crowded.append(place)
             styles = {mark[0][1] for mark in held}
             return [(f"+{len(held)}", f"{styles.pop() if len(styles) == 1 else 'bold'} reverse")]
@@ -184,5 +184,5 @@ class _Drawing:
         """Says in words who stands where a drawing has no room to."""
         marks = self._marks
         here = {place: marks.on(place) for place in self._crowded}
-        here |= {place: marks.in_full(place) for place in named if marks.has_piece(place)}
+        here |= {place: marks.in_full(place) for place in named if marks.pieces(place)}
         return [[(f"{self._legend.words(p)}: ", ""), *joined(of, ", ")] for p, of in here.items()]

@@ -54,9 +54,9 @@ class Marks:
                 marks[index] = [(legend.words(stack.thing), self._style(stack))]
         return marks
 
-    def has_piece(self, spot: str) -> bool:
-        """Whether something stands there that is no count."""
-        return any(s.count is None for s in self._contents.get(spot, Contents()).stacks)
+    def pieces(self, spot: str) -> int:
+        """How many things stand there that are no count."""
+        return sum(s.count is None for s in self._contents.get(spot, Contents()).stacks)
 
     def seat(self, spot: str) -> str | None:
         """Whose is the first thing there."""
