@@ -23,6 +23,9 @@ zone table
 zone row: ordered
 zone waste: ordered, top seen by everybody
 var code per seat: 0..3, seen by its owner
+var lit per track = false
+var cup per seat, 1..2: 1..3, seen by its owner
+var pip per 1..2: 1..3
 var total = 0
 var partner per seat: seat
 define theirs = code[next(me)]
@@ -46,6 +49,8 @@ def warnings(action, variant=None):
 MOVES, TEST = "list of legal moves", "what this test decides"
 LEAKS = [
     ("(n: 0..3):|require right: n = theirs", MOVES, "code"),
+    ("(kept: selections(cup[next(me)])):|total = 1", MOVES, "cup"),
+    (':|for each n in 1..2: say "{cup[me][n]}"', "this sentence", "cup"),
     ("(n: 0..theirs):|total = 1", MOVES, "code"),
     ("(n: 0..3):|let gap = theirs - n|require near: gap < 2", MOVES, "code"),
     ("(n: 0..3):|total = 1|require late: n = theirs", MOVES, "code"),
@@ -116,6 +121,9 @@ def test_a_leak_is_named_with_its_secret_and_a_mark_excuses_it(action, words, se
         ':|deal 1 from deck to hand[me] as x|say "You get {x}." to me',
         ':|deal 1 from deck to table as x|say "{x}"',
         ':|deal 1 from deck to waste|say "{top of waste}"',
+        ':|for each spot in track: if lit[spot]: say "{spot}"',
+        "(kept: selections(pip)):|roll pip keeping kept",
+        "(kept: selections(cup[me])):|roll cup[me]",
         ":|roll secretly die: 0..3|code[me] = die",
         ":|roll die: 0..3|code[me] = (code[me] + die) mod 4",
     ],

@@ -91,7 +91,9 @@ class Addresses:
         self._readers: dict[_Name, set[_Name]] = defaultdict(set)
         self._reader: _Name | None = None
         self._growths: Counter[_Name] = Counter()
-        steps = dict(_counter_steps(program))
+        counted = [*_counter_steps(program)]
+        steps = {id(step): limit for step, limit in counted}
+        self._counters = {step.address for step, _ in counted}
         for node in nodes(program):
             self._note(node, steps.get(id(node)))
         self._arrays = self._find_arrays()
@@ -163,6 +165,11 @@ class Addresses:
                 self._write(slot, values)
             case Chance(slot=slot, values=values):
                 self._write(slot, values)
+            case Store(Const(slot) as address, Binary(Op.SUB, first, Const(1))) if (
+                address in self._counters
+            ):
+                # A `for each` starts one short of its first member, and steps before each round.
+                self._write(slot, first)
             case Store(Const(slot) as address, value):
                 self._write(slot, value if limit is None else Range(Load(address), limit))
                 if limit is None and offset(value)[0] == Load(address):
@@ -294,8 +301,8 @@ class Addresses:
         return found | {v.address: _limited(v.values) for v in program.variables}
 
 
-def _counter_steps(program: Program) -> Iterator[tuple[int, Expression]]:
-    """The id of each store that opens a loop by adding 1 to a slot that is below some limit."""
+def _counter_steps(program: Program) -> Iterator[tuple[Store, Expression]]:
+    """Each store that opens a loop by adding 1 to a slot that is below some limit."""
     ways_in = Counter(b for block in program.blocks for b in successors(program, block.exit))
     for block in program.blocks:
         loops = [(n.test, n.body) for n in nodes(*block.statements) if isinstance(n, While)]
@@ -305,8 +312,9 @@ def _counter_steps(program: Program) -> Iterator[tuple[int, Expression]]:
             step = next((statement for statement in body if not isinstance(statement, Tick)), None)
             match test:
                 case Binary(Op.LT, Load(Const() as address) as counter, limit):
-                    if step == Store(address, Binary(Op.ADD, counter, Const(1))):
-                        yield id(step), limit
+                    counting = Store(address, Binary(Op.ADD, counter, Const(1)))
+                    if isinstance(step, Store) and step == counting:
+                        yield step, limit
 
 
 def _limited(values: Collection[int]) -> _Values:

@@ -145,7 +145,13 @@ class Sight:
         }
         """Slots that are computed from themselves, whose first value is not to be relied on."""
         for slot, value in fixed:
-            start = value.value if isinstance(value, Const) else 0
+            match value:
+                case Const(start):
+                    pass
+                case Binary(Op.SUB, Const(first), Const(1)):
+                    start = first - 1
+                case _:
+                    continue
             if slot in self.counters and start >= program.frames and self._arrays >> start + 1 & 1:
                 self._pointers[slot] = start + 1
 
@@ -397,8 +403,7 @@ class Sight:
             return seats if isinstance(root, int) and root >= self._program.frames else None
         else:
             values = found
-        # A loop over the seats begins one below the first.
-        if values <= {0, seats[0] - 1, *seats} and not values.isdisjoint(seats):
+        if values <= {0, *seats} and not values.isdisjoint(seats):
             return seats
         pieces = values & self._pieces
         if not pieces and values.issuperset(seats):

@@ -22,7 +22,7 @@ from hoyle.check.values import (
     members_of,
     things,
 )
-from hoyle.core.expressions import TRUE, Const, Expression, Range
+from hoyle.core.expressions import FALSE, TRUE, Const, Expression, Range
 from hoyle.source import Span
 
 
@@ -128,7 +128,12 @@ def _flattened(env: Environment, family: Family, span: Span) -> Collection:
     if family.of_things:
         return run
 
-    def read(address: Expression) -> Expression:
-        return as_scalar(env, family.member(address, spots), span).code
+    start: Expression = FALSE
+    if base.constant is None:
+        # Each address stays a sum with its row's start, by which the leak check knows whose it is.
+        start, run = base.code, evolve(run, domain=Range(FALSE, Const(size - 1)))
+
+    def read(step: Expression) -> Expression:
+        return as_scalar(env, family.member(add(start, step), spots), span).code
 
     return evolve(run, item=read, distinct=False)

@@ -18,7 +18,7 @@ from hoyle.check.expressions import collections, lower
 from hoyle.check.flow.context import Context, read
 from hoyle.check.piles import in_order, is_whole_zone, origin_of
 from hoyle.check.values import Collection, Scalar, things
-from hoyle.core.expressions import TRUE, Expression, Held, Load, Op, Range, Reduce
+from hoyle.core.expressions import TRUE, Binary, Expression, Held, Load, Op, Range, Reduce
 from hoyle.source import Span
 from hoyle.syntax.steps import ForEach, Repeat
 
@@ -48,7 +48,8 @@ def _through_indexes(context: Context, source: Collection, span: Span, body: Bod
     cursor: Expression
     if isinstance(source.domain, Range):
         # Counting from the first member spares a length, which could be too large a number.
-        address = context.variable(span, add(source.domain.low, -1))
+        # The subtraction is left unfolded: by it `Addresses` knows that no round sees this value.
+        address = context.variable(span, Binary(Op.SUB, source.domain.low, TRUE))
         cursor = slot(address)
         more = binary(Op.LT, cursor, source.domain.high)
         present, item = source.where or (lambda _: TRUE), source.item or (lambda member: member)
