@@ -172,6 +172,8 @@ def main(name="", *arguments):
     try:
         if job in FOR_CONTRIBUTORS:
             install("dev")
+            # The tests read and write their own files as UTF-8, which is no default on Windows.
+            VARIABLES["PYTHONUTF8"] = "1"
         job(*arguments)
     except (OSError, ValueError, subprocess.CalledProcessError) as error:
         sys.exit(f"run.py: {error}")
