@@ -1,6 +1,8 @@
 """Rulesets made at random, which mix the language's constructs as no author would."""
 
-from hypothesis import given, settings
+from random import Random
+
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import hoyle
@@ -238,6 +240,7 @@ class Author:
 
 
 @settings(max_examples=30 * settings().max_examples)
+@example(Author(Random(6820453)).ruleset())  # A refusal was charged for listing the moves.
 @given(st.randoms(use_true_random=True).map(lambda rng: Author(rng).ruleset()))
 def test_both_engines_play_any_ruleset_alike(lockstep, same_playouts, text):
     limits = hoyle.Limits(work=300, look_ahead=5, game_length=200)

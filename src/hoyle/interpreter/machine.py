@@ -97,10 +97,14 @@ class Machine:
         self._resume(m, block, log)
         self._go_past_leavers(m, log)
 
+    def afresh(self, m: Memory) -> Memory:
+        """The memory, with no work counted yet."""
+        m[self._work] = 0
+        return m
+
     def evaluate(self, m: Memory, node: Expression) -> int:
         """The value of an expression."""
-        m[self._work] = 0
-        return self._built(node, self._compiler.value)(m)
+        return self._built(node, self._compiler.value)(self.afresh(m))
 
     def read(self, m: Memory, reading: Reading, arguments: Sequence[int]) -> tuple[int, ...]:
         """The values of a reading."""
@@ -112,8 +116,7 @@ class Machine:
 
     def items(self, m: Memory, each: Each) -> Sequence[int]:
         """The items of a sequence."""
-        m[self._work] = 0
-        return self._built(each, self._compiler.items)(m)
+        return self._built(each, self._compiler.items)(self.afresh(m))
 
     def asked(self, m: Memory) -> list[int]:
         """The seats that owe a decision. They must wait while chance is due."""

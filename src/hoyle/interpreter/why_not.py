@@ -60,8 +60,8 @@ def _walk(
                     m[slot] = item
                     yield from _walk(machine, m, seat, (*chosen, item), depth + 1, wanted)
                 return
-    finishable = machine.finishable(m, seat, chosen)
-    yield len(clauses), None if finishable else _dead_end(machine, m, seat, chosen)
+    finishable = machine.finishable(machine.afresh(m), seat, chosen)
+    yield len(clauses), None if finishable else _dead_end(machine, machine.afresh(m), seat, chosen)
 
 
 def _dead_end(machine: Machine, m: Memory, seat: int, candidate: Candidate) -> Objection:
