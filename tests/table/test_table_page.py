@@ -421,6 +421,10 @@ in flow:
     page.locator("#help").tap()
     expect(page.locator("#dialog")).to_contain_text("Look at 3 cards from the deck")
     page.keyboard.press("Escape")
+    page.locator("#menu").tap()
+    page.locator("#cards").tap()
+    expect(page.locator("#dialog-title")).to_be_in_viewport()
+    page.keyboard.press("Escape")
 
     click(page, "place:Kirkko")
     page.get_by_role("button", name="Kuunari").click()
