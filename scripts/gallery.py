@@ -72,7 +72,9 @@ def photograph(names: Sequence[str], folder: Path) -> None:
 
 def entry(name: str, rules: hoyle.Rules, has_board: bool) -> str:
     about = rules.about()
-    players = " to ".join(map(str, dict.fromkeys([about["players"][0], about["players"][-1]])))
+    counts = about["players"]
+    is_range = len(counts) > 2 and len(counts) == counts[-1] - counts[0] + 1
+    players = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
     source = f"../images/gallery/{name}.{'svg' if has_board else 'jpg'}"
     words = f"**{rules.title}**, `{name}`, for {players}<br>{html.escape(about['text'], False)}"
     return f"| ![{rules.title}]({source}) | {words} |"
