@@ -391,7 +391,7 @@ flow:
     assert on_screen(page, "#result tr, #again")
 
 
-def test_a_man_lights_his_landings_and_the_die_that_he_has_played_fades(server, visit):
+def test_a_man_lights_his_landings_and_the_die_that_he_has_played_goes(server, visit):
     text = """variant "Rigged" of backgammon
 in flow:
     replace opening:
@@ -399,11 +399,12 @@ in flow:
         die[2] = 3
 """
     page = seated(visit, server.open("backgammon", "white", "black", text=text)["white"])
-    expect(page.locator(".faded")).to_have_count(0)
+    expect(page.locator(".board .dice")).to_have_count(2)
     click(page, "place:point.13")
     expect(page.locator(".board .lit title")).to_contain_text(["point 8", "point 10"])
     click(page, "place:point.8")
-    expect(page.locator(".faded")).to_have_attribute("aria-label", "5")
+    settled(page, 1)
+    expect(page.locator(".board .dice")).to_have_attribute("aria-label", "3")
 
 
 def test_a_ship_that_overpays_is_too_much_and_a_phone_shows_the_whole_turn(server, visit):

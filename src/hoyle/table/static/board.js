@@ -104,14 +104,6 @@ export class Board {
     fill(this.#targets, [...places].map(ring));
   }
 
-  /** Where some moves go by the number on a die, fades the dice that none of them plays. */
-  fadeDice(moves) {
-    const values = new Set(moves.flatMap(({ args }) => args.map(({ value }) => `${value}`)));
-    const dice = [...this.#dice.children];
-    const played = dice.filter((die) => values.has(die.getAttribute("aria-label")));
-    for (const die of dice) die.classList.toggle("faded", played.length > 0 && !played.includes(die));
-  }
-
   /** Draws a line through some places, or with none, rubs it out. */
   trace(places = []) {
     this.#trail.setAttribute("d", places.length > 1 ? this.#ground.path(places) : "");

@@ -80,7 +80,6 @@ export function showChoice(box, board, choice, view, clear) {
   const actions = view.prompt?.actions ?? {};
   const rest = () => board?.trace(sole?.trail ?? []);
   board?.offer(options.map(({ events }) => events));
-  board?.fadeDice(choice.all.map(({ move }) => move));
 
   function moveButton({ move, trail, events }) {
     const trace = () => board?.trace(trail ?? []);
