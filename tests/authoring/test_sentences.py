@@ -65,6 +65,9 @@ def test_other_braces_are_only_text():
     assert warnings("", game) == [
         "`gaol` is not a setting, so this rule's sentence shows it in braces"
     ]
+    assert warnings('    "Climb to {gaol}."\nset goal = 4') == [
+        "`gaol` is not a setting, so this file's sentence shows it in braces"
+    ]
 
 
 @pytest.mark.parametrize(

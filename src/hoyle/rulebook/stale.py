@@ -68,12 +68,18 @@ def sentence_warnings(rules: Rules) -> Iterator[Problem]:
         old = Problem(told[key][0].span, f'it says "{told[key][1]}"')
         yield Problem(change.span, message, hint, (old,))
     yield from _old_card_texts(rules.assembly)
-    for rule, text in told.values():
+    game = rules.assembly.ruleset
+    said = [
+        ("file", game.span, game.text),
+        *(("file", v.span, v.text) for v in rules.assembly.variants),
+    ]
+    said += [("rule", getattr(rule, "name", rule).span, text) for rule, text in told.values()]
+    for what, span, text in said:
         for name in QUOTE.findall(text):
             if name not in rules.settings:
-                message = f"`{name}` is not a setting, so this rule's sentence shows it in braces"
+                message = f"`{name}` is not a setting, so this {what}'s sentence shows it in braces"
                 hint = did_you_mean(name, rules.settings) or "a sentence can quote only a setting"
-                yield Problem(getattr(rule, "name", rule).span, message, hint)
+                yield Problem(span, message, hint)
     yield from _old_numbers(rules, {k: told[k] for k in told if k[0] in _KINDS})
 
 

@@ -104,7 +104,7 @@ def with_changes(
 ) -> tuple[Ruleset, list[Problem]]:
     """The ruleset with changes that belong to no variant, and the problems of those that fail."""
     draft = Draft(ruleset, limits)
-    draft.begin(Overlay("", "", "", ruleset.span.source, (), frozenset()))
+    draft.begin(Overlay("", "", "", ruleset.span, (), frozenset()))
     problems = apply(changes, draft)
     return evolve(ruleset, rules=tuple(draft.rules.values())), problems
 

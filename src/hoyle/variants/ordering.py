@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from hoyle.errors import Problem, RulesError, UsageError, did_you_mean, printable
-from hoyle.source import Source
+from hoyle.source import Source, Span
 from hoyle.syntax.changes import Variant
 from hoyle.syntax.expressions import Name
 from hoyle.syntax.rules import Ruleset
@@ -19,10 +19,14 @@ class Overlay:
     name: str
     title: str
     text: str
-    source: Source
+    span: Span
     builds_on: tuple[str, ...]
     follows: frozenset[str]
     """Every variant in force that it is known to come after, by `with` or `after` at any remove."""
+
+    @property
+    def source(self) -> Source:
+        return self.span.source
 
 
 @frozen
@@ -122,8 +126,7 @@ def _in_order(found: dict[str, Variant]) -> tuple[tuple[Overlay, Variant], ...]:
         variant = found[name]
         follows = frozenset(earlier[name]).union(*(placed[n].follows for n in earlier[name]))
         builds_on = tuple(dict.fromkeys(other.text for other in variant.builds_on))
-        source = variant.span.source
-        placed[name] = Overlay(name, variant.title, variant.text, source, builds_on, follows)
+        placed[name] = Overlay(name, variant.title, variant.text, variant.span, builds_on, follows)
     return tuple((overlay, found[name]) for name, overlay in placed.items())
 
 
