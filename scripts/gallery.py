@@ -20,6 +20,7 @@ from playwright.sync_api import sync_playwright
 import hoyle
 from hoyle import table
 from hoyle.rulebook.board_svg import board_svg
+from hoyle.rulebook.headcount import headcount
 
 DOCS = Path(__file__).parents[1] / "docs"
 PICTURES = DOCS / "images" / "gallery"
@@ -72,9 +73,7 @@ def photograph(names: Sequence[str], folder: Path) -> None:
 
 def entry(name: str, rules: hoyle.Rules, has_board: bool) -> str:
     about = rules.about()
-    counts = about["players"]
-    is_range = len(counts) > 2 and len(counts) == counts[-1] - counts[0] + 1
-    players = f"{counts[0]} to {counts[-1]}" if is_range else " or ".join(map(str, counts))
+    players = headcount(rules.players).rpartition(" ")[0]
     source = f"../images/gallery/{name}.{'svg' if has_board else 'jpg'}"
     words = f"**{rules.title}**, `{name}`, for {players}<br>{html.escape(about['text'], False)}"
     return f"| ![{rules.title}]({source}) | {words} |"

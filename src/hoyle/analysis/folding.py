@@ -139,6 +139,13 @@ def total(terms: Iterable[Expression], op: Op = Op.ADD) -> Expression:
     return result
 
 
+def addends(code: Expression) -> list[Expression]:
+    """The terms of a sum, from left to right. Any other code is its own only term."""
+    if isinstance(code, Binary) and code.op is Op.ADD:
+        return addends(code.left) + addends(code.right)
+    return [code]
+
+
 def within(bindings: Bindings, body: Expression) -> Expression:
     """The body inside a `Let` for each binding that it needs."""
     for temp, value in reversed(bindings):

@@ -7,6 +7,7 @@ from operator import and_, or_
 from typing import NamedTuple
 
 from hoyle.analysis.addresses import Addresses, slot_mask
+from hoyle.analysis.folding import addends
 from hoyle.analysis.seat_tables import Root, SeatTable, SeatTables
 from hoyle.analysis.taint import CLEAN, Audience, Origin, Secret, State, Taint, union
 from hoyle.analysis.walk import Node, children, tried_by
@@ -277,7 +278,7 @@ class Sight:
         return reads._replace(faces=any(self._mask(each) & self._faces for each in accesses))
 
     def _pointed_at(self, address: Expression) -> int | None:
-        match _terms(address)[0]:
+        match addends(address)[0]:
             case Load(Const(slot)):
                 return self._pointers.get(slot)
         return None
@@ -344,7 +345,7 @@ class Sight:
 
     def _anywhere(self, access: _Access) -> set[Hidden]:
         """The runs that an access may reach, where no one seat decides which."""
-        terms = [self._values(term) or frozenset({1}) for term in _terms(access.address)]
+        terms = [self._values(term) or frozenset({1}) for term in addends(access.address)]
         bases, *others = sorted(
             terms, key=lambda values: min(values - {0}, default=0), reverse=True
         )
@@ -357,7 +358,7 @@ class Sight:
 
     def _is_top(self, address: Expression, temps: Mapping[int, Expression]) -> bool:
         """Whether the position in an address is the size of a zone."""
-        for term in _terms(address):
+        for term in addends(address):
             table = self.tables.of(term, {n: v for n, (v, _) in self.bound.items()} | {**temps})
             root = table.root if table and table == self.tables.itself(table.root) else None
             size = root.rows[0] if isinstance(root, SeatTable) else root
@@ -376,7 +377,7 @@ class Sight:
         if table := self.table(address, temps):
             return table, 0
         base, low, high = None, 0, 0
-        for term in _terms(address):
+        for term in addends(address):
             table = self.table(term, temps)
             if table and table.root is None:
                 low, high = low + table.rows[0], high + table.rows[0]
@@ -448,9 +449,3 @@ def stores_in(statements: Iterable[Statement]) -> Iterator[Store]:
                 yield from stores_in((*then, *otherwise))
             case While(_, body):
                 yield from stores_in(body)
-
-
-def _terms(code: Expression) -> list[Expression]:
-    if isinstance(code, Binary) and code.op is Op.ADD:
-        return _terms(code.left) + _terms(code.right)
-    return [code]

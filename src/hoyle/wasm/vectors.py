@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from hoyle.analysis.folding import Evaluator, NotConstant, add, is_cheap
+from hoyle.analysis.folding import Evaluator, NotConstant, add, addends, is_cheap
 from hoyle.analysis.purity import STATE, Purity
 from hoyle.core.expressions import (
     FALSE,
@@ -164,7 +164,7 @@ class Vectors:
     def _row(self, address: Expression, named: Mapping[int, Expression]) -> _Code:
         """Loads from consecutive slots whose start is known only in play, as `men[me][spot]`."""
         sums: dict[bool, Expression] = {False: FALSE, True: FALSE}
-        for part in _addends(address):
+        for part in addends(address):
             varies = self._varies(part, named)
             sums[varies] = add(sums[varies], part)
         steps = self.fixed(sums[True])
@@ -253,12 +253,6 @@ def set_bits(
             more = f"(i32.ne {onward} {const(first + WORD * len(words))})"
             text = f"(loop {next_word} {text} {shifted} (br_if {next_word} {more}))"
         return f"{' '.join(map(put, masks, words))} {put(base, const(first))} {text}"
-
-
-def _addends(node: Expression) -> list[Expression]:
-    if isinstance(node, Binary) and node.op is Op.ADD:
-        return _addends(node.left) + _addends(node.right)
-    return [node]
 
 
 def _are_consecutive(numbers: list[int]) -> bool:
