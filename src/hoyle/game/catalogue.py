@@ -9,6 +9,7 @@ from hoyle.limits import Limits
 from hoyle.syntax.rules import Ruleset, Shape, Table, Zone
 from hoyle.variants import Overlay, assemble, bundled, bundled_variants
 from hoyle.wording import Language, load_language, summary, title
+from hoyle.wording.catalogue import QUOTE
 from hoyle.wording.loader import Given
 
 _Settings = Mapping[str, object]
@@ -25,19 +26,22 @@ def catalogue(language: Given = "en") -> list[dict[str, Any]]:
         ruleset = assemble(name).ruleset
         words = load_language(language, name, bundled_variants(name))
         variants = [
-            described(overlay, words, _usual_settings(varied.ruleset))
+            described(overlay, words, _settings_for(overlay.text, varied.ruleset))
             for variant in bundled_variants(name)
             for varied in [assemble(name, [variant])]
             for overlay in varied.variants
             if overlay.name == variant
         ]
         parts = {"players": [*seats_of(ruleset).players], "holds": _holds(ruleset)}
-        heading = _heading(name, ruleset, words, _usual_settings(ruleset))
+        heading = _heading(name, ruleset, words, _settings_for(ruleset.text, ruleset))
         games.append({**heading, "variants": variants, **parts})
     return games
 
 
-def _usual_settings(ruleset: Ruleset) -> _Settings:
+def _settings_for(text: str, ruleset: Ruleset) -> _Settings:
+    """The usual settings, which are worked out only for a sentence that may quote one."""
+    if not QUOTE.search(text):
+        return {}
     return {each.name: each.value for each in outline(ruleset, {}, Limits()).settings}
 
 
