@@ -153,12 +153,12 @@ def arrange(
                 case examples.Holding():
                     _hold(context, fact, holdings, of_copies)
                 case examples.ToMove():
-                    if seat is not None and seat != _seat(context, fact.seat):
+                    earlier, seat = seat, _seat(context, fact.seat)
+                    if earlier not in (None, seat):
                         message = "another seat has been given the move already"
                         if deals_the_rest:
                             raise Mistake(fact.seat.span, message, "name only one")
                         context.env.report.warn(fact.seat.span, message, "name only one")
-                    seat = _seat(context, fact.seat)
     with context.env.report.noting():
         _fill_zones(context, holdings, span, deals_the_rest)
         for fact in of_copies:

@@ -19,7 +19,8 @@ from hoyle.variants.ordering import Overlay
 from hoyle.wording import Text, description, noun, summary, title
 from hoyle.wording.catalogue import QUOTE
 
-_OFFER = ("flow", "extended", "")
+_ADDED_TO_FLOW = ("flow", "extended", "")
+"""The change that an `offer` makes, and so does an `at start` or `at end` in the flow."""
 
 
 class Sentences:
@@ -96,7 +97,7 @@ class Sentences:
             return []  # The sentences of the rules that use it, or of the cards, speak for it.
         own = (c for c in self._unworded if (c.kind, c.name) == key_of(rule))
         # An action that is offered in the flow has a section of its own.
-        variants = {c.variant: None for c in own if (c.kind, c.verb, c.part) != _OFFER}
+        variants = {c.variant: None for c in own if (c.kind, c.verb, c.part) != _ADDED_TO_FLOW}
         return [
             Item((self.summary(self._variants[name]),), mark=self._marked(texts.CHANGED, [name]))
             for name in variants

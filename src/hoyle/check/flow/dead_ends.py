@@ -57,19 +57,26 @@ def warn_of_unseen_dead_ends(context: Context) -> None:
                 return BlockBuilder(exit=Jump(graph.chances[index].block))
         return builder
 
-    def warn(spots: Sequence[tuple[int, Span]], what: str, mend: str) -> None:
-        risky = risky_blocks(builders) if spots else set()
-        for span in (span for block, span in spots if block in risky):
-            message = f"the engine cannot look past this {what}, so the move may get stuck"
-            hint = f"{mend} once the move is done, as in `when NAME: turn ends:`"
-            env.report.warn(span, message, hint)
-
     builders = [*map(as_blamed, graph.builders)]
-    warn(interruptions, "decision", "ask")
+    _warn_if_risky(context, builders, interruptions, "decision", "ask")
     builders = [*map(past_added_chance, builders)]
     for block, _ in chances:
         builders[block] = evolve(builders[block], barrier=False)
-    warn(chances, "step", "do it")
+    _warn_if_risky(context, builders, chances, "step", "do it")
+
+
+def _warn_if_risky(
+    context: Context,
+    builders: Sequence[BlockBuilder],
+    spots: Sequence[tuple[int, Span]],
+    what: str,
+    mend: str,
+) -> None:
+    risky = risky_blocks(builders) if spots else set()
+    for span in (span for block, span in spots if block in risky):
+        message = f"the engine cannot look past this {what}, so the move may get stuck"
+        hint = f"{mend} once the move is done, as in `when NAME: turn ends:`"
+        context.env.report.warn(span, message, hint)
 
 
 def warn_of_unseen_breaches(context: Context) -> None:
